@@ -1,0 +1,31 @@
+//! Access to NumPy arrays that never panics.
+
+use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use crate::errors::refuse;
+
+pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
+
+/// Calls `write` with the entries of an array in C order.
+pub fn write<T: Element, R>(
+    array: &Array<'_, T>,
+    write: impl FnOnce(&mut [T]) -> PyResult<R>,
+) -> PyResult<R> {
+    if !array.is_c_contiguous() {
+        return Err(refuse("out must be in C order"));
+    }
+    let mut array =
+        array.try_readwrite().map_err(|error| refuse(format!("cannot write to out: {error}")))?;
+    write(array.as_slice_mut()?)
+}
+
+/// Groups entries into rows of `N`.
+pub fn rows<T, const N: usize>(entries: &mut [T]) -> &mut [[T; N]] {
+    entries.as_chunks_mut().0
+}
+
+/// The one row of `N` that `entries` must be.
+pub fn row<T, const N: usize>(entries: &mut [T]) -> PyResult<&mut [T; N]> {
+    entries.try_into().map_err(|_| refuse("out has the wrong size"))
+}

@@ -1,0 +1,37 @@
+//! The extension module `colorcore._native`: it converts, calls the core and maps errors.
+//!
+//! The Python package checks types and ranges first, except on the hot path of single moves.
+
+#![expect(clippy::needless_pass_by_value, reason = "PyO3 hands over owned arguments")]
+
+mod arrays;
+mod batch;
+mod board;
+mod errors;
+mod rollout;
+mod setup;
+mod state;
+mod values;
+
+#[pyo3::pymodule(name = "_native")]
+mod native {
+    #[pymodule_export]
+    use super::{
+        batch::Batch,
+        board::Board,
+        rollout::{evaluate, rollout, tally_deals},
+        setup::{before_deal, check_rules, deal, from_layout},
+        state::State,
+        values::{card_name, card_names, parse_move, tile_name, tile_names, triangle},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const NUM_ACTIONS: usize = colorcore::NUM_ACTIONS;
+    #[pymodule_export]
+    const OBSERVATION_SHAPE: (usize, usize) =
+        (colorcore::OBSERVATION_ROWS, colorcore::OBSERVATION_COLUMNS);
+    #[pymodule_export]
+    const MAX_THREADS: usize = colorcore::MAX_THREADS;
+}

@@ -1,0 +1,89 @@
+//! Rollouts. Each works on a copy of the position, so other threads may use the game meanwhile.
+
+use colorcore::{Origin, Policy, Rollouts, Tally};
+use pyo3::prelude::*;
+
+use crate::arrays::{Array, write};
+use crate::errors::{interruptible, raise};
+use crate::setup::GivenRules;
+use crate::state::{Kind, Request, State};
+use crate::values::Named;
+
+/// The seed, the policy and the threads.
+type Options = (u64, String, Option<usize>);
+/// Win rates and mean scores by player, and the mean length.
+type Means = (Vec<f64>, Vec<f64>, f64);
+
+fn means(tally: &Tally, players: usize) -> Means {
+    (
+        tally.win_rates()[..players].to_vec(),
+        tally.mean_scores()[..players].to_vec(),
+        tally.mean_length(),
+    )
+}
+
+fn run<T: Send>(
+    py: Python<'_>,
+    (seed, policy, threads): Options,
+    work: impl FnOnce(Rollouts) -> colorcore::Result<T> + Send,
+) -> PyResult<T> {
+    let policy = Policy::named(&policy)?;
+    interruptible(py, threads, |workers| work(Rollouts { seed, policy, workers }))
+}
+
+#[pyfunction]
+pub fn rollout(
+    py: Python<'_>,
+    state: &State,
+    scores: Array<'_, i32>,
+    lengths: Array<'_, i32>,
+    options: Options,
+) -> PyResult<Means> {
+    let origin = state.with(|kind| match &*kind {
+        Kind::View(view) => Origin::from(view),
+        _ => Origin::from(kind.game()),
+    });
+    let tally = write(&scores, |scores| {
+        write(&lengths, |lengths| {
+            run(py, options, |rollouts| rollouts.record(&origin, scores, lengths))
+        })
+    })?;
+    Ok(means(&tally, origin.players()))
+}
+
+#[pyfunction]
+pub fn evaluate(
+    py: Python<'_>,
+    state: &State,
+    actions: Vec<Bound<'_, PyAny>>,
+    games: u64,
+    options: Options,
+) -> PyResult<Vec<(u16, Means)>> {
+    let kind = state.with(|kind| kind.clone());
+    let legal = |request: &Bound<'_, PyAny>| {
+        let request: Request = request.extract()?;
+        kind.check(&request).map_err(|reason| raise(request.refusal(kind.position(), reason)))
+    };
+    let actions = actions.iter().map(legal).collect::<PyResult<Vec<_>>>()?;
+    let tallies = run(py, options, |rollouts| rollouts.evaluate(kind.view()?, &actions, games))?;
+    let players = kind.position().players();
+    Ok(actions
+        .iter()
+        .zip(tallies)
+        .map(|(action, tally)| (action.0, means(&tally, players)))
+        .collect())
+}
+
+/// Plays the games with numbers in `games`, each from a fresh deal.
+#[pyfunction]
+pub fn tally_deals(
+    py: Python<'_>,
+    players: usize,
+    rules: GivenRules,
+    games: (u64, u64),
+    options: Options,
+) -> PyResult<Means> {
+    let origin = Origin::deals(players, &rules.0).map_err(raise)?;
+    let tally = run(py, options, |rollouts| rollouts.tally(&origin, games.0..games.1))?;
+    Ok(means(&tally, players))
+}

@@ -1,0 +1,59 @@
+//! A move as Python gives it: an id of any integer type, notation, or a move value.
+
+use colorcore::{Action, Error, Move, Position, Reason};
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyInt, PyString};
+
+use crate::values::Spelt;
+
+pub enum Request {
+    /// `None` for an integer beyond 64 bits.
+    Id(Option<i64>),
+    Move(Move),
+}
+
+impl FromPyObject<'_, '_> for Request {
+    type Error = PyErr;
+
+    fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let py = given.py();
+        let parse = |text: &Bound<'_, PyAny>| text.extract().map(|Spelt(play)| Self::Move(play));
+        if !given.is_exact_instance_of::<PyInt>() {
+            if given.is_instance_of::<PyString>() {
+                return parse(&given);
+            }
+            if let Some(text) = given.getattr_opt(intern!(py, "_notation"))? {
+                return parse(&text);
+            }
+        }
+        match given.extract() {
+            Ok(id) if !given.is_instance_of::<PyBool>() => Ok(Self::Id(Some(id))),
+            Err(error) if error.is_instance_of::<PyOverflowError>(py) => Ok(Self::Id(None)),
+            Err(error) if !error.is_instance_of::<PyTypeError>(py) => Err(error),
+            _ => Err(PyTypeError::new_err(format!(
+                "a move is an action id, a Move or its notation, not {}",
+                given.get_type().name()?
+            ))),
+        }
+    }
+}
+
+impl Request {
+    /// An id that is out of range stays so.
+    pub fn action(&self, position: &Position) -> Result<Action, Reason> {
+        match *self {
+            Self::Id(id) => Ok(Action::from_id(id.unwrap_or(-1))),
+            Self::Move(play) => position.action_of(play),
+        }
+    }
+
+    pub fn refusal(&self, position: &Position, reason: Reason) -> Error {
+        match *self {
+            Self::Id(Some(id)) => position.refusal(id, reason),
+            Self::Id(None) => reason.refuse("an action id beyond 64 bits"),
+            Self::Move(play) => reason.refuse(play),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The field of tiles, with one module for each question that the rules ask of it.
+
+mod cuts;
+mod edge;
+mod outlook;
+mod placing;
+mod regions;
+mod removal;
+mod slide;
+mod spots;
+mod storage;
+
+pub(crate) use removal::Sieve;
+pub(crate) use spots::Spot;
+pub use storage::Board;

@@ -1,0 +1,130 @@
+//! Between the cells that players name and the points that the field stores.
+
+use crate::bits::bits;
+use crate::cpu::tuned;
+use crate::error::{Reason, Result, ensure};
+use crate::geometry::tables::{SPOTS, Shape};
+use crate::geometry::{Cell, Point, SIDES};
+use crate::moves::Placement;
+use crate::pieces::{MAX_TILES, Tile};
+
+use super::{Board, Spot};
+
+/// Whether two cells are the same (0), neighbours (1), or farther apart.
+fn distance(one: Cell, other: Cell) -> i64 {
+    let (q, r) = (i64::from(one.q) - i64::from(other.q), i64::from(one.r) - i64::from(other.r));
+    q.abs().max(r.abs()).max((q + r).abs())
+}
+
+/// The distance between the nearest cells of two tiles.
+fn gap(one: Placement, other: Placement) -> i64 {
+    let theirs = other.cells();
+    let distances =
+        one.cells().into_iter().flat_map(|mine| theirs.map(|cell| distance(mine, cell)));
+    distances.min().unwrap_or(0)
+}
+
+impl Board {
+    /// How far from `0,0` the first hexagon of a tile given to [`Board::new`] may lie.
+    pub const LIMIT: i32 = 1000;
+
+    /// A field made by hand. The placements may come in any order, which becomes the laying order.
+    pub fn new(placements: &[Placement]) -> Result<Self> {
+        Self::within(placements, Self::LIMIT)
+    }
+
+    /// Like [`Board::new`] with another limit, for a field that grew past it in play.
+    pub fn within(placements: &[Placement], limit: i32) -> Result<Self> {
+        let count = placements.len();
+        ensure!(count <= MAX_TILES, "a field has at most {MAX_TILES} tiles, not {count}");
+        let mut touches = [0u32; MAX_TILES];
+        for (index, &one) in placements.iter().enumerate() {
+            let inside = [one.cell.q, one.cell.r].iter().all(|n| (-limit..=limit).contains(n));
+            ensure!(inside, "{one} lies outside -{limit} to {limit}");
+            ensure!(one.turn < 6, "{one} has a turn outside 0 to 5");
+            for (earlier, &other) in placements[..index].iter().enumerate() {
+                let gap = gap(one, other);
+                ensure!(gap > 0, "{one} overlaps {other}");
+                touches[index] |= u32::from(gap == 1) << earlier;
+                touches[earlier] |= u32::from(gap == 1) << index;
+            }
+        }
+        let joined = (0..count).fold(1, |set, _| bits(set).fold(set, |set, n| set | touches[n]));
+        for (index, one) in placements.iter().enumerate() {
+            ensure!(joined >> index & 1 != 0, "{one} is not connected to {}", placements[0]);
+        }
+        Ok(Self::assemble(placements.iter().copied()))
+    }
+
+    /// Lays placements that are known to form a field.
+    fn assemble(placements: impl Iterator<Item = Placement>) -> Self {
+        let mut board = Self::default();
+        for Placement { tile, cell, turn } in placements {
+            if board.is_empty() {
+                board.origin = cell;
+            }
+            let (q, r) = (cell.q - board.origin.q, cell.r - board.origin.r);
+            let at = Point::new((2 * q + r) as i8, (r - q) as i8).plus(SIDES[usize::from(turn)]);
+            tuned!(|cpu| board.lay(cpu, tile, Shape { at, flip: turn % 2 }, usize::from(turn / 2)));
+        }
+        board
+    }
+
+    /// The same field with its tiles numbered from 0, as if none had been removed.
+    #[must_use]
+    pub fn renumbered(&self) -> Self {
+        if self.len() == usize::from(self.laid) { *self } else { Self::assemble(self.placements()) }
+    }
+
+    /// The tiles on the field, in laying order.
+    pub fn placements(&self) -> impl Iterator<Item = Placement> {
+        bits(self.present).map(|index| self.placement(index))
+    }
+
+    /// Each set of three cells where a tile could be laid.
+    pub fn spots(&self) -> Vec<[Cell; 3]> {
+        let (board, mut spots) = (self.renumbered(), Vec::new());
+        board.each_spot(|spot| spots.push(board.placement_on(spot, Tile::default(), 0).cells()));
+        spots
+    }
+
+    pub(crate) fn placement(&self, index: usize) -> Placement {
+        let turn = self.turn(index);
+        let cell = self.cell(index, Point::ZERO.hexagon(turn, 0));
+        Placement { tile: self.tile(index), cell, turn: turn as u8 }
+    }
+
+    pub(crate) fn placement_on(&self, spot: Spot, tile: Tile, rotation: usize) -> Placement {
+        let Shape { at, flip } = SPOTS[self.flip(spot.anchor)][spot.index];
+        let turn = usize::from(flip) + 2 * rotation;
+        Placement { tile, cell: self.cell(spot.anchor, at.hexagon(turn, 0)), turn: turn as u8 }
+    }
+
+    /// The cell whose centre is at `offset` from a tile. Adds in full width, where points may wrap.
+    fn cell(&self, index: usize, offset: Point) -> Cell {
+        let ((x, y), (dx, dy)) = (self.point(index).thirds(), offset.thirds());
+        Cell { q: self.origin.q + (x + dx) / 3, r: self.origin.r + (y + dy) / 3 }
+    }
+
+    /// The tile that covers `cell`.
+    pub(crate) fn tile_at(&self, cell: Cell) -> Option<usize> {
+        bits(self.present).find(|&index| self.placement(index).cells().contains(&cell))
+    }
+
+    /// The open spot that a placement would fill, or why there is none.
+    pub(crate) fn spot_of(&self, placement: Placement) -> std::result::Result<Spot, Reason> {
+        let rotation = usize::from(placement.turn / 2);
+        let near =
+            bits(self.present).filter(|&n| distance(self.placement(n).cell, placement.cell) <= 3);
+        for anchor in near {
+            let mut spots = bits(self.open_spots(anchor)).map(|index| Spot { anchor, index });
+            if let Some(spot) =
+                spots.find(|&s| self.placement_on(s, placement.tile, rotation) == placement)
+            {
+                return Ok(spot);
+            }
+        }
+        let overlaps = self.placements().any(|other| gap(placement, other) == 0);
+        Err(if overlaps { Reason::Overlaps } else { Reason::NotTouching })
+    }
+}

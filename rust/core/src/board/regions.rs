@@ -1,0 +1,118 @@
+//! Regions, by union-find over the tiles that share a colour across a side.
+
+use std::hint::select_unpredictable;
+
+use crate::bits::{bits, first, lowest};
+use crate::geometry::Cell;
+use crate::pieces::{Color, MAX_TILES, Sizes};
+
+use super::Board;
+
+/// The regions of one colour.
+pub(crate) struct Regions {
+    /// For each tile with the colour, the tiles of its region.
+    pub members: [u32; MAX_TILES],
+    pub largest: u8,
+}
+
+impl Board {
+    /// The number of hexagons of `color` on a set of tiles that all have it.
+    #[inline(always)]
+    pub(crate) fn hexagons(&self, color: Color, tiles: u32) -> u8 {
+        (tiles.count_ones() + (tiles & self.twice[color as usize]).count_ones()) as u8
+    }
+
+    /// Joins each tile with the sets of the earlier tiles that it is linked to. The latest tile of
+    /// a set is its root, so one pass from the last tile down flattens every path.
+    #[inline(always)]
+    pub(crate) fn union_find(&self, color: Color) -> Regions {
+        let mut members: [u32; MAX_TILES] = std::array::from_fn(|tile| 1 << tile);
+        let mut parent: [u8; MAX_TILES] = std::array::from_fn(|tile| tile as u8);
+        let linked = self.linked[color as usize] & self.present;
+        let mut largest = self.largest_tile(color, self.present);
+        for tile in bits(linked) {
+            for mut other in bits(self.links[tile][color as usize] & linked & ((1 << tile) - 1)) {
+                while other != tile {
+                    members[tile] |= members[other];
+                    let above =
+                        usize::from(std::mem::replace(&mut parent[other], tile as u8)) % MAX_TILES;
+                    other = if above == other { tile } else { above };
+                }
+            }
+            largest = largest.max(self.hexagons(color, members[tile]));
+        }
+        for tile in bits(linked.reverse_bits()).map(|n| 31 - n) {
+            members[tile] = members[usize::from(parent[tile]) % MAX_TILES];
+        }
+        Regions { members, largest }
+    }
+
+    /// The size of each colour's largest region.
+    pub fn sizes(&self) -> Sizes {
+        Color::ALL.map(|color| self.union_find(color).largest)
+    }
+
+    /// The cells of each region of one colour, largest first.
+    pub fn regions(&self, color: Color) -> Vec<Vec<Cell>> {
+        let members = self.union_find(color).members;
+        let cells = |index: usize| {
+            let placement = self.placement(index);
+            let painted = placement.cells().into_iter().zip(placement.tile.colors());
+            painted.filter_map(move |(cell, paint)| (paint == color).then_some(cell))
+        };
+        let mut regions: Vec<Vec<Cell>> = bits(self.once[color as usize] & self.present)
+            .filter(|&tile| first(members[tile]) == tile)
+            .map(|tile| bits(members[tile]).flat_map(cells).collect())
+            .collect();
+        regions.sort_by_key(|region| std::cmp::Reverse(region.len()));
+        regions
+    }
+
+    /// The most hexagons of `color` on any one of `tiles`.
+    #[inline(always)]
+    fn largest_tile(&self, color: Color, tiles: u32) -> u8 {
+        u8::from(self.once[color as usize] & tiles != 0)
+            + u8::from(self.twice[color as usize] & tiles != 0)
+    }
+
+    /// The narrower question that rollouts ask: one colour's size, counting only `tiles`, and the
+    /// tiles of a region of that size.
+    ///
+    /// Visits each linked tile once, in a single loop, since a loop for each region would cost a
+    /// mispredicted branch for each.
+    #[inline(always)]
+    pub(crate) fn largest_among(&self, color: Color, tiles: u32) -> (u8, u32) {
+        let (once, twice) = (self.once[color as usize] & tiles, self.twice[color as usize] & tiles);
+        let mut left = self.linked[color as usize] & tiles;
+        let mut largest = u32::from(self.largest_tile(color, tiles));
+        let mut winner = lowest(if twice == 0 { once } else { twice });
+        let (mut todo, mut size, mut region) = (0, 0, 0);
+        while left != 0 {
+            size = select_unpredictable(todo == 0, 0, size);
+            region = select_unpredictable(todo == 0, 0, region);
+            let next = lowest(select_unpredictable(todo == 0, left, todo));
+            left ^= next;
+            todo = (todo | self.links[first(next)][color as usize]) & left;
+            size += 1 + u32::from(twice & next != 0);
+            region |= next;
+            winner = select_unpredictable(size > largest, region, winner);
+            largest = largest.max(size);
+        }
+        (largest as u8, winner)
+    }
+
+    #[inline(always)]
+    pub(crate) fn size_among(&self, color: Color, tiles: u32) -> u8 {
+        self.largest_among(color, tiles).0
+    }
+
+    /// [`Self::sizes`] for hot loops, counting only `tiles`.
+    #[inline(always)]
+    pub(crate) fn sizes_among(&self, tiles: u32) -> Sizes {
+        let mut sizes = [0; 4];
+        for color in Color::ALL {
+            sizes[color as usize] = self.size_among(color, tiles);
+        }
+        sizes
+    }
+}

@@ -1,0 +1,98 @@
+//! Which tiles may be removed: those that neither split the field nor are held in by it.
+
+use crate::bits::{bits, lowest};
+use crate::cpu::{Cpu, tuned};
+use crate::error::Reason;
+use crate::geometry::Cell;
+use crate::rules::Removal;
+
+use super::Board;
+
+impl Board {
+    /// The first hexagon of each tile that may be removed, in laying order.
+    pub fn removable(&self, removal: Removal) -> impl Iterator<Item = Cell> {
+        let tiles = tuned!(|cpu| self.removable_among(cpu, self.present, removal));
+        bits(tiles).map(|index| self.placement(index).cell)
+    }
+
+    /// The legal removals if only `field` were left. In a jam, every tile that is not a cut.
+    #[inline(always)]
+    pub(crate) fn removable_among(&self, cpu: impl Cpu, field: u32, removal: Removal) -> u32 {
+        let loose = field & !self.cuts(field);
+        let mut free = 0;
+        for tile in bits(loose) {
+            free |= u32::from(match removal {
+                Removal::Slide => self.slides_out(cpu, tile, field),
+                Removal::Edge => self.sees_out(cpu, self.point(tile), field & !(1 << tile)),
+            }) << tile;
+        }
+        if removal == Removal::Edge && free != loose {
+            free = loose & self.on_edge(field);
+        }
+        if free == 0 { loose } else { free }
+    }
+
+    /// Whether one tile may be removed, and if not, why.
+    #[inline(always)]
+    pub(crate) fn check_removal(
+        &self,
+        cpu: impl Cpu,
+        tile: usize,
+        removal: Removal,
+    ) -> Result<(), Reason> {
+        if self.splits(tile) {
+            Err(Reason::Splits)
+        } else if self.sees_out(cpu, self.point(tile), self.present & !(1 << tile))
+            || self.removable_among(cpu, self.present, removal) >> tile & 1 != 0
+        {
+            Ok(())
+        } else {
+            Err(if removal == Removal::Slide { Reason::Blocked } else { Reason::Enclosed })
+        }
+    }
+}
+
+/// The narrower question that rollouts ask: it tests one tile at a time, and remembers each
+/// refusal for as long as it must still hold. It does not know of jams.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sieve {
+    /// A cut stays one until a tile that hangs on it alone is removed.
+    cuts: u32,
+    /// A tile that cannot move stays so until a neighbour is removed.
+    wedged: u32,
+}
+
+impl Sieve {
+    /// The tiles that may turn out to be removable.
+    #[inline(always)]
+    pub fn candidates(self, board: &Board) -> u32 {
+        board.present & !(self.cuts | self.wedged)
+    }
+
+    /// Whether the tile meets both rules.
+    #[inline(always)]
+    pub fn passes(&mut self, cpu: impl Cpu, board: &Board, tile: usize, removal: Removal) -> bool {
+        let (bit, others) = (1 << tile, board.present & !(1 << tile));
+        if board.splits(tile) {
+            self.cuts |= bit;
+            false
+        } else if board.sees_out(cpu, board.point(tile), others) {
+            true
+        } else if removal == Removal::Edge {
+            board.on_edge(board.present) & bit != 0
+        } else if board.is_wedged(tile, others) {
+            self.wedged |= bit;
+            false
+        } else {
+            board.finds_bent_path(cpu, tile, others)
+        }
+    }
+
+    /// Forgets what the removal of `tile` may change.
+    #[inline(always)]
+    pub fn removed(&mut self, board: &Board, tile: usize) {
+        let neighbours = board.neighbours(tile);
+        self.wedged &= !neighbours;
+        self.cuts &= !if lowest(neighbours) == neighbours { neighbours } else { 0 };
+    }
+}

@@ -1,0 +1,95 @@
+//! The `slide` reading: whether a tile can be moved away over the table, decided in integers.
+//!
+//! A tile gets out if and only if it can do so in steps of one side along the lattice. The search
+//! walks those steps until it finds a point from which a straight line leads past every tile.
+
+use arrayvec::ArrayVec;
+
+use crate::bits::bits;
+use crate::cpu::{Cpu, Lanes};
+use crate::geometry::tables::{BLOCKS, TOUCH, slot};
+use crate::geometry::{Point, SIDES};
+
+use super::Board;
+
+const EVERY_SIDE: u8 = 0b11_1111;
+
+/// Bounds the points that one search can visit. Each has tiles on all sides, so it lies in the
+/// field's convex hull widened by a tile. The hull of 32 connected tiles is largest for a chain bent
+/// into a half circle, 124 sides long, and that holds fewer than 4,000 points when widened.
+const MAX_POINTS: usize = 5000;
+
+impl Board {
+    /// Whether a tile at `point` can move in a straight line past all of `others`.
+    ///
+    /// ```text
+    ///    . . . . . . .      Another tile is in the way if its point is less than four lines
+    ///    . . T ------->     to the side of the path, and ahead.
+    ///    . . . . . x .
+    /// ```
+    #[inline(always)]
+    pub(super) fn sees_out(&self, cpu: impl Cpu, point: Point, others: u32) -> bool {
+        let (a, b) = self.offsets(point);
+        let c = Lanes::splat(0) - a - b;
+        let mut clear = false;
+        for (across, left, right) in [(a, b, c), (b, c, a), (c, a, b)] {
+            let in_line = cpu.signs(across.abs() - Lanes::splat(TOUCH)) & others;
+            let ahead = cpu.signs(left.above(right));
+            clear |= (in_line & ahead == 0) | (in_line & !ahead == 0);
+        }
+        clear
+    }
+
+    /// The steps that `blockers` deny to `tile` when it has been moved to `point`.
+    #[inline(always)]
+    fn blocked_sides(&self, tile: usize, point: Point, blockers: u32) -> u8 {
+        let mut sides = 0;
+        for other in bits(blockers) {
+            sides |=
+                BLOCKS[self.flip(tile)][self.flip(other)][slot(self.point(other).minus(point))];
+        }
+        sides
+    }
+
+    /// Whether the tile's neighbours in `field` keep it from moving at all.
+    #[inline(always)]
+    pub(super) fn is_wedged(&self, tile: usize, field: u32) -> bool {
+        self.blocked_sides(tile, self.point(tile), self.touches[tile] & field) == EVERY_SIDE
+    }
+
+    /// Whether the tile can get away from the rest of `field`.
+    #[inline(always)]
+    pub(super) fn slides_out(&self, cpu: impl Cpu, tile: usize, field: u32) -> bool {
+        let others = field & !(1 << tile);
+        self.sees_out(cpu, self.point(tile), others)
+            || (!self.is_wedged(tile, field) && self.finds_bent_path(cpu, tile, others))
+    }
+
+    /// The search, for a tile that cannot leave in a straight line. Kept out of the hot loops.
+    #[inline(never)]
+    pub(super) fn finds_bent_path(&self, cpu: impl Cpu, tile: usize, others: u32) -> bool {
+        cpu.run(
+            #[inline(always)]
+            || {
+                let mut reached = ArrayVec::<Point, MAX_POINTS>::new();
+                reached.push(self.point(tile));
+                let mut next = 0;
+                while let Some(&from) = reached.get(next) {
+                    let (a, b) = self.offsets(from);
+                    let blocked = self.blocked_sides(tile, from, Self::near(cpu, a, b) & others);
+                    for side in bits((EVERY_SIDE & !blocked).into()) {
+                        let to = from.plus(SIDES[side]);
+                        if !reached.contains(&to) {
+                            if self.sees_out(cpu, to, others) {
+                                return true;
+                            }
+                            reached.push(to);
+                        }
+                    }
+                    next += 1;
+                }
+                false
+            },
+        )
+    }
+}

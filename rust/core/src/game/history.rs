@@ -1,0 +1,132 @@
+//! A whole game: a position with its past and its draws to come.
+
+use std::hash::{Hash, Hasher};
+
+use arrayvec::ArrayVec;
+
+use crate::cpu::tuned;
+use crate::error::Result;
+use crate::moves::Move;
+use crate::pieces::{Card, MAX_TILES, Tile};
+use crate::rules::Rules;
+
+use super::setup::Setup;
+use super::{Action, Deal, Position};
+
+/// Every tile laid and removed, and every card played.
+const MAX_ACTIONS: usize = 2 * MAX_TILES + Card::COUNT;
+
+/// A game with nothing hidden. Cloning it allocates nothing.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(super) position: Position,
+    pub(super) setup: Setup,
+    pub(super) actions: ArrayVec<Action, MAX_ACTIONS>,
+}
+
+impl Game {
+    /// Deals a new game.
+    pub fn new(players: usize, rules: Rules, deal: &Deal) -> Result<Self> {
+        rules.check_players(players)?;
+        let tiles: ArrayVec<Tile, MAX_TILES> = rules.tiles().collect();
+        let order = deal.order(&tiles, crate::Cards::ALL)?;
+        Ok(Self::replay(Setup { players: players as u8, rules, order, start: None }, &[]))
+    }
+
+    /// Plays actions that are known to be legal after this set-up.
+    pub(super) fn replay(mut setup: Setup, actions: &[Action]) -> Self {
+        setup.sort_start_hands();
+        let mut game = Self { position: setup.opening(), setup, actions: ArrayVec::new() };
+        for &action in actions {
+            game.apply(action);
+        }
+        game
+    }
+
+    pub(crate) fn apply(&mut self, action: Action) {
+        tuned!(|cpu| self.position.apply(cpu, action, &mut &self.setup.order));
+        self.actions.push(action);
+    }
+
+    /// Calls `each` with every action so far and the position in which it was played.
+    pub(super) fn retrace(&self, mut each: impl FnMut(&Position, Action)) {
+        let mut game = Self::replay(self.setup.clone(), &[]);
+        for &action in &self.actions {
+            each(&game.position, action);
+            game.apply(action);
+        }
+    }
+
+    /// Plays an action, if it is legal.
+    pub fn play(&mut self, action: Action) -> Result<()> {
+        self.position
+            .check(action)
+            .map_err(|reason| self.position.refusal(action.0.into(), reason))?;
+        self.apply(action);
+        Ok(())
+    }
+
+    /// Plays a move, if it is legal.
+    pub fn play_move(&mut self, play: Move) -> Result<()> {
+        let action = self.position.action_of(play).map_err(|reason| reason.refuse(play))?;
+        self.position.check(action).map_err(|reason| reason.refuse(play))?;
+        self.apply(action);
+        Ok(())
+    }
+
+    /// Takes back the last move, draws included, and returns it.
+    ///
+    /// It replays the game. That takes a microsecond or two, and no rule needs an inverse.
+    pub fn undo(&mut self) -> Option<Move> {
+        let action = self.actions.pop()?;
+        *self = Self::replay(self.setup.clone(), &self.actions);
+        self.position.move_of(action).ok()
+    }
+
+    /// The position now.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The settings.
+    pub fn rules(&self) -> &Rules {
+        &self.setup.rules
+    }
+
+    /// The ids of the moves so far.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    /// The moves so far.
+    pub fn history(&self) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(self.actions.len());
+        self.retrace(|position, action| moves.extend(position.move_of(action)));
+        moves
+    }
+
+    /// The whole bag, in its order before the first draw.
+    pub fn bag(&self) -> &[Tile] {
+        &self.setup.order.bag
+    }
+
+    /// The whole deck, in its order before the first draw, less the hands of [`Game::layout`].
+    pub fn deck(&self) -> &[Card] {
+        let held = self.setup.start.as_ref().map_or(0, |start| start.card_counts.iter().sum());
+        &self.setup.order.deck[held.into()..]
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.actions == other.actions && self.setup == other.setup
+    }
+}
+
+impl Eq for Game {}
+
+impl Hash for Game {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.actions, &self.setup.order).hash(state);
+    }
+}

@@ -1,0 +1,198 @@
+//! Which actions are legal, what each would do, and playing one.
+
+use arrayvec::ArrayVec;
+
+use crate::bits::bits;
+use crate::cpu::{Cpu, tuned};
+use crate::error::{Error, Reason};
+use crate::pieces::{Card, Cards, Sizes};
+
+use super::action::Step;
+use super::draws::Dealer;
+use super::{Action, NUM_ACTIONS, Phase, Position};
+
+/// A list of actions that needs no heap.
+pub type Actions = ArrayVec<Action, NUM_ACTIONS>;
+
+/// What a legal action would do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Preview {
+    /// The action.
+    pub action: Action,
+    /// The four sizes after it.
+    pub sizes: Sizes,
+    /// What it scores.
+    pub points: u8,
+}
+
+impl Position {
+    /// What a card would score now, or `None` if its comparison fails.
+    #[inline(always)]
+    pub(crate) fn points(&self, card: Card) -> Option<u8> {
+        let mut sizes = [0; 4];
+        for color in card.colors() {
+            sizes[color as usize] = self.board.size_among(color, self.board.present());
+        }
+        card.points(sizes)
+    }
+
+    /// The cards that the mover may play now.
+    #[inline(always)]
+    pub(crate) fn legal_cards(&self) -> Cards {
+        let mut legal = self.cards_on_offer();
+        if !legal.is_empty() {
+            legal = legal & Cards::playable(self.board.sizes_among(self.board.present()));
+        }
+        legal
+    }
+
+    /// The tiles that the mover may remove now.
+    #[inline(always)]
+    pub(crate) fn legal_removals(&self, cpu: impl Cpu) -> u32 {
+        match self.phase {
+            Phase::Dismantle => self.board.removable_among(cpu, self.board.present(), self.removal),
+            _ => 0,
+        }
+    }
+
+    /// The ways to lay a tile on any one spot: 3 for each kind in the mover's hand.
+    #[inline(always)]
+    pub(crate) fn variants(&self) -> usize {
+        3 * self.hands[self.current_player()].kinds()
+    }
+
+    /// Calls `each` with every run of legal ids, ascending: the first id and the run's length.
+    #[inline(always)]
+    pub(crate) fn each_run(&self, cpu: impl Cpu, mut each: impl FnMut(Action, usize)) {
+        if self.phase == Phase::Build {
+            let variants = self.variants();
+            self.board.each_spot(
+                #[inline(always)]
+                |spot| each(Action::lay(spot, 0), variants),
+            );
+        }
+        for tile in bits(self.legal_removals(cpu)) {
+            each(Action::remove(tile), 1);
+        }
+        for card in self.legal_cards().iter() {
+            each(Action::score(card), 1);
+        }
+    }
+
+    /// The number of legal actions.
+    pub fn count_actions(&self) -> usize {
+        let others =
+            tuned!(|cpu| self.legal_removals(cpu).count_ones() as usize + self.legal_cards().len());
+        self.board.spot_count() as usize * self.variants() + others
+    }
+
+    /// Replaces the contents of `actions` with the legal ones, ascending.
+    pub fn list_actions(&self, actions: &mut Actions) {
+        actions.clear();
+        tuned!(|cpu| self.each_run(
+            cpu,
+            #[inline(always)]
+            |first, count| {
+                // A copy of fixed size is quicker than a loop; the surplus is cut off again.
+                let (len, run) =
+                    (actions.len(), [0, 1, 2, 3, 4, 5, 6, 7].map(|n| Action(first.0 + n)));
+                actions
+                    .try_extend_from_slice(&run)
+                    .expect("far fewer actions are legal than exist");
+                actions.truncate(len + count);
+            }
+        ));
+    }
+
+    /// The legal actions, ascending.
+    pub fn legal_actions(&self) -> Vec<Action> {
+        let mut actions = Actions::new();
+        self.list_actions(&mut actions);
+        actions.to_vec()
+    }
+
+    /// Writes 1 for each legal action and 0 for the others.
+    pub fn write_mask(&self, mask: &mut [u8; NUM_ACTIONS]) {
+        mask.fill(0);
+        tuned!(|cpu| self.each_run(
+            cpu,
+            #[inline(always)]
+            |first, count| {
+                let first = usize::from(first.0);
+                match mask[first..].first_chunk_mut() {
+                    Some(run) => {
+                        *run = (0x0101_0101_0101_0101u64 >> (64 - 8 * count)).to_le_bytes()
+                    }
+                    None => mask[first] = 1,
+                }
+            }
+        ));
+    }
+
+    /// Calls `each` with what every legal action would do, ascending.
+    #[inline(always)]
+    pub(crate) fn each_preview(&self, cpu: impl Cpu, mut each: impl FnMut(Preview)) {
+        if self.phase == Phase::Build {
+            let variants = self.variants();
+            self.board.sizes_after_laying(
+                &self.tiles(self.current_player())[..variants / 3],
+                #[inline(always)]
+                |spot, after| {
+                    for (variant, &sizes) in after[..variants].iter().enumerate() {
+                        each(Preview { action: Action::lay(spot, variant), sizes, points: 0 });
+                    }
+                },
+            );
+        } else {
+            self.board.sizes_after_removing(
+                self.legal_removals(cpu),
+                #[inline(always)]
+                |tile, sizes| each(Preview { action: Action::remove(tile), sizes, points: 0 }),
+            );
+        }
+        if !self.cards_on_offer().is_empty() {
+            let sizes = self.board.sizes_among(self.board.present());
+            for card in self.cards_on_offer().iter() {
+                if let Some(points) = card.points(sizes) {
+                    each(Preview { action: Action::score(card), sizes, points });
+                }
+            }
+        }
+    }
+
+    /// What every legal action would do, ascending.
+    pub fn preview(&self) -> Vec<Preview> {
+        let mut previews = Vec::new();
+        tuned!(|cpu| self.each_preview(cpu, |preview| previews.push(preview)));
+        previews
+    }
+
+    /// Whether an action is legal, and if not, why.
+    pub fn check(&self, action: Action) -> Result<(), Reason> {
+        match self.step_of(action)? {
+            Step::Lay(..) => Ok(()),
+            Step::Remove(tile) => tuned!(|cpu| self.board.check_removal(cpu, tile, self.removal)),
+            Step::Score(_) if self.actions_left == 2 => Err(Reason::TileActionFirst),
+            Step::Score(card) if !self.cards_on_offer().contains(card) => Err(Reason::CardNotHeld),
+            Step::Score(card) => self.points(card).map(drop).ok_or(Reason::NotLarger),
+        }
+    }
+
+    /// The error for an illegal action, which spells out its move if it names one.
+    pub fn refusal(&self, id: i64, reason: Reason) -> Error {
+        match self.move_of(Action::from_id(id)) {
+            Ok(play) => reason.refuse(play),
+            Err(_) => reason.refuse(format_args!("action {id}")),
+        }
+    }
+
+    /// Plays an action that is known to be legal.
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, cpu: impl Cpu, action: Action, dealer: &mut impl Dealer) {
+        match action.step() {
+            Step::Lay(spot, slot, rotation) => self.lay(cpu, (spot, slot, rotation), dealer),
+            Step::Remove(tile) => self.remove(tile),
+            Step::Score(card) => self.score(cpu, card, self.points(card).unwrap_or(0), dealer),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Turns and phases, actions and their ids, draws, and what each player can see.
+
+mod action;
+mod chance;
+mod draws;
+mod history;
+mod key;
+mod layout;
+mod legal;
+mod outcome;
+mod position;
+mod setup;
+mod view;
+
+pub use action::{Action, NUM_ACTIONS};
+pub use chance::{Chance, Draw};
+pub use history::Game;
+pub use layout::{Held, Layout};
+pub use legal::{Actions, Preview};
+pub use outcome::{reward, win_shares};
+pub use position::{Phase, Position};
+pub use setup::Deal;
+pub use view::View;

@@ -1,0 +1,146 @@
+//! The 24 cards, and sets of them.
+
+use std::ops::{BitAnd, BitOr, Sub};
+
+use super::{Color, Sizes};
+use crate::bits::bits;
+
+/// "If the first colour is larger than the second, score the third." Cards sort by their colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Card(u8);
+
+/// Padded to a power of two, so that a look-up needs no bounds check.
+static COLORS: [[Color; 3]; 32] = {
+    let mut colors = [[Color::Red; 3]; 32];
+    let (mut triple, mut found) = (0, 0);
+    while triple < 64 {
+        let [a, b, c] = Color::triple(triple);
+        if a as u8 != b as u8 && b as u8 != c as u8 && a as u8 != c as u8 {
+            colors[found] = [a, b, c];
+            found += 1;
+        }
+        triple += 1;
+    }
+    assert!(found == Card::COUNT);
+    colors
+};
+
+impl Card {
+    /// The number of cards.
+    pub const COUNT: usize = 24;
+
+    /// The card with these colours: larger, smaller, scored. `None` unless all three differ.
+    pub fn naming(colors: [Color; 3]) -> Option<Self> {
+        Cards::ALL.iter().find(|card| card.colors() == colors)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn nth(index: usize) -> Self {
+        Self(index as u8)
+    }
+
+    /// The colour that must be larger, the one that must be smaller, and the one that scores.
+    #[inline(always)]
+    pub const fn colors(self) -> [Color; 3] {
+        COLORS[self.index()]
+    }
+
+    /// The rank among the cards.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize & 31
+    }
+
+    /// What the card scores at these sizes, or `None` if it cannot be played.
+    #[inline(always)]
+    pub fn points(self, sizes: Sizes) -> Option<u8> {
+        let [larger, smaller, scored] = self.colors();
+        (sizes[larger as usize] > sizes[smaller as usize]).then_some(sizes[scored as usize])
+    }
+}
+
+/// A set of cards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cards(pub(crate) u32);
+
+impl Cards {
+    /// No card.
+    pub const NONE: Self = Self(0);
+    /// The whole deck.
+    pub const ALL: Self = Self((1 << Card::COUNT) - 1);
+
+    /// The cards that can be played at these sizes.
+    #[inline(always)]
+    pub fn playable(sizes: Sizes) -> Self {
+        let mut set = 0;
+        // The two cards that make the same comparison are neighbours.
+        for index in (0..Card::COUNT).step_by(2) {
+            set |= (3 * u32::from(Card::nth(index).points(sizes).is_some())) << index;
+        }
+        Self(set)
+    }
+
+    /// The cards, sorted.
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
+        bits(self.0).map(Card::nth)
+    }
+
+    /// How many there are.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Whether there is none.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether `card` is among them.
+    #[inline(always)]
+    pub fn contains(self, card: Card) -> bool {
+        self.0 >> card.index() & 1 != 0
+    }
+}
+
+impl From<Card> for Cards {
+    #[inline(always)]
+    fn from(card: Card) -> Self {
+        Self(1 << card.index())
+    }
+}
+
+impl FromIterator<Card> for Cards {
+    fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
+        cards.into_iter().fold(Self::NONE, BitOr::bitor)
+    }
+}
+
+impl<T: Into<Self>> BitOr<T> for Cards {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: T) -> Self {
+        Self(self.0 | other.into().0)
+    }
+}
+
+impl BitAnd for Cards {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl<T: Into<Self>> Sub<T> for Cards {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: T) -> Self {
+        Self(self.0 & !other.into().0)
+    }
+}

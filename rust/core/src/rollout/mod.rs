@@ -1,0 +1,13 @@
+//! Playing games to their end, fast.
+
+pub(crate) mod greedy;
+mod origin;
+mod policy;
+pub(crate) mod random;
+mod run;
+mod tally;
+
+pub use origin::Origin;
+pub use policy::Policy;
+pub use run::Rollouts;
+pub use tally::Tally;
