@@ -1,0 +1,47 @@
+# Needs Python 3.11+ and Rust. Everything else is installed into .venv.
+PYTHON ?= python3
+VENV := $(CURDIR)/.venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+export VIRTUAL_ENV := $(VENV)
+export PYO3_PYTHON := $(BIN)/python
+unexport CONDA_PREFIX
+
+# `make test EXTRAS=all` also installs every optional library, and then no test may be skipped.
+EXTRAS ?=
+ALL_EXTRAS := openspiel,pettingzoo,gymnasium,ray,web
+
+.PHONY: run test lint bench build tools extras
+
+run: build
+	"$(BIN)/colorcore" rollout --games 1000000
+
+test: lint
+	cargo test --locked -p colorcore
+	"$(BIN)/python" -m pytest -n 2 $(if $(EXTRAS),--forbid-skips)
+
+lint: tools build $(if $(EXTRAS),extras)
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples)
+	"$(BIN)/python" -m mypy.stubtest colorcore._native
+	cargo fmt --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+bench: tools build extras
+	"$(BIN)/python" -m pip install --quiet --group bench
+	"$(BIN)/python" -m pytest benches
+
+build: .venv/ready
+	"$(BIN)/maturin" develop --release --locked --quiet
+
+tools: .venv/ready
+	"$(BIN)/python" -m pip install --quiet --group test
+
+extras: build
+	"$(BIN)/maturin" develop --release --locked --quiet --extras $(ALL_EXTRAS)
+	"$(BIN)/python" -m pip install --quiet --group extras
+
+.venv/ready:
+	$(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet "pip>=25.1" "maturin>=1.9,<2"
+	touch $@

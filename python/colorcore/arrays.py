@@ -1,0 +1,71 @@
+"""Arrays for results: new ones that fit in memory, or the caller's, checked."""
+
+import math
+import re
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colorcore.checks import wrong_type
+from colorcore.errors import SetupError
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+_SMALL = 2**28
+
+
+def _reported(path: str, pattern: str, unit: int) -> float:
+    try:
+        found = re.search(pattern, Path(path).read_text(encoding="ascii"))
+    except OSError:
+        return math.inf
+    return int(found[1]) * unit if found else math.inf
+
+
+def check_memory(what: str, size: int) -> None:
+    """Refuses `size` bytes that are not there.
+
+    Linux grants such a request and kills the process when it uses the memory. Elsewhere the
+    allocation itself fails, which is reported too.
+    """
+    if size < _SMALL:
+        return
+    room = min(
+        _reported("/proc/meminfo", r"MemAvailable:\s*(\d+)", 1024),
+        _reported("/sys/fs/cgroup/memory.max", r"(\d+)", 1),
+    )
+    if size > room:
+        raise SetupError(
+            f"{what} needs {size / 1e9:,.1f} GB, but only {room / 1e9:,.1f} GB of memory are free"
+        )
+
+
+def empty(shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
+    if shape[0] > 4096:
+        check_memory(f"a result of shape {shape}", math.prod(shape) * np.dtype(dtype).itemsize)
+    try:
+        return np.empty(shape, dtype)
+    except MemoryError:
+        raise SetupError(f"a result of shape {shape} does not fit in memory") from None
+
+
+def output(
+    out: NDArray[Scalar] | None, shape: tuple[int, ...], dtype: type[Scalar]
+) -> NDArray[Scalar]:
+    """`out` if the core can write to it, or a new array for `None`."""
+    if out is None:
+        return empty(shape, dtype)
+    if not isinstance(out, np.ndarray):
+        raise wrong_type("out", "a NumPy array", out)
+    if out.dtype != dtype:
+        raise TypeError(f"out must have the dtype {np.dtype(dtype)}, not {out.dtype}")
+    if out.shape != shape:
+        raise SetupError(f"out must have the shape {shape}, not {out.shape}")
+    flags = out.flags
+    if not flags.writeable:
+        raise SetupError("out is read-only")
+    if not (flags.c_contiguous and flags.aligned):
+        raise SetupError("out must be contiguous, aligned and in C order")
+    return out

@@ -1,0 +1,83 @@
+"""A field of tiles, apart from any game."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Self, cast
+
+from colorcore import _native, checks
+from colorcore.moves import Place, Remove, move_named
+from colorcore.pieces import Cell, Color
+from colorcore.render.text import draw_field
+from colorcore.rules import REMOVALS
+
+
+class Board:
+    """A connected field of up to 32 tiles, from `Place` values or notation, in any order.
+
+    Boards with the same tiles in the same places are equal, whatever their laying order.
+    """
+
+    __slots__ = ("_field",)
+    __match_args__ = ("placements",)
+
+    def __init__(self, placements: Iterable[Place | str]) -> None:
+        names = checks.names("placements", placements, Place)
+        self._field = _native.Board(names, _native.Board.LIMIT)
+
+    @classmethod
+    def _of(cls, field: _native.Board) -> Self:
+        board = object.__new__(cls)
+        board._field = field
+        return board
+
+    @property
+    def placements(self) -> tuple[Place, ...]:
+        """The tiles, in laying order."""
+        return cast("tuple[Place, ...]", tuple(map(move_named, self._field.placements())))
+
+    @property
+    def cells(self) -> Mapping[Cell, Color]:
+        """The colour of each covered cell."""
+        painted = (zip(laid.cells, laid.tile.colors, strict=True) for laid in self.placements)
+        return MappingProxyType({cell: color for tile in painted for cell, color in tile})
+
+    def largest_regions(self) -> tuple[int, int, int, int]:
+        """The four sizes, in the order R G B Y."""
+        return self._field.sizes()
+
+    def regions(self, color: Color | str) -> list[frozenset[Cell]]:
+        """The regions of one colour, largest first."""
+        letters = [known.value for known in Color]
+        rank = letters.index(checks.word("color", color, letters))
+        return [frozenset(cells) for cells in self._field.regions(rank)]
+
+    def spots(self) -> list[tuple[Cell, Cell, Cell]]:
+        """Each triple of cells where a tile fits, clockwise."""
+        return [(first, second, third) for first, second, third in self._field.spots()]
+
+    def removable(self, removal: str = "slide") -> list[Remove]:
+        """The legal removals under a reading, in laying order, jams included."""
+        names = self._field.removable(checks.word("removal", removal, REMOVALS))
+        return cast("list[Remove]", [move_named(name) for name in names])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return set(self._field.placements()) == set(other._field.placements())
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._field.placements()))
+
+    def __reduce__(self) -> tuple[object, tuple[list[str]]]:
+        return restore_board, (self._field.placements(),)
+
+    def __repr__(self) -> str:
+        return f"Board({self._field.placements()})"
+
+    def __str__(self) -> str:
+        return draw_field(self.placements)
+
+
+def restore_board(placements: list[str]) -> Board:
+    """Pickles name this function. A field may have grown in play past the limit of a new one."""
+    return Board._of(_native.Board(placements, 2 * _native.Board.LIMIT))

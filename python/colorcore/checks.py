@@ -1,0 +1,93 @@
+"""Checks of arguments: a wrong type is a `TypeError`, a wrong value a `SetupError`."""
+
+import operator
+import os
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
+from typing import Any
+
+from colorcore import _native
+from colorcore.errors import SetupError
+
+MAX_SEED = 2**64 - 1
+MAX_GAMES = 10**12
+# Longer sequences are refused unread. Those that are nearly right get the core's exact message.
+MAX_ITEMS = 10_000
+POLICIES = ("random", "greedy")
+
+
+def wrong_type(name: str, wanted: str, value: object) -> TypeError:
+    return TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
+
+
+def shown(value: object) -> str:
+    """A value for a message, cut short if it is long."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return f"a number of {value.bit_length()} bits"
+    text = repr(value[:41] if isinstance(value, str) else value)
+    return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+def index(name: str, value: Any) -> int:
+    """An integer of any type, NumPy's too, but no `bool`."""
+    if not isinstance(value, bool):
+        try:
+            return operator.index(value)
+        except TypeError:
+            pass
+    raise wrong_type(name, "an integer", value)
+
+
+def integer(name: str, value: object, least: int, most: int) -> int:
+    number = index(name, value)
+    if not least <= number <= most:
+        raise SetupError(f"{name} must be {least} to {most}, not {shown(number)}")
+    return number
+
+
+def players(value: object) -> int:
+    return integer("players", value, 2, 4)
+
+
+def seed(value: object) -> int:
+    """The seed, or a fresh one for `None`."""
+    return int.from_bytes(os.urandom(8)) if value is None else integer("seed", value, 0, MAX_SEED)
+
+
+def threads(value: object) -> int | None:
+    """More threads than the core would ever start count as its most."""
+    return None if value is None else min(integer("threads", value, 1, 2**31), _native.MAX_THREADS)
+
+
+def word(name: str, value: object, words: Sequence[str]) -> str:
+    """One of `words`, whatever its letter case and the spaces around it."""
+    if not isinstance(value, str):
+        raise wrong_type(name, "a string", value)
+    for known in words:
+        if value.strip().lower() == known.lower():
+            return known
+    raise SetupError(f"{name} must be {' or '.join(map(repr, words))}, not {shown(value)}")
+
+
+def items(name: str, values: object, *, ordered: bool = False) -> list[Any]:
+    """The members of a collection. With `ordered`, a set will not do."""
+    unfit = (str, bytes, Mapping, Set) if ordered else (str, bytes, Mapping)
+    if isinstance(values, unfit) or not isinstance(values, Iterable):
+        raise wrong_type(name, "a sequence", values)
+    found = list(islice(values, MAX_ITEMS + 1))
+    if len(found) > MAX_ITEMS:
+        raise SetupError(f"{name} has more than {MAX_ITEMS} entries")
+    return found
+
+
+def names(name: str, values: object, kind: type, *, ordered: bool = False) -> list[str]:
+    """The notation of each member of a collection of `kind` values or strings."""
+    found = items(name, values, ordered=ordered)
+    for value in found:
+        if not isinstance(value, (str, kind)):
+            raise wrong_type(f"each entry of {name}", f"a {kind.__name__} or its notation", value)
+    return [str(value) for value in found]
+
+
+def rollout_options(seed_: object, policy: object, threads_: object) -> tuple[int, str, int | None]:
+    return seed(seed_), word("policy", policy, POLICIES), threads(threads_)

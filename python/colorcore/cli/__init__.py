@@ -1,0 +1,60 @@
+"""The `colorcore` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from colorcore import ColorcoreError, __version__
+
+# Each is a module of this package, with `configure(parser)` and `run(arguments)`.
+COMMANDS = [
+    "rollout",
+    "replay",
+]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {_one_line(message)} (see --help)\n")
+
+
+def _one_line(message: str) -> str:
+    """A file's name may hold line ends or terminal controls."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="colorcore", description="An engine for the tile game Campos.")
+    parser.add_argument("--version", action="version", version=f"colorcore {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name in COMMANDS:
+        module = import_module(f"{__name__}.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command and returns its exit status. An error is one line on standard error."""
+    arguments = _parser().parse_args(argv)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("colorcore: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has gone. Keep Python's last flush from complaining.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (ColorcoreError, OSError, ImportError) as error:
+        message = str(error)
+        if isinstance(error, OSError) and error.filename is not None:
+            message = f"{error.filename}: {error.strerror}"
+        print(f"colorcore: {_one_line(message)}", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,23 @@
+"""The flags that several commands share."""
+
+from argparse import ArgumentParser
+
+from colorcore.rules import REMOVALS
+
+
+def add_players(parser: ArgumentParser) -> None:
+    parser.add_argument("--players", type=int, default=2, help="2 to 4 (default: 2)")
+
+
+def add_removal(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--removal", choices=REMOVALS, default="slide", help="the removal reading (default: slide)"
+    )
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, help="0 to 2**64 - 1 (default: a fresh one)")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")

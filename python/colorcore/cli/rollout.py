@@ -1,0 +1,71 @@
+"""Play many whole games, each from a fresh deal, and print how they went."""
+
+import json
+import time
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from colorcore import _native, checks
+from colorcore.cli import options
+
+# Games between updates of the progress bar.
+_CHUNK = {"random": 250_000, "greedy": 10_000}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--games", type=int, default=1_000_000, help="default: 1000000")
+    options.add_players(parser)
+    options.add_removal(parser)
+    parser.add_argument("--policy", choices=checks.POLICIES, default="random", help="how to play")
+    options.add_seed(parser)
+    parser.add_argument("--threads", type=int, help="default: every core")
+    options.add_json(parser)
+
+
+def _play(arguments: Namespace) -> dict[str, Any]:
+    games = checks.integer("--games", arguments.games, 1, checks.MAX_GAMES)
+    players = checks.players(arguments.players)
+    settings = checks.rollout_options(arguments.seed, arguments.policy, arguments.threads)
+    wins, scores, actions = np.zeros(players), np.zeros(players), 0.0
+    chunk, start = _CHUNK[arguments.policy], time.perf_counter()
+    with tqdm(total=games, unit=" games", unit_scale=True, disable=None, leave=False) as progress:
+        for first in range(0, games, chunk):
+            count = min(chunk, games - first)
+            win_rates, mean_scores, mean_length = _native.tally_deals(
+                players, (arguments.removal, None), (first, first + count), settings
+            )
+            wins += np.multiply(win_rates, count)
+            scores += np.multiply(mean_scores, count)
+            actions += mean_length * count
+            progress.update(count)
+    seconds = time.perf_counter() - start
+    return {
+        "games": games,
+        "players": players,
+        "removal": arguments.removal,
+        "policy": arguments.policy,
+        "seed": settings[0],
+        "win_rates": (wins / games).tolist(),
+        "mean_scores": (scores / games).tolist(),
+        "mean_actions": actions / games,
+        "seconds": seconds,
+        "games_per_second": games / seconds,
+    }
+
+
+def run(arguments: Namespace) -> None:
+    result = _play(arguments)
+    if arguments.json:
+        print(json.dumps(result))
+        return
+    print(
+        "{games:,} {policy} games in {seconds:.2f} s: {games_per_second:,.0f} games a second, "
+        "{mean_actions:.2f} actions a game (seed {seed})".format_map(result)
+    )
+    for player, (rate, score) in enumerate(
+        zip(result["win_rates"], result["mean_scores"], strict=True)
+    ):
+        print(f"player {player}: wins {rate:.2%}, mean score {score:.3f}")

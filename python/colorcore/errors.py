@@ -1,0 +1,50 @@
+"""What a refused call raises. A call that fails changes nothing."""
+
+from enum import StrEnum, auto
+from typing import Self
+
+
+class Reason(StrEnum):
+    """The rule that an illegal move breaks. Where several apply, the first listed is given."""
+
+    GAME_OVER = auto()
+    NOT_YOUR_TURN = auto()
+    WRONG_PHASE = auto()
+    NO_SUCH_ACTION = auto()
+    TILE_ACTION_FIRST = auto()
+    CARD_NOT_HELD = auto()
+    NOT_LARGER = auto()
+    TILE_NOT_HELD = auto()
+    OVERLAPS = auto()
+    NOT_TOUCHING = auto()
+    NO_TILE = auto()
+    SPLITS = auto()
+    BLOCKED = auto()
+    ENCLOSED = auto()
+
+
+class ColorcoreError(ValueError):
+    """The base of colorcore's errors."""
+
+
+class IllegalMoveError(ColorcoreError):
+    """A move that the rules forbid in this position; `reason` says which rule."""
+
+    def __init__(self, message: str, reason: Reason | str) -> None:
+        super().__init__(message)
+        self.reason = Reason(reason)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, Reason], dict[str, object]]:
+        return type(self), (self.args[0], self.reason), self.__dict__
+
+
+class NotationError(ColorcoreError):
+    """Text that spells no move, tile or card."""
+
+
+class SetupError(ColorcoreError):
+    """A game, field, setting or count that cannot be."""
+
+
+class RecordError(ColorcoreError):
+    """A stored game or view that cannot be read."""

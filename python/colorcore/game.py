@@ -1,0 +1,242 @@
+"""A game, and one player's view of it. Each can give the other, so they share a module."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colorcore import _native, arrays, checks, records
+from colorcore.board import Board
+from colorcore.errors import ColorcoreError
+from colorcore.layout import checked_layout
+from colorcore.moves import Move, MoveLike, Place, move_named
+from colorcore.pieces import Card, Tile, cards_named
+from colorcore.position import Position
+from colorcore.results import Evaluation
+from colorcore.rules import Phase, Rules, rules_pair
+
+_new = object.__new__
+
+
+class Game(Position):
+    """A game with nothing hidden.
+
+    `bag` and `deck` are whole sequences of names, drawn from the front. One that is left out is
+    shuffled from `seed`, in the same way on every platform and in every release.
+    """
+
+    __slots__ = ()
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+
+    def __init__(
+        self,
+        players: int = 2,
+        *,
+        seed: int | None = None,
+        rules: Rules | None = None,
+        bag: Iterable[Tile | str] | None = None,
+        deck: Iterable[Card | str] | None = None,
+    ) -> None:
+        self._state = _native.deal(
+            checks.players(players),
+            rules_pair(rules),
+            checks.seed(seed),
+            None if bag is None else checks.names("bag", bag, Tile, ordered=True),
+            None if deck is None else checks.names("deck", deck, Card, ordered=True),
+        )
+
+    @classmethod
+    def _of(cls, state: _native.State) -> Self:
+        game = _new(cls)
+        game._state = state
+        return game
+
+    @classmethod
+    def from_position(
+        cls,
+        board: Board | Iterable[Place | str],
+        *,
+        tiles: Sequence[Iterable[Tile | str]],
+        cards: Sequence[Iterable[Card | str] | int],
+        scores: Sequence[int],
+        phase: Phase | str,
+        current_player: int,
+        actions_left: int = 2,
+        played_cards: Iterable[Card | str] = (),
+        rules: Rules | None = None,
+        seed: int | None = None,
+    ) -> Self:
+        """Starts from a checked position, such as one on a real table.
+
+        `tiles`, `cards` and `scores` have an entry for each player. An integer in `cards` means
+        that many unknown cards, drawn from `seed`, as is the order of the bag and the deck.
+        """
+        layout = checked_layout(
+            board=board.placements if isinstance(board, Board) else board,
+            tiles=tiles,
+            cards=cards,
+            scores=scores,
+            phase=phase,
+            current_player=current_player,
+            actions_left=actions_left,
+            played_cards=played_cards,
+        )
+        return cls._of(
+            _native.from_layout(layout, rules_pair(rules), checks.seed(seed), None, None)
+        )
+
+    def play(self, move: MoveLike) -> None:
+        """Plays an id, a move or its notation, or raises `IllegalMoveError`."""
+        self._state.play(move)
+
+    def undo(self) -> Move:
+        """Takes back one move, draws included, and returns it."""
+        name = self._state.undo()
+        if name is None:
+            raise ColorcoreError("there is no move to take back")
+        return move_named(name)
+
+    def cards(self, player: int) -> tuple[Card, ...]:
+        """A player's hand, sorted."""
+        return cards_named(self._state.cards(self._seat(player)))
+
+    def copy(self) -> Self:
+        """An independent game with the same draws to come."""
+        # Searches copy in their inner loop, so this saves the call to `_of`.
+        game = _new(type(self))
+        game._state = self._state.copy()
+        return game
+
+    def view(self, player: int) -> "View":
+        """What that player can know."""
+        seat = self._seat(player)
+        return View._of(self._state.view(seat), seat)
+
+    def to_json(self) -> str:
+        """The record: the whole deal and every move. It shows all hands."""
+        return records.write_game(self._state)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Replays a record and checks every move, or raises `RecordError`."""
+        return cls._of(records.read_game(text))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the record. If that fails, a file that was there stays whole."""
+        records.write_atomically(path, f"{self.to_json()}\n".encode())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Reads a record from a file."""
+        return cls._of(records.load_game(path))
+
+    def _open_hands(self) -> dict[int, tuple[Card, ...]]:
+        return {player: self.cards(player) for player in range(self.players)}
+
+    def __eq__(self, other: object) -> bool:
+        return self._state.same(other._state) if isinstance(other, Game) else NotImplemented
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return self.from_json, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        return f"<Game: {self._summary()}>"
+
+
+class View(Position):
+    """What one player can know of a game, from `game.view(player)`. It holds nothing else.
+
+    If its player is not to move, it has no legal moves.
+    """
+
+    __slots__ = ("_player",)
+
+    _player: int
+
+    def __init__(self) -> None:
+        raise TypeError("a View comes from game.view(player) or View.from_json(text)")
+
+    @classmethod
+    def _of(cls, state: _native.State, player: int) -> Self:
+        view = _new(cls)
+        view._state, view._player = state, player
+        return view
+
+    @property
+    def player(self) -> int:
+        """Whose view it is."""
+        return self._player
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        """The player's cards, sorted."""
+        return cards_named(self._state.cards(self._player))
+
+    def sample(self, seed: int | None = None) -> Game:
+        """A whole game with the same history, uniformly among those that fit the view."""
+        return Game._of(self._state.sample(checks.seed(seed)))
+
+    def evaluate(
+        self,
+        games: int,
+        actions: Iterable[MoveLike] | None = None,
+        *,
+        seed: int | None = None,
+        policy: str = "random",
+        threads: int | None = None,
+    ) -> Evaluation:
+        """Plays `games` rollouts after each legal action, or each one given.
+
+        All that is hidden is redrawn before the action, and every action meets the same hands.
+        """
+        rows = _native.evaluate(
+            self._state,
+            self.legal_actions() if actions is None else checks.items("actions", actions),
+            checks.integer("games", games, 1, checks.MAX_GAMES),
+            checks.rollout_options(seed, policy, threads),
+        )
+        return Evaluation(
+            np.array([action for action, _ in rows], np.int64),
+            np.array([means[0] for _, means in rows]).reshape(-1, self.players),
+            np.array([means[1] for _, means in rows]).reshape(-1, self.players),
+        )
+
+    def observation(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """The position from this player's seat, in the shape `OBSERVATION_SHAPE`."""
+        out = arrays.output(out, _native.OBSERVATION_SHAPE, np.float32)
+        self._state.observe(self._player, out)
+        return out
+
+    def to_json(self) -> str:
+        """The view as text that is safe to send to its player."""
+        return records.write_view(self._state, self._player)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Reads what `to_json` wrote, or raises `RecordError`."""
+        return cls._of(*records.read_view(text))
+
+    def _open_hands(self) -> dict[int, tuple[Card, ...]]:
+        return {self._player: self.hand}
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, View):
+            return NotImplemented
+        return self._player == other._player and self._state.same(other._state)
+
+    def __hash__(self) -> int:
+        return hash((self._player, self._state.digest()))
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return self.from_json, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        return f"<View of player {self._player}: {self._summary()}>"

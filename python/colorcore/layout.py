@@ -1,0 +1,44 @@
+"""A position made by hand, as plain data for the core, which checks it against the rules."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from colorcore import checks
+from colorcore.moves import Place
+from colorcore.pieces import Card, Tile
+from colorcore.rules import Phase
+
+_MOST_CARDS = 24
+_MOST_POINTS = 1000
+
+
+def _hand(cards: object) -> list[str] | int:
+    if isinstance(cards, Iterable):
+        return checks.names("a player's cards", cards, Card)
+    return checks.integer("a number of unknown cards", cards, 0, _MOST_CARDS)
+
+
+def checked_layout(
+    *,
+    board: object,
+    tiles: object,
+    cards: object,
+    scores: object,
+    phase: object,
+    current_player: object,
+    actions_left: object = 2,
+    played_cards: object = (),
+) -> dict[str, Any]:
+    """The arguments of `Game.from_position`, with their types checked and their values spelt."""
+    hands = checks.items("tiles", tiles, ordered=True)
+    points = checks.items("scores", scores, ordered=True)
+    return {
+        "board": checks.names("board", board, Place),
+        "tiles": [checks.names("a player's tiles", hand, Tile) for hand in hands],
+        "cards": [_hand(hand) for hand in checks.items("cards", cards, ordered=True)],
+        "scores": [checks.integer("a score", score, 0, _MOST_POINTS) for score in points],
+        "phase": checks.word("phase", phase, [Phase.BUILD.value, Phase.DISMANTLE.value]),
+        "current_player": checks.integer("current_player", current_player, 0, 3),
+        "actions_left": checks.integer("actions_left", actions_left, 1, 2),
+        "played_cards": checks.names("played_cards", played_cards, Card),
+    }

@@ -1,0 +1,108 @@
+"""The three kinds of move. The core reads all notation; these hold what it found."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import SupportsIndex, TypeAlias, TypeVar
+
+from colorcore import _native, checks
+from colorcore.errors import NotationError
+from colorcore.pieces import CARDS, TILES, Card, Cell, Tile
+
+
+class _Spelt:
+    """A move whose fields are set from its notation, so that an invalid one cannot exist."""
+
+    # The core reads a move through this attribute.
+    _notation: str
+
+    def __str__(self) -> str:
+        return self._notation
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return parse_move, (self._notation,)
+
+    def _become(self, notation: str) -> None:
+        self.__dict__.update(parse_move(notation).__dict__)
+
+
+def _number(name: str, value: object) -> int:
+    number = checks.index(name, value)
+    if abs(number) > 10**18:
+        raise NotationError(f"{name} is out of range: {checks.shown(number)}")
+    return number
+
+
+def _spell_cell(cell: object) -> str:
+    numbers = checks.items("a cell", cell, ordered=True)
+    if len(numbers) != 2:
+        raise NotationError(f"a cell is two numbers, not {len(numbers)}")
+    return ",".join(str(_number("a coordinate", number)) for number in numbers)
+
+
+@dataclass(frozen=True, init=False)
+class Place(_Spelt):
+    """Lay `tile` with its first hexagon on `cell` and its second one step `turn` from there."""
+
+    tile: Tile
+    cell: Cell
+    turn: int
+
+    def __init__(self, tile: Tile | str, cell: Cell, turn: int) -> None:
+        Tile(tile)
+        # A name such as "GBR" says which hexagon lies on the cell, so it goes in as it was given.
+        self._become(f"{tile}@{_spell_cell(cell)}/{_number('turn', turn)}")
+
+    @cached_property
+    def cells(self) -> tuple[Cell, Cell, Cell]:
+        """The cells that the tile covers, in the order of its colours."""
+        return _native.triangle(*self.cell, self.turn)
+
+
+@dataclass(frozen=True, init=False)
+class Remove(_Spelt):
+    """Remove the tile that covers `cell`. A game always reports the tile's first hexagon."""
+
+    cell: Cell
+
+    def __init__(self, cell: Cell) -> None:
+        self._become(f"x{_spell_cell(cell)}")
+
+
+@dataclass(frozen=True, init=False)
+class Score(_Spelt):
+    """Play `card`."""
+
+    card: Card
+
+    def __init__(self, card: Card | str) -> None:
+        self._become(Card(card).name)
+
+
+Move: TypeAlias = Place | Remove | Score
+MoveLike: TypeAlias = SupportsIndex | Move | str
+
+Kind = TypeVar("Kind", bound=_Spelt)
+
+
+def _made(kind: type[Kind], notation: str, **fields: object) -> Kind:
+    move = object.__new__(kind)
+    move.__dict__.update(fields, _notation=notation)
+    return move
+
+
+@lru_cache(maxsize=2**15)
+def move_named(text: str) -> Move:
+    name, cell, turn = _native.parse_move(text)
+    if cell is None:
+        return _made(Score, str(name), card=CARDS[str(name)])
+    at = f"{cell[0]},{cell[1]}"
+    if name is None:
+        return _made(Remove, f"x{at}", cell=cell)
+    return _made(Place, f"{name}@{at}/{turn}", tile=TILES[name], cell=cell, turn=turn)
+
+
+def parse_move(text: str) -> Move:
+    """The move that `text` spells: `RGB@0,0/0`, `R>B:G` or `x0,0`, in any case and spacing."""
+    if not isinstance(text, str):
+        raise checks.wrong_type("a move's notation", "a string", text)
+    return move_named(text)

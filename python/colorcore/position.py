@@ -1,0 +1,171 @@
+"""What a game and a view have in common."""
+
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colorcore import _native, arrays, checks
+from colorcore.board import Board
+from colorcore.errors import Reason
+from colorcore.moves import Move, MoveLike, move_named
+from colorcore.pieces import Card, Tile, cards_named, tiles_named
+from colorcore.render.text import draw_table
+from colorcore.results import Preview, Rollouts
+from colorcore.rules import Phase, Rules
+
+
+class Position:
+    """The public side of a position, and its legal moves."""
+
+    __slots__ = ("__weakref__", "_state")
+
+    _state: _native.State
+
+    @property
+    def players(self) -> int:
+        """The number of players."""
+        return self._state.players()
+
+    @property
+    def rules(self) -> Rules:
+        """The game's settings."""
+        return Rules(*self._state.rules())
+
+    @property
+    def phase(self) -> Phase:
+        """Building, dismantling, or over."""
+        return Phase(self._state.phase())
+
+    @property
+    def board(self) -> Board:
+        """The field as it is now."""
+        return Board._of(self._state.board())
+
+    @property
+    def history(self) -> tuple[Move, ...]:
+        """The moves so far."""
+        return tuple(map(move_named, self._state.history()))
+
+    @property
+    def current_player(self) -> int:
+        """Who is to move, or who moved last if the game is over."""
+        return self._state.current_player()
+
+    @property
+    def actions_left(self) -> int:
+        """The actions left in this turn: 2 or 1, and 0 when the game is over."""
+        return self._state.actions_left()
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each player's points."""
+        return tuple(self._state.scores())
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the last tile has been removed."""
+        return not self._state.actions_left()
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The players with the highest score; empty until the end."""
+        return tuple(self._state.winners())
+
+    def tiles(self, player: int) -> tuple[Tile, ...]:
+        """A player's face-up tiles, sorted."""
+        return tiles_named(self._state.tiles(self._seat(player)))
+
+    @property
+    def bag_tiles(self) -> tuple[Tile, ...]:
+        """The tiles in the bag, sorted."""
+        return tiles_named(self._state.bag_tiles())
+
+    @property
+    def played_cards(self) -> tuple[Card, ...]:
+        """The cards that have been played, sorted."""
+        return cards_named(self._state.played_cards())
+
+    @property
+    def card_counts(self) -> tuple[int, ...]:
+        """How many cards each player holds."""
+        return tuple(self._state.card_counts())
+
+    def legal_actions(self) -> list[int]:
+        """The id of each legal move, ascending.
+
+        An id depends on the laying order and on the hand. Across transpositions or draws, store
+        moves, not ids.
+        """
+        return self._state.legal_actions()
+
+    def legal_moves(self) -> list[Move]:
+        """The legal moves, in the order of their ids."""
+        return list(map(move_named, self._state.legal_moves()))
+
+    def action_mask(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """For every id, whether it is legal."""
+        out = arrays.output(out, (_native.NUM_ACTIONS,), np.bool_)
+        self._state.write_mask(out.view(np.uint8))
+        return out
+
+    def is_legal(self, move: MoveLike) -> bool:
+        """Whether an id, a move or its notation may be played now."""
+        return self._state.why_illegal(move) is None
+
+    def why_illegal(self, move: MoveLike) -> Reason | None:
+        """The rule that forbids the move, or `None` if it is legal."""
+        reason = self._state.why_illegal(move)
+        return None if reason is None else Reason(reason)
+
+    def move_of(self, action: SupportsIndex) -> Move:
+        """The move that an id names in this position. A card or a removal need not be legal."""
+        return move_named(self._state.convert(action)[1])
+
+    def action_of(self, move: Move | str) -> int:
+        """The id of a move in this position. A card or a removal need not be legal."""
+        return self._state.convert(move)[0]
+
+    def preview(self) -> Preview:
+        """What each legal action would do, without playing it."""
+        actions, sizes, points = self._state.preview()
+        return Preview(actions, sizes.reshape(-1, 4), points)
+
+    def key(self) -> int:
+        """A 64-bit key that ignores history, laying order and the order of draws to come."""
+        return self._state.key()
+
+    def rollout(
+        self,
+        games: int,
+        *,
+        seed: int | None = None,
+        policy: str = "random",
+        threads: int | None = None,
+    ) -> Rollouts:
+        """Plays `games` games from here to the end, and leaves the position as it was.
+
+        Each redraws the bag and the undealt cards; from a view, the other hands too. `policy` is
+        `"random"` or `"greedy"`. The result does not depend on `threads`.
+        """
+        games = checks.integer("games", games, 1, checks.MAX_GAMES)
+        options = checks.rollout_options(seed, policy, threads)
+        arrays.check_memory(f"a rollout of {games} games", 4 * games * (self.players + 1))
+        scores = arrays.empty((games, self.players), np.int32)
+        lengths = arrays.empty((games,), np.int32)
+        win_rates, _, _ = _native.rollout(self._state, scores, lengths, options)
+        return Rollouts(scores, lengths, np.array(win_rates))
+
+    def _seat(self, player: object) -> int:
+        return checks.integer("player", player, 0, self.players - 1)
+
+    def _open_hands(self) -> dict[int, tuple[Card, ...]]:
+        """The hands that a drawing may show, by player."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return draw_table(self, self._open_hands())
+
+    def _summary(self) -> str:
+        turn = "over" if self.is_over else f"{self.phase}, player {self.current_player} to move"
+        return f"{self.players} players, {len(self._state.actions())} moves, {turn}, {self.scores}"

@@ -1,0 +1,122 @@
+"""JSON as people and their editors really save it, read within limits."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from colorcore import checks
+from colorcore.errors import ColorcoreError, RecordError
+
+MAX_BYTES = 4 * 2**20
+MAX_NESTING = 100
+
+# A string, which may be cut off, or a bracket outside one.
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
+
+
+class Fields:
+    """A JSON object. Keys match in any letter case, and a repeated one is refused when read."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        self._pairs = pairs
+
+    def _values(self, key: str) -> list[Any]:
+        # The exact spelling wins, so that a user's own "Moves" may stand beside "moves".
+        exact = [value for name, value in self._pairs if name == key]
+        return exact or [value for name, value in self._pairs if name.strip().lower() == key]
+
+    def __contains__(self, key: str) -> bool:
+        return any(value is not None for value in self._values(key))
+
+    def __getitem__(self, key: str) -> Any:
+        values = self._values(key)
+        if not values:
+            raise RecordError(f'"{key}" is missing')
+        if len(values) > 1:
+            raise RecordError(f'"{key}" is given {len(values)} times')
+        return values[0]
+
+    def section(self, key: str, known: Collection[str]) -> dict[str, Any]:
+        """The object under `key`. An unknown key in it is refused: it may be a misspelling."""
+        inner = self[key]
+        if not isinstance(inner, Fields):
+            raise RecordError(f'"{key}" must be an object')
+        with reading(f'"{key}"'):
+            seen: set[str] = set()
+            for name, _ in inner._pairs:
+                plain = name.strip().lower()
+                if plain not in known:
+                    raise RecordError(
+                        f"unknown key {checks.shown(name)}; the keys are {', '.join(known)}"
+                    )
+                if plain in seen:
+                    raise RecordError(f'"{plain}" is given twice')
+                seen.add(plain)
+            return {name: inner[name] for name in known if name in inner}
+
+
+@contextmanager
+def reading(place: str) -> Iterator[None]:
+    """Reports whatever goes wrong in the block as a fault of this place in the record."""
+    try:
+        yield
+    except (ColorcoreError, TypeError) as error:
+        cause = (
+            str(error).replace("not Fields", "not an object").replace("not NoneType", "not null")
+        )
+        raise RecordError(f"{place}: {cause}") from (error.__cause__ or error)
+
+
+def _decode(data: bytes) -> str:
+    encoding = json.detect_encoding(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if not encoding.startswith("utf-8"):
+            raise RecordError(f"the text is not valid {encoding}: {error.reason}") from None
+    # The game's own text is ASCII. A user's notes may be in an old Windows encoding.
+    return data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", errors="replace")
+
+
+def _check_nesting(text: str) -> None:
+    if text.count("[") + text.count("{") <= MAX_NESTING:
+        return
+    depth = 0
+    for token in _TOKEN.finditer(text):
+        letter = text[token.start()]
+        depth += (letter in "[{") - (letter in "]}")
+        if depth > MAX_NESTING:
+            raise RecordError(f"the JSON is nested more than {MAX_NESTING} levels deep")
+
+
+def _number(text: str) -> float | int:
+    """Spreadsheets and JavaScript do not tell 2.0 from 2."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _integer(text: str) -> float | int:
+    """Python refuses thousands of digits, which a user's own key may have."""
+    return int(text) if len(text) < 100 else float(text)
+
+
+def parse(text: str | bytes) -> Fields:
+    if not isinstance(text, (str, bytes, bytearray)):
+        raise checks.wrong_type("a record", "a string or bytes", text)
+    if len(text) > MAX_BYTES:
+        raise RecordError(f"a record is at most {MAX_BYTES // 2**20} MiB")
+    text = (text if isinstance(text, str) else _decode(bytes(text))).lstrip("\ufeff")
+    if not text.strip():
+        raise RecordError("the record is empty")
+    _check_nesting(text)
+    try:
+        document = json.loads(
+            text, object_pairs_hook=Fields, parse_float=_number, parse_int=_integer, strict=False
+        )
+    except json.JSONDecodeError as error:
+        raise RecordError(f"not valid JSON: {error}") from None
+    if not isinstance(document, Fields):
+        raise RecordError("a record must be a JSON object")
+    return document

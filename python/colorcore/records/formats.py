@@ -1,0 +1,155 @@
+"""The formats `colorcore-game` and `colorcore-view`."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from colorcore import _native, checks
+from colorcore.errors import RecordError
+from colorcore.layout import checked_layout
+from colorcore.moves import parse_move
+from colorcore.pieces import CARDS, Card, Tile
+from colorcore.records.document import MAX_BYTES, Fields, parse, reading
+from colorcore.rules import Rules, rules_pair
+
+GAME = "colorcore-game"
+VIEW = "colorcore-view"
+VERSION = 1
+
+_START_NEEDS = ("board", "tiles", "cards", "scores", "phase", "current_player")
+_START_KEYS = (*_START_NEEDS, "actions_left", "played_cards")
+
+# Starts the record's game with this bag and deck.
+_Dealer = Callable[[list[str] | None, list[str] | None], _native.State]
+
+
+def _header(name: str, state: _native.State) -> dict[str, Any]:
+    removal, tiles = state.rules()
+    rules = {"removal": removal} if tiles is None else {"removal": removal, "tiles": tiles}
+    header = {"format": name, "version": VERSION, "players": state.players(), "rules": rules}
+    start = state.layout()
+    return header if start is None else {**header, "start": start}
+
+
+def write_game(state: _native.State) -> str:
+    bag, deck = state.order()
+    return json.dumps({**_header(GAME, state), "bag": bag, "deck": deck, "moves": state.history()})
+
+
+def write_view(state: _native.State, player: int) -> str:
+    header = _header(VIEW, state)
+    if "start" in header:
+        header["start"]["cards"] = [len(hand) for hand in header["start"]["cards"]]
+    drawn, dealt = state.seen()
+    seen = {"player": player, "drawn": drawn, "dealt": dealt, "moves": state.history()}
+    return json.dumps({**header, **seen})
+
+
+def _check_format(fields: Fields, name: str) -> None:
+    found = fields["format"]
+    if not isinstance(found, str) or found.strip().lower() != name:
+        raise RecordError(f'"format" must be "{name}", not {checks.shown(found)}')
+    version = fields["version"]
+    with reading('"version"'):
+        if checks.index("it", version) > VERSION:
+            raise RecordError(
+                f"{checks.shown(version)} is newer than version {VERSION}, the latest that this "
+                "colorcore reads; upgrade colorcore"
+            )
+        checks.integer("it", version, 1, VERSION)
+
+
+def _read_header(fields: Fields, name: str) -> _Dealer:
+    _check_format(fields, name)
+    given_players, given_rules = fields["players"], fields.section("rules", ("removal", "tiles"))
+    with reading('"players"'):
+        players = checks.players(given_players)
+    with reading('"rules"'):
+        if "removal" not in given_rules:
+            raise RecordError('"removal" is missing')
+        rules = rules_pair(Rules(**given_rules))
+        _native.deal(players, rules, 0, None, None)
+    if "start" not in fields:
+        return lambda bag, deck: _native.deal(players, rules, 0, bag, deck)
+
+    start = fields.section("start", _START_KEYS)
+    with reading('"start"'):
+        for key in _START_NEEDS:
+            if key not in start:
+                raise RecordError(f'"{key}" is missing')
+        layout = checked_layout(**start)
+        seats = _native.from_layout(layout, rules, 0, None, None).players()
+        if seats != players:
+            raise RecordError(f'it has {seats} players, but "players" is {players}')
+        if any(isinstance(hand, int) != (name == VIEW) for hand in layout["cards"]):
+            raise RecordError(f'"cards" must hold {"numbers" if name == VIEW else "every card"}')
+    return lambda bag, deck: _native.from_layout(layout, rules, 0, bag, deck)
+
+
+def _entries(fields: Fields, key: str, read: Callable[[Any], Any], noun: str) -> list[Any]:
+    """Calls `read` on each entry of a list, and says which entry it refused."""
+    given = fields[key]
+    with reading(f'"{key}"'):
+        entries = checks.items("it", given)
+    for number, entry in enumerate(entries, 1):
+        try:
+            entries[number - 1] = read(entry)
+        except (ValueError, TypeError):
+            with reading(f"{noun} {number}"):
+                raise
+    return entries
+
+
+def _replay(fields: Fields, state: _native.State) -> _native.State:
+    _entries(fields, "moves", lambda move: state.play(parse_move(move)), "move")
+    return state
+
+
+def read_game(text: str | bytes) -> _native.State:
+    fields = parse(text)
+    deal = _read_header(fields, GAME)
+    bag = _entries(fields, "bag", lambda name: Tile(name).name, '"bag", tile')
+    deck = _entries(fields, "deck", lambda name: Card(name).name, '"deck", card')
+    with reading('"bag"'):
+        deal(bag, None)
+    with reading('"deck"'):
+        state = deal(bag, deck)
+    return _replay(fields, state)
+
+
+def load_game(path: str | os.PathLike[str]) -> _native.State:
+    with Path(path).open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    with reading(os.fspath(path)):
+        return read_game(data)
+
+
+def _completed(seen: list[str | None], whole: list[str]) -> list[str]:
+    """`whole`, with what was seen in its places. The rest is filler, which the view forgets."""
+    rest = (Counter(whole) - Counter(name for name in seen if name)).elements()
+    return [name or next(rest, whole[0]) for name in seen] + list(rest)
+
+
+def read_view(text: str | bytes) -> tuple[_native.State, int]:
+    fields = parse(text)
+    deal = _read_header(fields, VIEW)
+    drawn = _entries(fields, "drawn", lambda name: Tile(name).name, '"drawn", tile')
+    dealt = _entries(
+        fields, "dealt", lambda name: None if name is None else Card(name).name, '"dealt", card'
+    )
+    any_deal, given_player = deal(None, None), fields["player"]
+    with reading('"player"'):
+        player = checks.integer("it", given_player, 0, any_deal.players() - 1)
+    with reading('"drawn"'):
+        bag = _completed(drawn, any_deal.order()[0])
+        deal(bag, None)
+    with reading('"dealt"'):
+        unplayed = [name for name in CARDS if name not in any_deal.played_cards()]
+        state = deal(bag, _completed(dealt, unplayed))
+    view = _replay(fields, state).view(player)
+    if view.seen() != (drawn, dealt):
+        raise RecordError(f'"drawn" and "dealt" are not what player {player} sees after the moves')
+    return view, player

@@ -1,0 +1,50 @@
+"""The settings of a game, and its phases."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Self
+
+from colorcore import _native, checks
+from colorcore.pieces import Tile, tiles_named
+
+REMOVALS = ("slide", "edge")
+
+RulesPair = tuple[str, list[str] | None]
+
+
+class Phase(StrEnum):
+    """The part of the game that is being played."""
+
+    BUILD = auto()
+    DISMANTLE = auto()
+    OVER = auto()
+
+
+@dataclass(frozen=True, init=False)
+class Rules:
+    """The removal reading, `"slide"` or `"edge"`, and the mix of tiles.
+
+    `tiles` reads back sorted, or as `None` for the default mix.
+    """
+
+    removal: str
+    tiles: tuple[Tile, ...] | None
+
+    def __init__(self, removal: str = "slide", tiles: Iterable[Tile | str] | None = None) -> None:
+        names = None if tiles is None else checks.names("tiles", tiles, Tile)
+        removal, names = _native.check_rules((checks.word("removal", removal, REMOVALS), names))
+        object.__setattr__(self, "removal", removal)
+        object.__setattr__(self, "tiles", None if names is None else tiles_named(names))
+
+    def __reduce__(self) -> tuple[type[Self], RulesPair]:
+        return type(self), rules_pair(self)
+
+
+def rules_pair(rules: Rules | None) -> RulesPair:
+    """The rules as the core takes them."""
+    if rules is None:
+        return "slide", None
+    if not isinstance(rules, Rules):
+        raise checks.wrong_type("rules", "a Rules value", rules)
+    return rules.removal, None if rules.tiles is None else [tile.name for tile in rules.tiles]
