@@ -127,8 +127,8 @@ def _check_moves(core: Seen, position: Position, tried: list[int], wild: list[Mo
 
 def _check_waiting(view: cc.View, position: Position, asked: list[Move | int]) -> None:
     """A view whose player is not to move has no moves."""
-    listed = view.legal_actions(), view.legal_moves(), view.preview().actions
-    same("a waiting view's moves", (*map(len, listed), view.action_mask().sum()), (0, 0, 0, 0))
+    listed = len(view.legal_actions()), len(view.legal_moves()), len(view.preview().actions)
+    same("a waiting view's moves", (*listed, view.action_mask().sum()), (0, 0, 0, 0))
     for move in asked:
         _check_reason(view, move, "game_over" if position.phase == "over" else "not_your_turn")
 

@@ -10,7 +10,7 @@ from colorcore.reference.grid import Cell, groups, neighbors, rim
 
 def width(field: Field) -> int:
     """In hexagons, along the axis on which the field is widest."""
-    axes = zip(*((q, r, q + r) for q, r in field.owners), strict=True)
+    axes = [[a * q + b * r for q, r in field.owners] for a, b in ((1, 0), (0, 1), (1, 1))]
     return max(max(axis) - min(axis) + 1 for axis in axes)
 
 

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from random import Random
 
 from colorcore.reference import Field, Move, Place, Position
@@ -19,6 +20,7 @@ DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 0), (0, -1), (-1, -1))
 STRIDE = 1.8
 
 
+@lru_cache(maxsize=4096)
 def _center(spot: Spot) -> complex:
     return sum(complex(q + r / 2, r * 0.866) for q, r in spot) / 3
 

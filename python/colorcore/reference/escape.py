@@ -17,7 +17,9 @@ class Fence:
 
     def __init__(self, cells: Collection[Cell], scale: int = 1, room: int = 0) -> None:
         axes = zip(*((q, r, q + r) for q, r in cells), strict=True)
-        self._limits = [(min(axis) * scale - room, max(axis) * scale + room) for axis in axes]
+        self._limits: list[tuple[int, int]] = [
+            (min(axis) * scale - room, max(axis) * scale + room) for axis in axes
+        ]
 
     def depth(self, x: int, y: int) -> int:
         """The distance to the nearest line, negative outside."""

@@ -110,7 +110,7 @@ class Field:
         spot = self.covered[index]
         if removal == "edge":
             return any(map(self.is_outside, rim(spot)))
-        others = [other for other in self.covered.values() if other != spot]
+        others = [cells for other, cells in self.covered.items() if other != index]
         return slides_out(spot, others, self._slide_fence)
 
     def removable(self, removal: str = "slide") -> list[Remove]:
