@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from colorcore import ColorcoreError, __version__
 
@@ -17,6 +17,10 @@ COMMANDS = [
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviated flag would stop working on the day that a similar one is added.
+        super().__init__(allow_abbrev=False, **settings)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {_one_line(message)} (see --help)\n")
 
@@ -38,6 +42,14 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _drop_unwritable_output() -> None:
+    """Keeps Python's last flush from complaining of a closed pipe or a full disk once more."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status. An error is one line on standard error."""
     arguments = _parser().parse_args(argv)
@@ -48,8 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("colorcore: interrupted", file=sys.stderr)
         return 130
     except BrokenPipeError:
-        # The reader, such as `head`, has gone. Keep Python's last flush from complaining.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, has gone.
         return 1
     except (ColorcoreError, OSError, ImportError) as error:
         message = str(error)
@@ -57,4 +68,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             message = f"{error.filename}: {error.strerror}"
         print(f"colorcore: {_one_line(message)}", file=sys.stderr)
         return 1
+    finally:
+        _drop_unwritable_output()
     return 0
