@@ -7,6 +7,7 @@ from typing import Self, cast
 from colorcore import _native, checks
 from colorcore.moves import Place, Remove, move_named
 from colorcore.pieces import Cell, Color
+from colorcore.render.scene import Field
 from colorcore.render.text import draw_field
 from colorcore.rules import REMOVALS
 
@@ -59,6 +60,19 @@ class Board:
         """The legal removals under a reading, in laying order, jams included."""
         names = self._field.removable(checks.word("removal", removal, REMOVALS))
         return cast("list[Remove]", [move_named(name) for name in names])
+
+    def to_svg(self) -> str:
+        """A picture of the field, its largest regions and their sizes."""
+        from colorcore.render.svg import field_svg
+
+        return field_svg(self._drawn())
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def _drawn(self) -> Field:
+        regions = {color: self.regions(color) for color in Color}
+        return Field(self.placements, regions, self.largest_regions())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from colorcore import _native, arrays, checks
 from colorcore.board import Board
 from colorcore.errors import Reason
-from colorcore.moves import Move, MoveLike, move_named
+from colorcore.moves import Move, MoveLike, Place, Remove, move_named
 from colorcore.pieces import Card, Tile, cards_named, tiles_named
+from colorcore.render.scene import Player, Scene
 from colorcore.render.text import draw_table
 from colorcore.results import Preview, Rollouts
 from colorcore.rules import Phase, Rules
@@ -156,6 +157,15 @@ class Position:
         win_rates, _, _ = _native.rollout(self._state, scores, lengths, options)
         return Rollouts(scores, lengths, np.array(win_rates))
 
+    def to_svg(self) -> str:
+        """A picture of the field, the hands and the scores. A view's shows no hidden card."""
+        from colorcore.render.svg import scene_svg
+
+        return scene_svg(self._scene())
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
     def _seat(self, player: object) -> int:
         return checks.integer("player", player, 0, self.players - 1)
 
@@ -163,8 +173,29 @@ class Position:
         """The hands that a drawing may show, by player."""
         raise NotImplementedError
 
+    def _scene(self) -> Scene:
+        hands, field = self._open_hands(), self.board._drawn()
+        players = tuple(
+            Player(f"player {seat}", self.scores[seat], self.tiles(seat), hands.get(seat), count)
+            for seat, count in enumerate(self.card_counts)
+        )
+        turn = self.phase, self.current_player, self.actions_left, self.winners
+        last = next(reversed(self.history), None)
+        return Scene(field, players, *turn, len(self.bag_tiles), last, self._tile_moved(last))
+
+    def _tile_moved(self, last: Move | None) -> Place | None:
+        if not isinstance(last, Remove):
+            return last if isinstance(last, Place) else None
+        earlier = self._state.copy()
+        if earlier.undo() is None:
+            # A view cannot take a move back, but every game that fits it has had the same fields.
+            earlier = self._state.sample(0)
+            earlier.undo()
+        laid = Board._of(earlier.board()).placements
+        return next(tile for tile in laid if tile.cell == last.cell)
+
     def __str__(self) -> str:
-        return draw_table(self, self._open_hands())
+        return draw_table(self._scene())
 
     def _summary(self) -> str:
         turn = "over" if self.is_over else f"{self.phase}, player {self.current_player} to move"

@@ -1,13 +1,10 @@
 """Drawings in plain text."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from colorcore.moves import Place
-from colorcore.pieces import Card, Color
-
-if TYPE_CHECKING:
-    from colorcore.position import Position
+from colorcore.pieces import Color
+from colorcore.render.scene import Scene
 
 
 def draw_field(placements: Sequence[Place]) -> str:
@@ -35,27 +32,15 @@ def draw_field(placements: Sequence[Place]) -> str:
     return "\n".join(lines)
 
 
-def _status(position: "Position") -> str:
-    if position.is_over:
-        *others, last = map(str, position.winners)
-        if others:
-            return f"over: players {', '.join(others)} and {last} share the win"
-        return f"over: player {last} wins"
-    action = "first" if position.actions_left == 2 else "second"
-    return f"{position.phase}: player {position.current_player} to move, {action} action"
-
-
-def draw_table(position: "Position", hands: Mapping[int, Sequence[Card]]) -> str:
-    """The field and the players. Only the cards in `hands` are shown."""
-    board = position.board
-    sizes = "  ".join(map("{} {}".format, Color, board.largest_regions()))
-    lines = [_status(position), "", draw_field(board.placements), ""]
-    lines.append(f"sizes  {sizes}   bag {len(position.bag_tiles)}")
-    for player, (score, count) in enumerate(
-        zip(position.scores, position.card_counts, strict=True)
-    ):
-        tiles = " ".join(map(str, position.tiles(player)))
-        cards = " ".join(map(str, hands[player])) if player in hands else f"{count} hidden"
-        parts = [f"player {player}: {score:3} points", tiles and f"tiles {tiles}"]
+def draw_table(scene: Scene) -> str:
+    """The field and the players."""
+    sizes = "  ".join(map("{} {}".format, Color, scene.field.sizes))
+    lines = [f"{scene.phase}: {scene.status}", "", draw_field(scene.field.placements), ""]
+    lines.append(f"sizes  {sizes}   bag {scene.bag}")
+    for player in scene.players:
+        tiles = " ".join(map(str, player.tiles))
+        hidden = f"{player.card_count} hidden"
+        cards = hidden if player.cards is None else " ".join(map(str, player.cards))
+        parts = [f"{player.name}: {player.score:3} points", tiles and f"tiles {tiles}"]
         lines.append("   ".join(filter(None, [*parts, f"cards {cards or 'none'}"])))
     return "\n".join(lines)

@@ -1,0 +1,52 @@
+"""What a drawing shows, as plain data. A card that is not here cannot be drawn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from colorcore.moves import Move, Place
+from colorcore.pieces import Card, Cell, Color, Tile
+from colorcore.rules import Phase
+
+
+@dataclass(frozen=True)
+class Field:
+    """The tiles, and each colour's regions, largest first."""
+
+    placements: tuple[Place, ...]
+    regions: Mapping[Color, list[frozenset[Cell]]]
+    sizes: tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Player:
+    """`cards` is `None` for a hidden hand."""
+
+    name: str
+    score: int
+    tiles: tuple[Tile, ...]
+    cards: tuple[Card, ...] | None
+    card_count: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A position. `last_tile` is the tile that `last_move` laid or removed."""
+
+    field: Field
+    players: tuple[Player, ...]
+    phase: Phase
+    current_player: int
+    actions_left: int
+    winners: tuple[int, ...]
+    bag: int
+    last_move: Move | None
+    last_tile: Place | None
+
+    @property
+    def status(self) -> str:
+        """Who is to move, or who has won."""
+        if self.winners:
+            *others, last = (self.players[winner].name for winner in self.winners)
+            return f"{', '.join(others)} and {last} share the win" if others else f"{last} wins"
+        action = "first" if self.actions_left == 2 else "second"
+        return f"{self.players[self.current_player].name} to move, {action} action"

@@ -1,0 +1,118 @@
+"""Whole pictures: a field alone, or a position."""
+
+from math import ceil
+
+from colorcore.moves import Score
+from colorcore.pieces import Color
+from colorcore.render import art, field, palette, shapes
+from colorcore.render.markup import Box, at, document, fitted, rect, text
+from colorcore.render.palette import PAINTS
+from colorcore.render.scene import Field, Player, Scene
+from colorcore.rules import Phase
+
+# Video encoders want sides that are multiples of 16.
+WIDTH, HEIGHT = 960, 640
+_FIELD: Box = (16, 64, 624, 508)
+_SEATS_LEFT, _SEATS_WIDTH = 656, 288
+_GAP = 10
+
+
+def _sizes_in_words(shown: Field) -> str:
+    sizes = zip(Color, shown.sizes, strict=True)
+    return ", ".join(f"{PAINTS[color].name} {size}" for color, size in sizes)
+
+
+def _sizes(shown: Field) -> str:
+    """A row that is 288 wide."""
+    return "".join(
+        at(16 + 76 * place, 0, art.chip(color), text(20, 8, str(size), 23, font_weight=700))
+        for place, (color, size) in enumerate(zip(Color, shown.sizes, strict=True))
+    )
+
+
+def field_svg(shown: Field) -> str:
+    bounds = shapes.bounds(shown.placements, 20)
+    scale = min(1, 720 / bounds[2], 560 / bounds[3])
+    width, height = max(ceil(scale * bounds[2]), 336), ceil(scale * bounds[3])
+    return document(
+        width,
+        height + 52,
+        f"A field of {len(shown.placements)} tiles: {_sizes_in_words(shown)}",
+        fitted(field.whole(shown), bounds, (0, 0, width, height)),
+        at((width - 288) / 2, height + 20, _sizes(shown)),
+    )
+
+
+def _hand(player: Player, width: float, height: float) -> str:
+    """The cards, in one row or two, whichever draws them larger."""
+    hidden = [art.card_back()] * player.card_count
+    cards = hidden if player.cards is None else list(map(art.card, player.cards))
+    if not cards:
+        return ""
+    across, down = art.CARD[2] + 5, art.CARD[3] + 5
+    scale, columns = max(
+        (min(0.8, width / (across * ceil(len(cards) / rows)), height / (down * rows)), wide)
+        for rows in (1, 2)
+        for wide in [ceil(len(cards) / rows)]
+    )
+    drawn = (
+        at(across * (place % columns + 0.5), down * (place // columns + 0.5), card)
+        for place, card in enumerate(cards)
+    )
+    return at(0, 0, *drawn, scale=scale)
+
+
+def _seat(player: Player, height: float, *, marked: bool) -> str:
+    border = palette.ACCENT if marked else "none"
+    room = 12 if player.tiles else 20
+    name = player.name if len(player.name) <= room else f"{player.name[: room - 1]}…"
+    tiles = (
+        at(158 + 46 * place, 29, art.tile(piece, 0), scale=0.4)
+        for place, piece in enumerate(player.tiles)
+    )
+    score = text(_SEATS_WIDTH - 14, 38, str(player.score), 27, text_anchor="end", font_weight=700)
+    return "".join(
+        [
+            rect((0, 0, _SEATS_WIDTH, height), palette.PANEL, 12, stroke=border, stroke_width=2),
+            text(14, 35, name, 17, palette.ACCENT if marked else palette.PAPER, font_weight=600),
+            *tiles,
+            score,
+            at(12, 60, _hand(player, _SEATS_WIDTH - 24, height - 68)),
+        ]
+    )
+
+
+def _seats(scene: Scene) -> list[str]:
+    pitch = (HEIGHT - 32 + _GAP) / len(scene.players)
+    marked = scene.winners or (scene.current_player,)
+    return [
+        at(_SEATS_LEFT, 16 + pitch * seat, _seat(player, pitch - _GAP, marked=seat in marked))
+        for seat, player in enumerate(scene.players)
+    ]
+
+
+def _last_move(scene: Scene) -> str:
+    if scene.last_move is None:
+        return ""
+    words, card = f"last move  {scene.last_move}", ""
+    if isinstance(scene.last_move, Score):
+        card = at(622, 600, art.card(scene.last_move.card), scale=0.6)
+    return text(594 if card else 640, 606, words, 15, palette.MUTED, text_anchor="end") + card
+
+
+def scene_svg(scene: Scene, bounds: Box | None = None) -> str:
+    """A picture of one fixed size. With `bounds`, a series of them keeps the field in place."""
+    changed = [scene.last_tile] if scene.last_tile else []
+    bounds = bounds or shapes.bounds([*scene.field.placements, *changed], 4)
+    bag = f", {scene.bag} in the bag" if scene.phase is Phase.BUILD else ""
+    return document(
+        WIDTH,
+        HEIGHT,
+        f"{scene.phase}: {scene.status}; {_sizes_in_words(scene.field)}",
+        text(20, 30, f"{scene.phase}{bag}", 14, palette.MUTED),
+        text(20, 54, scene.status, 20 if len(scene.status) < 52 else 11, font_weight=600),
+        fitted(field.whole(scene.field, scene.last_tile), bounds, _FIELD, most=1.2),
+        at(20, 600, _sizes(scene.field)),
+        _last_move(scene),
+        *_seats(scene),
+    )
