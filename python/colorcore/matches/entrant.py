@@ -1,0 +1,110 @@
+"""A bot as a series holds it: named, copied for each game, and packed for other processes."""
+
+import pickle
+import re
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from colorcore import checks
+from colorcore.errors import IllegalMoveError, SetupError
+from colorcore.game import Game
+from colorcore.matches import copies
+from colorcore.matches.errors import BotError
+
+_PLAIN = (bool, int, float, str, type(None))
+
+
+def describe(bot: object) -> str:
+    """The bot's `repr`, or else its class and plain public attributes. Alike in every process."""
+    if type(bot).__repr__ is not object.__repr__:
+        return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(bot))
+    settings = (
+        f"{name}={value!r}"
+        for name, value in getattr(bot, "__dict__", {}).items()
+        if isinstance(value, _PLAIN) and not name.startswith("_")
+    )
+    return f"{type(bot).__name__}({', '.join(settings)})"
+
+
+def explain(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+class Entrant:
+    """The bot at `index` in a list of bots."""
+
+    def __init__(self, bot: Any, index: int = 0) -> None:
+        if isinstance(bot, type):
+            raise TypeError(f"a bot must be an instance: write {bot.__name__}(), with brackets")
+        if not callable(getattr(bot, "choose", None)):
+            raise checks.wrong_type("a bot", "an object with choose(view)", bot)
+        self.index = index
+        self.description = describe(bot)
+        line = " ".join(self.description.split())
+        self.name = line if len(line) <= 120 else f"{line[:117]}..."
+        self.native = type(bot) in copies.BUILT_IN and getattr(bot, "_evaluator", None) is None
+        self.searches = self.native and hasattr(bot, "analyze")
+        self.threads: int = getattr(bot, "_threads", 1) if isinstance(bot, copies.BUILT_IN) else 1
+        self._bot = bot
+        self._packed: bytes | None = None
+        # Why every game has to use the one object, if it has to.
+        self.shared: str | None = None
+        try:
+            copies.fresh(bot, 0)
+        except Exception as error:
+            self.shared = f"{self} cannot be copied ({explain(error)})"
+
+    def __str__(self) -> str:
+        return f"bot {self.index}, {self.name},"
+
+    def for_game(self, seed: int) -> Any:
+        self.unpack()
+        return self._bot if self.shared else copies.fresh(self._bot, seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        self.pack()
+        return {**self.__dict__, "_bot": None}
+
+    def pack(self) -> None:
+        """Pickles the bot, once for all tasks."""
+        if self._packed is None:
+            # cloudpickle also takes lambdas, and classes from a script or a notebook.
+            pickler = import_module("cloudpickle") if find_spec("cloudpickle") else pickle
+            try:
+                self._packed = pickler.dumps(self._bot)
+            except Exception as error:
+                raise SetupError(
+                    f"{self} cannot be sent to another process ({explain(error)})"
+                ) from error
+
+    def unpack(self) -> None:
+        """Not done while the task is unpickled: a failure there would break the whole executor."""
+        if self._bot is None and self._packed is not None:
+            try:
+                self._bot = pickle.loads(self._packed)
+            except Exception as error:
+                raise SetupError(
+                    f"{self} cannot be loaded in another process ({explain(error)})"
+                ) from error
+
+    def failure(self, what: str, game: Game, number: int) -> BotError:
+        where = f"as player {game.current_player} at move {len(game.history) + 1} of game {number}"
+        error = BotError(f"{self} {where}, {what}", self.index, game.to_json())
+        error.add_note(f"The game so far, also in the error's `record`: {error.record}")
+        return error
+
+    def play(self, move: Any, game: Game, number: int) -> None:
+        try:
+            game.play(move)
+        except IllegalMoveError as error:
+            raise self.failure(f"chose an illegal move: {error}", game, number) from error
+        except Exception as error:
+            raise self.failure(f"gave no move: {error}", game, number) from error
+
+    def ask(self, bot: Any, method: str, game: Game, number: int) -> Any:
+        """Calls a method of this game's copy with the view of the player to move."""
+        try:
+            return getattr(bot, method)(game.view(game.current_player))
+        except (Exception, SystemExit) as error:
+            raise self.failure(f"raised {explain(error)}", game, number) from error

@@ -1,0 +1,29 @@
+"""Win rates, and how far to trust them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+# The normal distribution's two-sided 95% point.
+_Z = 1.959963984540054
+
+
+def win_shares(scores: NDArray[np.int16]) -> NDArray[np.float64]:
+    """For each row of final scores, 1 split evenly among the highest."""
+    won = scores == scores.max(axis=-1, keepdims=True)
+    shares: NDArray[np.float64] = won / won.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def intervals(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    """95% intervals (columns, 2) for the means of independent rows of values from 0 to 1.
+
+    This is Agresti and Coull's interval, with the variance that the rows really have. About two
+    lost and two won rows are added, so few rows, or rows that are all alike, claim no certainty.
+    """
+    added = _Z**2 / 2
+    count = len(shares) + 2 * added
+    mean = (shares.sum(axis=0) + added) / count
+    variance = (np.square(shares).sum(axis=0) + added) / count - mean**2
+    reach = _Z * np.sqrt(variance / count)
+    bounds: NDArray[np.float64] = np.stack([mean - reach, mean + reach], axis=-1).clip(0, 1)
+    return bounds

@@ -1,0 +1,82 @@
+"""This machine's cores as executors that Ctrl-C does not have to wait for."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from colorcore import _native
+from colorcore.extras import require
+
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    count = len(allowed(0)) if allowed else os.cpu_count() or 1
+    return min(count, _quota() or count, _native.MAX_THREADS)
+
+
+def _quota() -> int | None:
+    """A container may see many cores and be granted the time of a few."""
+    try:
+        granted, period = Path("/sys/fs/cgroup/cpu.max").read_text(encoding="ascii").split()
+        return max(1, int(granted) // int(period))
+    except (OSError, ValueError):
+        return None
+
+
+class Threads(Executor):
+    """A thread for each task. Python would wait for a `ThreadPoolExecutor`'s search at exit."""
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_running_or_notify_cancel()
+
+        def work() -> None:
+            try:
+                future.set_result(fn(*args, **kwargs))
+            except BaseException as error:
+                future.set_exception(error)
+
+        threading.Thread(target=work, name="colorcore", daemon=True).start()
+        return future
+
+
+@contextmanager
+def processes(workers: int) -> Iterator[Executor]:
+    """loky neither forks nor runs the main script again, so a script needs no `__main__` guard."""
+    pool = require("loky", "parallel").ProcessPoolExecutor(
+        workers,
+        # Where a worker cannot notice that its parent was killed, it leaves when it has been idle.
+        timeout=300,
+        initializer=_serve,
+        initargs=(os.getpid(),),
+        # Every core has a worker, so a network in each must not ask for them all.
+        env={name: os.environ.get(name, "1") for name in _THREAD_LIMITS},
+    )
+    try:
+        yield pool
+    except BaseException:
+        pool.shutdown(kill_workers=True)
+        raise
+    pool.shutdown()
+
+
+def _serve(parent: int) -> None:
+    """Leaves Ctrl-C to the parent, and ends the worker if the parent is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
