@@ -12,6 +12,9 @@ from colorcore.errors import (
     SetupError,
 )
 from colorcore.game import Game, View
+from colorcore.matches.arena import arena
+from colorcore.matches.errors import BotError
+from colorcore.matches.selfplay import selfplay
 from colorcore.moves import Move, Place, Remove, Score, parse_move
 from colorcore.pieces import Card, Color, Tile
 from colorcore.rules import Phase, Rules
@@ -24,6 +27,7 @@ __all__ = [
     "NUM_ACTIONS",
     "OBSERVATION_SHAPE",
     "Board",
+    "BotError",
     "Card",
     "Color",
     "ColorcoreError",
@@ -42,6 +46,8 @@ __all__ = [
     "SetupError",
     "Tile",
     "View",
+    "arena",
     "bots",
     "parse_move",
+    "selfplay",
 ]
