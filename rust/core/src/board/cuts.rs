@@ -40,18 +40,30 @@ impl Board {
         }
     }
 
-    /// The narrower question that rollouts ask: whether this one tile is a cut. Floods from one of
-    /// its neighbours until the others are reached.
+    /// The narrower question that rollouts ask: whether this one tile is a cut.
+    ///
+    /// Floods from two of its neighbours in step. If either flood runs dry before they meet, the
+    /// tile is a cut; that ends with the smaller side, and two floods take no longer than one.
     #[inline(always)]
     pub(crate) fn splits(&self, tile: usize) -> bool {
-        let neighbours = self.neighbours(tile);
-        let mut todo = lowest(neighbours);
-        let mut unseen = self.present & !(1 << tile) & !todo;
-        while (neighbours & unseen != 0) & (todo != 0) {
-            let reached = self.touches[first(todo)] & unseen;
-            unseen ^= reached;
-            todo = todo & (todo - 1) | reached;
+        let (neighbours, rest) = (self.neighbours(tile), self.present & !(1 << tile));
+        let (mut joined, mut todo) = (lowest(neighbours), lowest(neighbours));
+        while neighbours & !joined != 0 {
+            let mut other = lowest(neighbours & !joined);
+            let mut other_todo = other;
+            while joined & other == 0 {
+                if todo.min(other_todo) == 0 {
+                    return true;
+                }
+                for (seen, todo) in [(&mut joined, &mut todo), (&mut other, &mut other_todo)] {
+                    let reached = self.touches[first(*todo)] & rest & !*seen;
+                    *seen |= reached;
+                    *todo = *todo & (*todo - 1) | reached;
+                }
+            }
+            joined |= other;
+            todo |= other_todo;
         }
-        neighbours & unseen != 0
+        false
     }
 }

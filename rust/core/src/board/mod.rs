@@ -2,6 +2,7 @@
 
 mod cuts;
 mod edge;
+mod face;
 mod outlook;
 mod placing;
 mod regions;
@@ -10,6 +11,7 @@ mod slide;
 mod spots;
 mod storage;
 
+pub(crate) use regions::Shrinking;
 pub(crate) use removal::Sieve;
 pub(crate) use spots::Spot;
 pub use storage::Board;

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use wide::u32x4;
+
 use crate::bits::{bits, first, lowest};
 use crate::geometry::Cell;
 use crate::pieces::{Color, MAX_TILES, Sizes};
@@ -13,6 +15,37 @@ pub(crate) struct Regions {
     /// For each tile with the colour, the tiles of its region.
     pub members: [u32; MAX_TILES],
     pub largest: u8,
+}
+
+/// The four sizes while tiles only leave. A size holds for as long as one region that has it is whole.
+#[derive(Clone, Copy)]
+pub(crate) struct Shrinking {
+    sizes: Sizes,
+    largest: [u32; 4],
+}
+
+impl Shrinking {
+    #[inline(always)]
+    pub fn new(board: &Board) -> Self {
+        let mut known = Self { sizes: [0; 4], largest: [0; 4] };
+        known.measure(board, 0b1111);
+        known
+    }
+
+    #[inline(always)]
+    fn measure(&mut self, board: &Board, colors: u32) {
+        for color in bits(colors).map(|color| color % 4) {
+            (self.sizes[color], self.largest[color]) =
+                board.largest_among(Color::ALL[color], board.present);
+        }
+    }
+
+    #[inline(always)]
+    pub fn sizes(&mut self, board: &Board) -> Sizes {
+        let whole = (u32x4::new(self.largest) & u32x4::splat(!board.present)).simd_eq(u32x4::ZERO);
+        self.measure(board, whole.to_bitmask() ^ 0b1111);
+        self.sizes
+    }
 }
 
 impl Board {

@@ -63,6 +63,11 @@ pub(crate) struct Sieve {
 }
 
 impl Sieve {
+    #[inline(always)]
+    pub fn new(board: &Board) -> Self {
+        Self { cuts: board.cuts(board.present), wedged: 0 }
+    }
+
     /// The tiles that may turn out to be removable.
     #[inline(always)]
     pub fn candidates(self, board: &Board) -> u32 {

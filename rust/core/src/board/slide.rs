@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use crate::bits::bits;
-use crate::cpu::{Cpu, Lanes};
+use crate::cpu::Cpu;
 use crate::geometry::tables::{BLOCKS, TOUCH, slot};
 use crate::geometry::{Point, SIDES};
 
@@ -29,15 +29,16 @@ impl Board {
     /// ```
     #[inline(always)]
     pub(super) fn sees_out(&self, cpu: impl Cpu, point: Point, others: u32) -> bool {
-        let (a, b) = self.offsets(point);
-        let c = Lanes::splat(0) - a - b;
-        let mut clear = false;
+        let (a, b) = self.offsets(cpu, point);
+        let c = cpu.sub(cpu.splat(0), cpu.add(a, b));
+        // Taking one from an empty set, and from no other, borrows into the upper half.
+        let mut clear = 0;
         for (across, left, right) in [(a, b, c), (b, c, a), (c, a, b)] {
-            let in_line = cpu.signs(across.abs() - Lanes::splat(TOUCH)) & others;
-            let ahead = cpu.signs(left.above(right));
-            clear |= (in_line & ahead == 0) | (in_line & !ahead == 0);
+            let in_line = cpu.signs(cpu.sub(cpu.abs(across), cpu.splat(TOUCH))) & others;
+            let ahead = u64::from(cpu.signs(cpu.above(left, right)) & in_line);
+            clear |= ahead.wrapping_sub(1) | (ahead ^ u64::from(in_line)).wrapping_sub(1);
         }
-        clear
+        clear >> 63 != 0
     }
 
     /// The steps that `blockers` deny to `tile` when it has been moved to `point`.
@@ -73,17 +74,22 @@ impl Board {
             || {
                 let mut reached = ArrayVec::<Point, MAX_POINTS>::new();
                 reached.push(self.point(tile));
-                let mut next = 0;
+                // A filter spares most searches of the list: a bit for each point modulo 8.
+                let bit = |point: Point| 1u64 << ((point.a & 7) << 3 | point.b & 7);
+                let (mut maybe_reached, mut next) = (bit(reached[0]), 0);
                 while let Some(&from) = reached.get(next) {
-                    let (a, b) = self.offsets(from);
+                    let (a, b) = self.offsets(cpu, from);
                     let blocked = self.blocked_sides(tile, from, Self::near(cpu, a, b) & others);
                     for side in bits((EVERY_SIDE & !blocked).into()) {
                         let to = from.plus(SIDES[side]);
-                        if !reached.contains(&to) {
+                        if maybe_reached & bit(to) == 0
+                            || !reached.iter().rev().any(|&old| old == to)
+                        {
                             if self.sees_out(cpu, to, others) {
                                 return true;
                             }
                             reached.push(to);
+                            maybe_reached |= bit(to);
                         }
                     }
                     next += 1;

@@ -1,7 +1,7 @@
 //! Where a tile can be laid. Each spot belongs to the earliest tile that it touches, its anchor.
 
-use crate::cpu::{Cpu, Lanes};
-use crate::geometry::tables::{CLAIMS, REACH, SPAN, SPOTS, SPOTS_PER_TILE, Shape};
+use crate::cpu::Cpu;
+use crate::geometry::tables::{CLAIMS, SPOTS, SPOTS_PER_TILE, Shape};
 use crate::pieces::MAX_TILES;
 
 use super::Board;
@@ -35,24 +35,25 @@ pub(super) struct OpenSpots {
 }
 
 impl OpenSpots {
-    /// Makes room for tile `new`, from which the others lie at offsets `a` and `b`.
+    /// Makes room for tile `new`, given the table slot of each other tile's offset from it.
     #[inline(always)]
-    pub fn claim(&mut self, new: usize, flip: usize, a: Lanes, b: Lanes) {
-        // Offsets out of reach on either side land on the tables' last row or column.
-        let far = Lanes::splat(2 * REACH);
-        let (a, b) = ((a + Lanes::splat(REACH)).min(far), (b + Lanes::splat(REACH)).min(far));
-        let mut slots = [0u16; MAX_TILES];
-        for (old, slot) in slots.iter_mut().enumerate() {
-            let index = u16::from(a.0[old] as u8) * SPAN as u16 + u16::from(b.0[old] as u8);
-            *slot = if (old as u16) < new as u16 { index } else { 0 };
-        }
+    pub fn claim(&mut self, new: usize, flip: usize, slots: &[u16; MAX_TILES]) {
         let (mut owned, mut count) = (0, 0);
-        for word in 0..=new / 2 {
-            let [low, high] = [0, 1].map(|n| CLAIMS[flip][usize::from(slots[2 * word + n]) & 511]);
-            self.words[word] &= !(u64::from(low.covered) | u64::from(high.covered) << 32);
-            owned |= low.owned | high.owned;
-            self.before[word] = count as u16;
-            count += self.words[word].count_ones();
+        // Eight tiles at a time: the number of rounds then changes seldom, and is well predicted.
+        for group in 0..4 {
+            for n in 0..4 {
+                let word = 4 * group + n;
+                let [low, high] =
+                    [0, 1].map(|n| &CLAIMS[flip][usize::from(slots[2 * word + n]) & 511]);
+                let open =
+                    self.words[word] & !(u64::from(low.covered) | u64::from(high.covered) << 32);
+                (self.words[word], self.before[word]) = (open, count as u16);
+                owned |= low.owned | high.owned;
+                count += open.count_ones();
+            }
+            if group == new / 8 {
+                break;
+            }
         }
         let open = ALL_SPOTS & !owned;
         self.words[new / 2] |= u64::from(open) << (32 * (new % 2));
@@ -89,12 +90,8 @@ impl Board {
     /// The `n`-th of [`Self::each_spot`], found without a branch.
     #[inline(always)]
     pub(crate) fn nth_spot(&self, cpu: impl Cpu, n: u32) -> Spot {
-        let last = (usize::from(self.laid) - 1) / 2;
-        let mut word = 0;
-        for (index, &before) in self.open.before.iter().enumerate() {
-            word += u16::from((before <= n as u16) & (index as u16 <= last as u16));
-        }
-        let word = (usize::from(word) - 1) % 16;
+        let word =
+            (cpu.rank(&self.open.before, usize::from(self.laid).div_ceil(2), n as u16) - 1) % 16;
         let bit = cpu.nth_bit(self.open.words[word], n - u32::from(self.open.before[word]));
         Spot::at(word, bit)
     }

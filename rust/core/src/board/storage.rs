@@ -1,11 +1,14 @@
 //! How a field is stored: a list of tiles and who touches whom. There is no grid, so no edge.
 
+use wide::u32x4;
+
 use crate::bits::bits;
 use crate::cpu::{Cpu, Lanes};
-use crate::geometry::tables::{CONTACTS, Shape, TOUCH, slot};
+use crate::geometry::tables::{CONTACTS, REACH, SPAN, Shape, TOUCH};
 use crate::geometry::{Cell, Point};
 use crate::pieces::{MAX_TILES, Tile};
 
+use super::face::Face;
 use super::spots::OpenSpots;
 
 /// A connected field of up to 32 tiles.
@@ -33,53 +36,60 @@ pub struct Board {
     pub(super) laid: u8,
 }
 
-/// A tile and the way that it is turned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Face {
-    tile: Tile,
-    turn: u8,
-    /// Nibble `i` has the bit of the colour on hexagon `i`, numbered as in the tables.
-    paint: u16,
-}
+/// Each lane's own number.
+const NUMBERS: Lanes = {
+    let mut numbers = Lanes([0; MAX_TILES]);
+    let mut lane = 0;
+    while lane < MAX_TILES {
+        numbers.0[lane] = lane as i8;
+        lane += 1;
+    }
+    numbers
+};
 
 impl Board {
     /// Lays a tile on three empty cells. Only for a field from which none has been removed.
     #[inline(always)]
     pub(crate) fn lay(&mut self, cpu: impl Cpu, tile: Tile, shape: Shape, rotation: usize) {
         let (new, flip) = (usize::from(self.laid) % MAX_TILES, usize::from(shape.flip & 1));
-        let bit = 1 << new;
-        let (a, b) = self.offsets(shape.at);
-        self.open.claim(new, flip, a, b);
+        let (a, b) = self.offsets(cpu, shape.at);
+        let earlier = cpu.above(cpu.splat(new as i8), NUMBERS);
+        // Offsets out of reach land on the tables' last row or column, and unused lanes on their
+        // first row. Nothing is entered there.
+        let (reach, last) = (cpu.splat(REACH), cpu.splat(2 * REACH));
+        let (row, column) = (cpu.min(cpu.add(a, reach), last), cpu.min(cpu.add(b, reach), last));
+        let slots = cpu.combine(cpu.and(row, earlier), SPAN as i8, column);
+        self.open.claim(new, flip, &slots);
 
-        let [first, second, third] = tile.colors().map(|color| 1u64 << color as u32);
-        let name = first | second << 4 | third << 8;
-        let paint = (name * 0x1001) >> (12 - 4 * rotation) & 0xFFF;
-        let mine = ((paint & 0xF) | (paint & 0xF0) << 8 | (paint & 0xF00) << 16) * 0x111;
-        let (mut touches, mut links) = (0, [0; 4]);
-        for old in bits(Self::near(cpu, a, b) & self.present) {
-            let contacts = CONTACTS[flip][slot(Point::new(a.0[old], b.0[old]))];
+        // This lane and all later ones get the new point: a store of one byte would stall the
+        // next load of the whole vector.
+        self.a = cpu.add(cpu.and(a, earlier), cpu.splat(shape.at.a));
+        self.b = cpu.add(cpu.and(b, earlier), cpu.splat(shape.at.b));
+        self.faces[new] = Face { tile, turn: (flip + 2 * rotation) as u8 };
+        self.connect(new, Self::near(cpu, a, b) & self.present, &CONTACTS[flip], &slots);
+        self.present |= 1 << new;
+        self.laid += 1;
+    }
+
+    /// Enters which of the `near` tiles the new one touches, and in which colours.
+    #[inline(always)]
+    fn connect(&mut self, new: usize, near: u32, contacts: &[u32; 512], slots: &[u16; MAX_TILES]) {
+        let (paint, bit) = (self.faces[new].paint(), u32x4::splat(1 << new));
+        let (mut touches, mut links) = (0, u32x4::ZERO);
+        for old in bits(near) {
+            let contacts = contacts[usize::from(slots[old]) & 511];
             let touching = u32::from(contacts != 0);
             touches |= touching << old;
             self.touches[old] |= touching << new;
-            let alike = contacts & mine & (u64::from(self.faces[old].paint) * 0x0100_1001);
-            let alike = alike as u32 | (alike >> 32) as u32;
-            for (color, links) in links.iter_mut().enumerate() {
-                let link = if alike & (0x1111_1111 << color) == 0 { 0 } else { u32::MAX };
-                self.links[old][color] |= link & bit;
-                *links |= link & 1 << old;
-            }
+            let alike = u32x4::splat(contacts) & paint.as_new & self.faces[old].paint().as_old;
+            let linked = !alike.simd_eq(u32x4::ZERO);
+            add(&mut self.links[old], linked & bit);
+            links |= linked & u32x4::splat(1 << old);
         }
-        let doubled = (second & (first | third)) as u32;
-        for (color, links) in links.into_iter().enumerate() {
-            self.once[color] |= if name as u32 & (0x111 << color) == 0 { 0 } else { bit };
-            self.twice[color] |= if doubled & (1 << color) == 0 { 0 } else { bit };
-            self.linked[color] |= if links == 0 { 0 } else { links | bit };
-        }
-        (self.links[new], self.touches[new]) = (links, touches);
-        (self.a, self.b) = (self.a.with(new, shape.at.a), self.b.with(new, shape.at.b));
-        self.faces[new] = Face { tile, turn: (flip + 2 * rotation) as u8, paint: paint as u16 };
-        self.present |= bit;
-        self.laid += 1;
+        (self.links[new], self.touches[new]) = (links.to_array(), touches);
+        add(&mut self.once, paint.once & bit);
+        add(&mut self.twice, paint.twice & bit);
+        add(&mut self.linked, links | !links.simd_eq(u32x4::ZERO) & bit);
     }
 
     /// Takes a tile away. Its entries stay, and every query masks them out.
@@ -133,13 +143,20 @@ impl Board {
 
     /// Every tile's offset from `point`.
     #[inline(always)]
-    pub(super) fn offsets(&self, point: Point) -> (Lanes, Lanes) {
-        (self.a - Lanes::splat(point.a), self.b - Lanes::splat(point.b))
+    pub(super) fn offsets(&self, cpu: impl Cpu, point: Point) -> (Lanes, Lanes) {
+        (cpu.sub(self.a, cpu.splat(point.a)), cpu.sub(self.b, cpu.splat(point.b)))
     }
 
     /// The lanes whose offsets are short enough for a touch.
     #[inline(always)]
     pub(super) fn near(cpu: impl Cpu, a: Lanes, b: Lanes) -> u32 {
-        cpu.signs(a.abs().max(b.abs()).max((a + b).abs()) - Lanes::splat(TOUCH + 1))
+        let length = cpu.max(cpu.max(cpu.abs(a), cpu.abs(b)), cpu.abs(cpu.add(a, b)));
+        cpu.signs(cpu.sub(length, cpu.splat(TOUCH + 1)))
     }
+}
+
+/// Adds tiles to a set for each colour.
+#[inline(always)]
+fn add(sets: &mut [u32; 4], tiles: u32x4) {
+    *sets = (u32x4::new(*sets) | tiles).to_array();
 }

@@ -2,7 +2,9 @@
 
 #![expect(unsafe_code, reason = "intrinsics; the rollout benchmark shows the gain over `Portable`")]
 
-use std::arch::x86_64::{__m256i, _mm256_movemask_epi8, _pdep_u64};
+#[expect(clippy::wildcard_imports, reason = "the intrinsics have their own prefix")]
+use std::arch::x86_64::*;
+use std::mem::transmute;
 use std::sync::LazyLock;
 
 use super::{Cpu, Lanes};
@@ -25,6 +27,28 @@ impl Avx2 {
     }
 }
 
+/// Defines methods whose bodies use intrinsics.
+macro_rules! intrinsic {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $type),*) -> $result {
+            // SAFETY: `self` proves that the processor has the features. No intrinsic here takes a
+            // pointer, and any bits are valid both as a vector and as an array of integers.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[inline(always)]
+fn vector(x: Lanes) -> __m256i {
+    bytemuck::cast(x.0)
+}
+
+#[inline(always)]
+fn lanes(x: __m256i) -> Lanes {
+    Lanes(bytemuck::cast(x))
+}
+
 impl Cpu for Avx2 {
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
@@ -36,15 +60,59 @@ impl Cpu for Avx2 {
         unsafe { enabled(work) }
     }
 
-    #[inline(always)]
-    fn nth_bit(self, set: u64, n: u32) -> usize {
-        // SAFETY: `self` proves BMI2.
-        unsafe { _pdep_u64(1 << n, set) }.trailing_zeros() as usize
-    }
+    intrinsic! {
+        fn nth_bit(set: u64, n: u32) -> usize { _pdep_u64(1 << n, set).trailing_zeros() as usize }
+        fn splat(value: i8) -> Lanes { lanes(_mm256_set1_epi8(value)) }
+        fn add(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_add_epi8(vector(x), vector(y))) }
+        fn sub(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_sub_epi8(vector(x), vector(y))) }
+        fn and(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_and_si256(vector(x), vector(y))) }
+        fn abs(x: Lanes) -> Lanes { lanes(_mm256_abs_epi8(vector(x))) }
+        fn min(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_min_epu8(vector(x), vector(y))) }
+        fn max(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_max_epu8(vector(x), vector(y))) }
+        fn above(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_cmpgt_epi8(vector(x), vector(y))) }
+        fn signs(x: Lanes) -> u32 { _mm256_movemask_epi8(vector(x)) as u32 }
 
-    #[inline(always)]
-    fn signs(self, lanes: Lanes) -> u32 {
-        // SAFETY: `self` proves AVX2, and any 32 bytes are a valid vector.
-        unsafe { _mm256_movemask_epi8(std::mem::transmute::<Lanes, __m256i>(lanes)) as u32 }
+        fn combine(high: Lanes, factor: i8, low: Lanes) -> [u16; 32] {
+            // Unpacking works within each half, so the halves are put back in order afterwards.
+            let (high, low) = (vector(high), vector(low));
+            let factors = _mm256_set1_epi16(i16::from(factor) << 8 | 1);
+            let first = _mm256_maddubs_epi16(_mm256_unpacklo_epi8(low, high), factors);
+            let second = _mm256_maddubs_epi16(_mm256_unpackhi_epi8(low, high), factors);
+            transmute::<[__m128i; 4], [u16; 32]>([
+                _mm256_castsi256_si128(first),
+                _mm256_castsi256_si128(second),
+                _mm256_extracti128_si256::<1>(first),
+                _mm256_extracti128_si256::<1>(second),
+            ])
+        }
+
+        fn look_up(table: [u8; 4], indices: Lanes) -> Lanes {
+            lanes(_mm256_shuffle_epi8(_mm256_set1_epi32(i32::from_le_bytes(table)), vector(indices)))
+        }
+
+        fn dot(x: Lanes, y: Lanes, weights: Lanes) -> i32 {
+            let (x, y, weights) = (vector(x), vector(y), vector(weights));
+            let even = _mm256_maddubs_epi16(_mm256_and_si256(x, _mm256_set1_epi16(0xFF)), y);
+            let odd = _mm256_sub_epi16(_mm256_maddubs_epi16(x, y), even);
+            let sums = _mm256_add_epi32(
+                _mm256_madd_epi16(even, _mm256_srai_epi16::<8>(_mm256_slli_epi16::<8>(weights))),
+                _mm256_madd_epi16(odd, _mm256_srai_epi16::<8>(weights)),
+            );
+            let sums = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
+            let sums = _mm_add_epi32(sums, _mm_shuffle_epi32::<0b01_00_11_10>(sums));
+            _mm_cvtsi128_si32(_mm_add_epi32(sums, _mm_shuffle_epi32::<0b10_11_00_01>(sums)))
+        }
+
+        fn peak(x: Lanes) -> u8 {
+            // There is an instruction for the least of eight words, so this inverts twice.
+            let x = _mm256_xor_si256(vector(x), _mm256_set1_epi8(-1));
+            let x = _mm_min_epu8(_mm256_castsi256_si128(x), _mm256_extracti128_si256::<1>(x));
+            !_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(x, _mm_srli_epi16::<8>(x)))) as u8
+        }
+
+        fn rank(sums: &[u16; 16], len: usize, n: u16) -> usize {
+            let above = _mm256_cmpgt_epi16(bytemuck::cast(*sums), _mm256_set1_epi16(n as i16));
+            _bzhi_u32(!_mm256_movemask_epi8(above) as u32, 2 * len as u32).count_ones() as usize / 2
+        }
     }
 }

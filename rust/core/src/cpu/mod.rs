@@ -5,13 +5,20 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod lanes;
+mod portable;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
-pub(crate) use lanes::Lanes;
+pub(crate) use portable::Portable;
 
-/// Proof that the processor has a set of features, and the few operations that need them by name.
+/// One small number for each of the 32 tiles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(32))]
+pub(crate) struct Lanes(pub [i8; 32]);
+
+/// Proof that the processor has a set of features, and the operations that use them.
+///
+/// Arithmetic works lane by lane, and wraps.
 pub(crate) trait Cpu: Copy + Send + Sync {
     /// Runs `work`, compiled for these features.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
@@ -19,35 +26,30 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// The index of the `n`-th lowest member of `set`, which has more than `n` members.
     fn nth_bit(self, set: u64, n: u32) -> usize;
 
+    fn splat(self, value: i8) -> Lanes;
+    fn add(self, x: Lanes, y: Lanes) -> Lanes;
+    fn sub(self, x: Lanes, y: Lanes) -> Lanes;
+    fn and(self, x: Lanes, y: Lanes) -> Lanes;
+    /// The magnitude, to be read as unsigned.
+    fn abs(self, x: Lanes) -> Lanes;
+    /// The smaller, as unsigned numbers.
+    fn min(self, x: Lanes, y: Lanes) -> Lanes;
+    /// The larger, as unsigned numbers.
+    fn max(self, x: Lanes, y: Lanes) -> Lanes;
+    /// -1 where `x` is greater, as signed numbers, and 0 elsewhere.
+    fn above(self, x: Lanes, y: Lanes) -> Lanes;
     /// The set of the lanes that are negative.
-    fn signs(self, lanes: Lanes) -> u32;
-}
-
-/// Any processor.
-#[derive(Clone, Copy)]
-pub(crate) struct Portable;
-
-impl Cpu for Portable {
-    #[inline(always)]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
-    }
-
-    #[inline(always)]
-    fn nth_bit(self, set: u64, n: u32) -> usize {
-        (0..n).fold(set, |set, _| set & set.wrapping_sub(1)).trailing_zeros() as usize
-    }
-
-    #[inline(always)]
-    fn signs(self, lanes: Lanes) -> u32 {
-        let mut set = 0;
-        for (group, bytes) in lanes.0.as_chunks::<8>().0.iter().enumerate() {
-            // The product gathers the eight sign bits in its top byte.
-            let signs = u64::from_le_bytes(bytes.map(i8::cast_unsigned)) & 0x8080_8080_8080_8080;
-            set |= ((signs.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u32) << (8 * group);
-        }
-        set
-    }
+    fn signs(self, x: Lanes) -> u32;
+    /// `high * factor + low` in 16 bits. All three are at least 0.
+    fn combine(self, high: Lanes, factor: i8, low: Lanes) -> [u16; 32];
+    /// The byte of `table` that each lane names, 0 to 3.
+    fn look_up(self, table: [u8; 4], indices: Lanes) -> Lanes;
+    /// The sum of `x * y * weights`. `x` and `y` are at least 0, and a product is at most 4,096.
+    fn dot(self, x: Lanes, y: Lanes, weights: Lanes) -> i32;
+    /// The largest lane, as an unsigned number.
+    fn peak(self, x: Lanes) -> u8;
+    /// How many of the first `len` sums are at most `n`. All are below 2^15.
+    fn rank(self, sums: &[u16; 16], len: usize, n: u16) -> usize;
 }
 
 /// Evaluates an expression with the best [`Cpu`] that this processor has.

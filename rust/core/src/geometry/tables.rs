@@ -63,9 +63,9 @@ const fn shape_at(flip: usize, offset: Point) -> Option<Shape> {
     }
 }
 
-/// Nibble `3 * i + j` is full if hexagon `i` of `one` is `gap` or less from hexagon `j` of `other`.
+/// Bit `3 * i + j` is set if hexagon `i` of `one` is `gap` or less from hexagon `j` of `other`.
 /// Hexagons overlap at a gap below 2, and share a side at 2.
-const fn within(one: Shape, other: Shape, gap: i8) -> u64 {
+const fn within(one: Shape, other: Shape, gap: i8) -> u32 {
     if one.at.minus(other.at).length() > gap + 2 {
         return 0;
     }
@@ -73,7 +73,7 @@ const fn within(one: Shape, other: Shape, gap: i8) -> u64 {
     each!(pair in 9 => {
         let mine = one.at.hexagon(one.flip as usize, pair / 3);
         if mine.minus(other.at.hexagon(other.flip as usize, pair % 3)).length() <= gap {
-            pairs |= 0xF << (4 * pair);
+            pairs |= 1 << pair;
         }
     });
     pairs
@@ -133,9 +133,9 @@ pub(crate) static CLAIMS: [[Claims; 512]; 2] = {
     claims
 };
 
-/// Indexed like [`CLAIMS`]: nibble `3 * i + j` is full if the new tile's hexagon `i` shares a side
+/// Indexed like [`CLAIMS`]: bit `3 * i + j` is set if the new tile's hexagon `i` shares a side
 /// with the old tile's hexagon `j`.
-pub(crate) static CONTACTS: [[u64; 512]; 2] = {
+pub(crate) static CONTACTS: [[u32; 512]; 2] = {
     let mut contacts = [[0; 512]; 2];
     each!(flip in 2 => {
         each!(slot in SPAN * SPAN => {

@@ -35,6 +35,10 @@ impl Tile {
         (0..Self::KINDS as u8).map(Self)
     }
 
+    pub(crate) const fn nth(index: usize) -> Self {
+        Self(index as u8)
+    }
+
     /// The tile that shows these colours clockwise, and which of the three is its first hexagon.
     /// `None` if all three are alike.
     pub fn showing(colors: [Color; 3]) -> Option<(Self, usize)> {
@@ -46,13 +50,13 @@ impl Tile {
 
     /// The colours, clockwise from the first hexagon.
     #[inline(always)]
-    pub fn colors(self) -> [Color; 3] {
+    pub const fn colors(self) -> [Color; 3] {
         NAMES[self.index()]
     }
 
     /// The rank among the kinds.
     #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0) & 31
+    pub const fn index(self) -> usize {
+        self.0 as usize & 31
     }
 }

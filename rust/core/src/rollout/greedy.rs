@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Lanes};
 use crate::game::{Action, NUM_ACTIONS, Phase, Position};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::rng::Rng;
@@ -17,12 +17,12 @@ pub(crate) const POINT: i32 = 32;
 /// The mover's opinion of sizes. Values are scaled to whole numbers, so that ties are exact.
 pub(crate) struct Appraiser {
     /// What each card's worth counts for.
-    weights: [i32; Card::COUNT],
+    weights: Lanes,
     /// All ones for a card that the next action could play.
-    next: [i32; Card::COUNT],
+    next: Lanes,
     /// The weight of one of the mover's own cards.
     scale: i32,
-    threshold: i32,
+    threshold: u8,
 }
 
 /// The fewest points for which a card is played: twice the tiles still to be drawn.
@@ -31,62 +31,55 @@ pub(crate) fn threshold(position: &Position) -> u8 {
     if position.phase == Phase::Build { 2 * position.bag.len() as u8 } else { 0 }
 }
 
-/// For each card: the sizes of its larger, smaller and scored colours.
-#[inline(always)]
-fn card_sizes(sizes: Sizes) -> [[i32; Card::COUNT]; 3] {
-    const SHIFTS: [[u32; Card::COUNT]; 3] = {
-        let mut shifts = [[0; Card::COUNT]; 3];
-        let mut n = 0;
-        while n < 3 * Card::COUNT {
-            shifts[n % 3][n / 3] = 8 * Card::nth(n / 3).colors()[n % 3] as u32;
-            n += 1;
-        }
-        shifts
-    };
-    let (packed, mut out) = (u32::from_le_bytes(sizes), [[0; Card::COUNT]; 3]);
-    for role in 0..3 {
-        for card in 0..Card::COUNT {
-            out[role][card] = (packed >> SHIFTS[role][card] & 0xFF) as i32;
-        }
+/// For each card, in a lane of its own: its larger, its smaller and its scored colour.
+const COLORS: [Lanes; 3] = {
+    let mut colors = [Lanes([0; 32]); 3];
+    let mut n = 0;
+    while n < 3 * Card::COUNT {
+        colors[n % 3].0[n / 3] = Card::nth(n / 3).colors()[n % 3] as i8;
+        n += 1;
     }
-    out
+    colors
+};
+
+/// All ones in the lane of each of `cards`.
+#[inline(always)]
+fn lanes_of(cpu: impl Cpu, cards: Cards) -> Lanes {
+    let bytes = cpu.look_up(cards.0.to_le_bytes(), Lanes(std::array::from_fn(|n| n as i8 / 8)));
+    let bits = cpu.and(bytes, Lanes(std::array::from_fn(|n| 1 << (n % 8))));
+    cpu.sub(cpu.splat(0), cpu.min(bits, cpu.splat(1)))
 }
 
 impl Appraiser {
     #[inline(always)]
-    pub fn new(position: &Position) -> Self {
+    pub fn new(cpu: impl Cpu, position: &Position) -> Self {
         let mover = position.current_player();
         let (own, unseen) = (position.cards(mover), position.unseen(mover));
-        let theirs = (unseen - position.deck).len() as i32;
-        let scale = ((position.players() - 1) * unseen.len().max(1)) as i32;
-        let next = if position.actions_left == 2 { own } else { Cards::NONE };
-        let mut appraiser = Self {
-            weights: [0; Card::COUNT],
-            next: [0; Card::COUNT],
-            scale,
-            threshold: threshold(position).into(),
-        };
-        for index in 0..Card::COUNT {
-            let has = |cards: Cards| -i32::from(cards.0 & 1 << index != 0);
-            appraiser.weights[index] = (has(own) & scale) - (has(unseen) & theirs);
-            appraiser.next[index] = has(next);
+        let theirs = cpu.splat((unseen - position.deck).len() as i8);
+        let scale = ((position.players() - 1) * unseen.len().max(1)) as i8;
+        let own = lanes_of(cpu, own);
+        Self {
+            weights: cpu
+                .sub(cpu.and(own, cpu.splat(scale)), cpu.and(lanes_of(cpu, unseen), theirs)),
+            next: cpu.and(own, cpu.splat(-i8::from(position.actions_left == 2))),
+            scale: scale.into(),
+            threshold: threshold(position),
         }
-        appraiser
     }
 
     /// The value of the sizes after a tile action. After a turn's first action it includes the
     /// points of the best card, if they reach the threshold.
     #[inline(always)]
-    pub fn value(&self, sizes: Sizes) -> i32 {
-        let [larger, smaller, scored] = card_sizes(sizes);
-        let (mut worth, mut best) = (0, 0);
-        for card in 0..Card::COUNT {
-            let lead = larger[card] - smaller[card];
-            let odds = (2 * lead + POINT / 2 - 1).clamp(0, POINT);
-            worth += self.weights[card] * (scored[card] * odds);
-            best = best.max(scored[card] & self.next[card] & -i32::from(lead > 0));
-        }
-        worth + if best >= self.threshold { best * POINT * self.scale } else { 0 }
+    pub fn value(&self, cpu: impl Cpu, sizes: Sizes) -> i32 {
+        let (larger, smaller) = (cpu.look_up(sizes, COLORS[0]), cpu.look_up(sizes, COLORS[1]));
+        let scored = cpu.look_up(sizes, COLORS[2]);
+        // In 32nds the factor is `2 * larger + 15 - 2 * smaller`, which stops at 0 and at 32.
+        let (high, low) =
+            (cpu.add(cpu.add(larger, larger), cpu.splat(15)), cpu.add(smaller, smaller));
+        let odds = cpu.min(cpu.sub(cpu.max(high, low), low), cpu.splat(POINT as i8));
+        let best = cpu.peak(cpu.and(cpu.and(scored, self.next), cpu.above(larger, smaller)));
+        let bonus = if best >= self.threshold { i32::from(best) * POINT * self.scale } else { 0 };
+        cpu.dot(scored, odds, self.weights) + bonus
     }
 }
 
@@ -116,7 +109,7 @@ pub(crate) fn choose(cpu: impl Cpu, position: &Position, rng: &mut Rng) -> Actio
         }
     }
 
-    let appraiser = Appraiser::new(position);
+    let appraiser = Appraiser::new(cpu, position);
     let (mut ties, mut best) = (ArrayVec::<Action, NUM_ACTIONS>::new(), i32::MIN);
     let mut offer = |action, value| {
         if value >= best {
@@ -139,7 +132,7 @@ pub(crate) fn choose(cpu: impl Cpu, position: &Position, rng: &mut Rng) -> Actio
                     let key = u32::from_le_bytes(sizes);
                     let entry = &mut known[(key.wrapping_mul(0x9E37_79B1) >> 24) as usize];
                     if entry.0 != key {
-                        *entry = (key, appraiser.value(sizes));
+                        *entry = (key, appraiser.value(cpu, sizes));
                     }
                     offer(Action::lay(spot, variant), entry.1);
                 }
@@ -149,7 +142,7 @@ pub(crate) fn choose(cpu: impl Cpu, position: &Position, rng: &mut Rng) -> Actio
         board.sizes_after_removing(
             position.legal_removals(cpu),
             #[inline(always)]
-            |tile, sizes| offer(Action::remove(tile), appraiser.value(sizes)),
+            |tile, sizes| offer(Action::remove(tile), appraiser.value(cpu, sizes)),
         );
     }
     ties[rng.below(ties.len() as u32) as usize]

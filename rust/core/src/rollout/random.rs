@@ -3,7 +3,7 @@
 //! Nothing lists the legal moves. A candidate is drawn, and struck out if it proves illegal, which
 //! leaves each legal one equally likely.
 
-use crate::board::Sieve;
+use crate::board::{Shrinking, Sieve};
 use crate::cpu::Cpu;
 use crate::game::{Action, Phase, Position};
 use crate::pieces::Card;
@@ -39,25 +39,27 @@ pub(crate) fn play_out(cpu: impl Cpu, position: &mut Position, rng: &mut Rng) ->
         build(cpu, position, rng);
         actions += 1;
     }
-    let mut sieve = Sieve::default();
+    let (mut sieve, mut sizes) = (Sieve::new(&position.board), Shrinking::new(&position.board));
     while position.phase == Phase::Dismantle {
-        actions += dismantle(cpu, position, &mut sieve, rng);
+        actions += dismantle(cpu, position, &mut sieve, &mut sizes, rng);
     }
     actions
 }
 
 #[inline(always)]
 fn build(cpu: impl Cpu, position: &mut Position, rng: &mut Rng) {
-    // Every spot gets six tickets, so that the divisor is constant. With one kind of tile in hand
-    // each placement then has two, and so must each card.
-    let tickets = 6 * position.board.spot_count();
-    let last_slot = position.variants() / 3 - 1;
+    let (spots, variants) = (position.board.spot_count(), position.variants() as u32);
     let mut cards = position.cards_on_offer();
     loop {
-        let ticket = rng.below(tickets + (cards.len() * (2 - last_slot)) as u32);
-        if ticket < tickets {
-            let (spot, variant) = (position.board.nth_spot(cpu, ticket / 6), ticket as usize % 6);
-            return position.lay(cpu, (spot, variant & last_slot, variant / 2), rng);
+        // Three draws are quicker than one that has to be divided: they do not wait for each other.
+        if rng.below(spots * variants + cards.len() as u32) >= cards.len() as u32 {
+            let spot = position.board.nth_spot(cpu, rng.below(spots));
+            let variant = rng.below(6) as usize;
+            return position.lay(
+                cpu,
+                (spot, variant & usize::from(variants == 6), variant / 2),
+                rng,
+            );
         }
         let card = Card::nth(pick(cpu, rng, cards.0.into()));
         if let Some(points) = position.points(card) {
@@ -72,7 +74,13 @@ fn build(cpu: impl Cpu, position: &mut Position, rng: &mut Rng) {
 /// A card is played only once a removable tile is found, since a jam would change its odds. That
 /// tile is uniform among the removable ones, so it serves as the next action.
 #[inline(always)]
-fn dismantle(cpu: impl Cpu, position: &mut Position, sieve: &mut Sieve, rng: &mut Rng) -> u32 {
+fn dismantle(
+    cpu: impl Cpu,
+    position: &mut Position,
+    sieve: &mut Sieve,
+    sizes: &mut Shrinking,
+    rng: &mut Rng,
+) -> u32 {
     let tiles = u64::from(sieve.candidates(&position.board));
     let mut candidates = tiles | u64::from(position.cards_on_offer().0) << 32;
     let mut scoring = None;
@@ -81,7 +89,7 @@ fn dismantle(cpu: impl Cpu, position: &mut Position, sieve: &mut Sieve, rng: &mu
         candidates ^= 1 << index;
         if index >= 32 {
             let card = Card::nth(index - 32);
-            if let Some(points) = position.points(card) {
+            if let Some(points) = card.points(sizes.sizes(&position.board)) {
                 scoring = Some((card, points));
                 candidates &= tiles;
             }

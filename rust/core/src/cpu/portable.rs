@@ -1,0 +1,110 @@
+//! Any processor, in safe code. `wide` uses SSE2 or NEON where the target always has them.
+
+use wide::{i8x32, u8x32};
+
+use super::{Cpu, Lanes};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+#[inline(always)]
+fn signed(x: Lanes) -> i8x32 {
+    i8x32::new(x.0)
+}
+
+#[inline(always)]
+fn unsigned(x: Lanes) -> u8x32 {
+    bytemuck::cast(x.0)
+}
+
+#[inline(always)]
+fn lanes(vector: impl bytemuck::NoUninit) -> Lanes {
+    Lanes(bytemuck::cast(vector))
+}
+
+impl Cpu for Portable {
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(always)]
+    fn nth_bit(self, set: u64, n: u32) -> usize {
+        (0..n).fold(set, |set, _| set & set.wrapping_sub(1)).trailing_zeros() as usize
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i8) -> Lanes {
+        Lanes([value; 32])
+    }
+
+    #[inline(always)]
+    fn add(self, x: Lanes, y: Lanes) -> Lanes {
+        lanes(signed(x) + signed(y))
+    }
+
+    #[inline(always)]
+    fn sub(self, x: Lanes, y: Lanes) -> Lanes {
+        lanes(signed(x) - signed(y))
+    }
+
+    #[inline(always)]
+    fn and(self, x: Lanes, y: Lanes) -> Lanes {
+        lanes(signed(x) & signed(y))
+    }
+
+    #[inline(always)]
+    fn abs(self, x: Lanes) -> Lanes {
+        self.min(x, self.sub(self.splat(0), x))
+    }
+
+    #[inline(always)]
+    fn min(self, x: Lanes, y: Lanes) -> Lanes {
+        lanes(unsigned(x).min(unsigned(y)))
+    }
+
+    #[inline(always)]
+    fn max(self, x: Lanes, y: Lanes) -> Lanes {
+        lanes(unsigned(x).max(unsigned(y)))
+    }
+
+    #[inline(always)]
+    fn above(self, x: Lanes, y: Lanes) -> Lanes {
+        lanes(signed(x).simd_gt(signed(y)))
+    }
+
+    #[inline(always)]
+    fn signs(self, x: Lanes) -> u32 {
+        signed(x).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn combine(self, high: Lanes, factor: i8, low: Lanes) -> [u16; 32] {
+        std::array::from_fn(|n| high.0[n] as u16 * factor as u16 + low.0[n] as u16)
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: [u8; 4], indices: Lanes) -> Lanes {
+        let part = |n: usize| {
+            signed(indices).simd_eq(i8x32::splat(n as i8)) & i8x32::splat(table[n] as i8)
+        };
+        lanes(part(0) | part(1) | part(2) | part(3))
+    }
+
+    #[inline(always)]
+    fn dot(self, x: Lanes, y: Lanes, weights: Lanes) -> i32 {
+        let term =
+            |n: usize| i32::from(i16::from(x.0[n]) * i16::from(y.0[n])) * i32::from(weights.0[n]);
+        (0..32).map(term).sum()
+    }
+
+    #[inline(always)]
+    fn peak(self, x: Lanes) -> u8 {
+        x.0.into_iter().fold(0, |peak, lane| peak.max(lane as u8))
+    }
+
+    #[inline(always)]
+    fn rank(self, sums: &[u16; 16], len: usize, n: u16) -> usize {
+        sums[..len].iter().filter(|&&sum| sum <= n).count()
+    }
+}
