@@ -1,0 +1,122 @@
+"""A Ray cluster as the `executor` of `arena` and `selfplay`."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError
+from concurrent.futures import wait as wait_for
+from contextlib import suppress
+from typing import Any, ParamSpec, TypeVar
+
+from colorcore import checks
+from colorcore.errors import SetupError
+from colorcore.extras import require
+
+__all__ = ["RayExecutor"]
+
+ray = require("ray", "ray")
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def _call(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    return function(*args, **kwargs)
+
+
+def _connect(address: object) -> None:
+    if not isinstance(address, str):
+        raise checks.wrong_type("address", "a string", address)
+    meant = (os.environ.get("RAY_ADDRESS") or address) if address == "auto" else address
+    if meant.strip() in ("", "local"):
+        raise SetupError(f"the Ray address {meant!r} names no running cluster; start one first")
+    if ray.is_initialized():
+        raise SetupError("Ray is connected already: leave out the address to use that cluster")
+    try:
+        ray.init(address=address)
+    except (ValueError, RuntimeError, OSError) as error:
+        raise ConnectionError(f"cannot connect to Ray at {address!r}: {error}") from error
+
+
+def _check_connected() -> None:
+    """Without a connection, Ray answers most calls by starting a cluster of its own."""
+    if not ray.is_initialized():
+        raise SetupError("Ray is not connected: call ray.init() first, or give a cluster's address")
+
+
+class RayExecutor(Executor):
+    """Runs each call as a Ray task. Ray places it, and runs it again if its worker dies.
+
+    It uses the cluster of an earlier `ray.init()`, or connects to the one at `address`. It never
+    starts one. `options` go to each task, such as `num_gpus=0.25` or `max_retries=10`.
+    """
+
+    def __init__(self, address: str | None = None, **options: Any) -> None:
+        self._task = ray.remote(_call).options(**options)
+        if address is not None:
+            _connect(address)
+        _check_connected()
+        self._connected_here = address is not None
+        self._pending: set[Future[Any]] = set()
+        self._closed = False
+
+    @property
+    def _max_workers(self) -> int:
+        """The standard executors' name for it. Tasks that wait tell an autoscaler to grow."""
+        _check_connected()
+        return max(int(ray.cluster_resources().get("CPU", 0)), 32)
+
+    def submit(
+        self,
+        fn: Callable[_Arguments, _Result],
+        /,
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> Future[_Result]:
+        """Starts `fn(*args, **kwargs)`. Cancelling the future interrupts the task."""
+        if self._closed:
+            raise RuntimeError("cannot submit to a RayExecutor after its shutdown")
+        _check_connected()
+        reference = self._task.remote(fn, args, kwargs)
+        future: Future[_Result] = Future()
+
+        def settle(outcome: Future[_Result]) -> None:
+            # The future may have been cancelled meanwhile.
+            with suppress(InvalidStateError):
+                if (error := outcome.exception()) is None:
+                    future.set_result(outcome.result())
+                else:
+                    future.set_exception(_plain(error))
+
+        def release(_: Future[_Result]) -> None:
+            self._pending.discard(future)
+            if future.cancelled():
+                future.set_running_or_notify_cancel()
+                if ray.is_initialized():
+                    ray.cancel(reference)
+
+        self._pending.add(future)
+        future.add_done_callback(release)
+        reference.future().add_done_callback(settle)
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Takes no more tasks. With `wait`, it also closes a connection that it opened itself."""
+        self._closed = True
+        pending = self._pending.copy()
+        if cancel_futures:
+            for future in pending:
+                future.cancel()
+        if wait:
+            wait_for(pending)
+            if self._connected_here:
+                self._connected_here = False
+                ray.shutdown()
+
+
+def _plain(error: BaseException) -> BaseException:
+    """What a standard executor would raise. Ray's own report stays as the cause."""
+    plain = getattr(error, "cause", None)
+    if not isinstance(error, ray.exceptions.RayTaskError) or not isinstance(plain, BaseException):
+        plain = BrokenExecutor(f"Ray could not finish a task: {error}")
+    plain.__cause__ = error
+    return plain

@@ -1,0 +1,76 @@
+"""Bots by name on the command line: `greedy`, `search:seconds=0.1`, `package.module:MyBot`."""
+
+import ast
+import os
+import sys
+from importlib import import_module
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from colorcore import SetupError, bots
+from colorcore.matches.entrant import explain
+
+HELP = (
+    "random, greedy, search, or your own as package.module:Class; "
+    "settings follow a colon, as in search:seconds=0.1,threads=2"
+)
+_BUILT_IN = {"random": "RandomBot", "greedy": "GreedyBot", "search": "SearchBot"}
+
+
+def bot_from(spec: str) -> bots.Bot:
+    """The bot that `spec` names, or a `SetupError`."""
+    try:
+        return _build(spec)
+    except Exception as error:
+        cause = str(error) if isinstance(error, SetupError) else explain(error)
+        raise SetupError(f"bot {spec!r}: {cause}") from error
+
+
+def _build(spec: str) -> bots.Bot:
+    name, _, rest = spec.partition(":")
+    # A module of the user's may be called `search` too.
+    if name in _BUILT_IN and not rest.partition(":")[0].isidentifier():
+        maker, settings = getattr(bots, _BUILT_IN[name]), _settings(rest)
+        if "seed" in settings:
+            raise SetupError("--seed seeds the bots too, so a bot takes no seed of its own")
+    elif rest:
+        attribute, _, rest = rest.partition(":")
+        maker, settings = _imported(name, attribute), _settings(rest)
+    else:
+        raise SetupError(f"a bot is {HELP}")
+    ready = not isinstance(maker, type) and isinstance(maker, bots.Bot)
+    if ready and settings:
+        raise SetupError("it is a bot already, not a class or a function, so it takes no settings")
+    bot = maker if ready else maker(**settings)
+    if isinstance(bot, type) or not callable(getattr(bot, "choose", None)):
+        raise SetupError(f"it gives a {type(bot).__name__}, not an object with choose(view)")
+    checked: bots.Bot = bot
+    return checked
+
+
+def _imported(module: str, attribute: str) -> Any:
+    if module.endswith(".py") or not all(module.split(".")) or os.sep in module:
+        raise SetupError("name the module as in an import, such as mybot:MyBot for mybot.py")
+    if not all(part.isidentifier() for part in attribute.split(".")):
+        raise SetupError(f"a bot is {HELP}")
+    # `python -m colorcore` finds modules in the working directory, and so should `colorcore`.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    return attrgetter(attribute)(import_module(module))
+
+
+def _settings(text: str) -> dict[str, Any]:
+    """`a=1,b=best.pt`: a value is a Python literal without commas, or else text."""
+    settings: dict[str, Any] = {}
+    for setting in text.split(",") if text else ():
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals or not key.isidentifier():
+            raise SetupError(f"a setting is written name=value, not {setting!r}")
+        if key in settings:
+            raise SetupError(f"{key} is set twice")
+        try:
+            settings[key] = ast.literal_eval(value)
+        except (ValueError, SyntaxError):
+            settings[key] = value
+    return settings

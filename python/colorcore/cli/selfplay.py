@@ -1,0 +1,48 @@
+"""Write a bot's games against itself as training data. The same command resumes a run."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from colorcore import Rules, selfplay
+from colorcore.cli import bot_specs, options, series
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("bot", metavar="BOT", help=bot_specs.HELP)
+    parser.add_argument("folder", metavar="FOLDER", help="where the shards go")
+    parser.add_argument("--games", type=int, default=1000, help="default: 1000")
+    options.add_players(parser)
+    options.add_removal(parser)
+    parser.add_argument(
+        "--seed", type=int, help="0 to 2**64 - 1 (default: the stored one, or a fresh one)"
+    )
+    parser.add_argument(
+        "--temperature", type=float, default=1.0, help="0 plays the most visited move (default: 1)"
+    )
+    series.add_ray(parser)
+    options.add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from colorcore.matches.shards import Folder
+
+    bot = bot_specs.bot_from(arguments.bot)
+    with series.playing(arguments) as executor:
+        shards = selfplay(
+            bot,
+            arguments.games,
+            arguments.folder,
+            players=arguments.players,
+            rules=Rules(arguments.removal),
+            seed=arguments.seed,
+            temperature=arguments.temperature,
+            executor=executor,
+        )
+    settings = Folder(arguments.folder).settings() or {}
+    if arguments.json:
+        print(json.dumps({**settings, "shards": [str(shard) for shard in shards]}))
+    else:
+        print(
+            f"{arguments.folder} holds {arguments.games:,} games of {settings['bot']} "
+            f"in {len(shards):,} shard{'s' * (len(shards) > 1)} (seed {settings['seed']})"
+        )
