@@ -13,6 +13,8 @@ from colorcore import ColorcoreError, __version__
 COMMANDS = [
     "rollout",
     "replay",
+    "arena",
+    "selfplay",
 ]
 
 
