@@ -1,0 +1,109 @@
+# A tag such as v0.1.0 builds the wheels and the source archive, and attaches them to a release.
+# Started by hand from a branch, it only builds and checks them. See docs/installing.md.
+name: Release
+
+on:
+  push:
+    tags: ["v[0-9]*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  source:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: PyO3/maturin-action@v1
+        with:
+          command: sdist
+          args: --out dist
+      - name: Check that the tag names this version
+        if: github.ref_type == 'tag'
+        run: ls "dist/colorcore-${GITHUB_REF_NAME#v}.tar.gz"
+      - uses: actions/upload-artifact@v6
+        with:
+          name: source
+          path: dist
+          if-no-files-found: error
+
+  wheel:
+    needs: source
+    strategy:
+      fail-fast: false
+      matrix:
+        # Each runner is of the wheel's own kind, so that it can run what it has built.
+        include:
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { runner: macos-15, target: aarch64-apple-darwin }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          # Linux only: built against glibc 2.17.
+          manylinux: "2014"
+          args: --release --locked --out dist
+      - name: Check the wheel against the test vectors
+        run: |
+          python -m pip install dist/*.whl hypothesis pytest
+          python -m pytest tests/test_vectors.py tests/test_import.py
+          colorcore rollout --games 100000
+      - uses: actions/upload-artifact@v6
+        with:
+          name: wheel-${{ matrix.target }}
+          path: dist
+          if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: wheel
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Attach the files to the tag's release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          if gh release view "$GITHUB_REF_NAME" > /dev/null 2>&1; then
+            gh release upload "$GITHUB_REF_NAME" dist/* --clobber
+          else
+            gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+          fi
+
+  pypi:
+    if: vars.PUBLISH_TO_PYPI == 'true'
+    needs: release
+    runs-on: ubuntu-24.04
+    environment: pypi
+    permissions:
+      # Trusted publishing: no token is stored.
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          path: dist
+          merge-multiple: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
