@@ -13,6 +13,7 @@ from colorcore import ColorcoreError, __version__
 COMMANDS = [
     "rollout",
     "replay",
+    "play",
     "arena",
     "selfplay",
 ]

@@ -1,39 +1,83 @@
-"""Check a record, and print its moves and where they lead."""
+"""Check a record, and print its moves or draw them."""
 
 import json
 from argparse import ArgumentParser, Namespace
-from typing import Any
+from collections.abc import Sequence
+from pathlib import Path
 
-from colorcore import Game
+from colorcore import Game, SetupError, checks
 from colorcore.cli import options
+from colorcore.records import write_atomically
+from colorcore.render.replay import replay_html
+from colorcore.render.scene import Scene
+from colorcore.render.svg import scene_svg
+from colorcore.table import chronicle, saves
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a record, as Game.save writes it")
+    parser.add_argument("--html", metavar="OUT", help="write a page that steps through the game")
+    parser.add_argument("--svg", metavar="OUT", help="draw one position")
+    parser.add_argument(
+        "--at", type=int, metavar="N", help="the position after N moves, for --svg (default: all)"
+    )
     options.add_json(parser)
 
 
-def _steps(game: Game) -> list[dict[str, Any]]:
-    earlier, steps = game.copy(), []
-    for _ in game.history:
-        sizes, scores = earlier.board.largest_regions(), earlier.scores
-        move = str(earlier.undo())
-        steps.append(
-            {"player": earlier.current_player, "move": move, "sizes": sizes, "scores": scores}
-        )
-    return steps[::-1]
+def _print_json(game: Game) -> None:
+    steps = [
+        {
+            "player": step.player,
+            "move": str(step.move),
+            "sizes": step.after.board.largest_regions(),
+            "scores": step.after.scores,
+        }
+        for step in chronicle.steps(game)
+    ]
+    outcome = {"phase": game.phase, "scores": game.scores, "winners": game.winners}
+    print(json.dumps({"players": game.players, **outcome, "steps": steps}))
+
+
+def _print_moves(game: Game) -> None:
+    print(f"  #  player  {'move':16}  R  G  B  Y  scores")
+    for number, step in enumerate(chronicle.steps(game), 1):
+        sizes = "".join(f"{size:3}" for size in step.after.board.largest_regions())
+        scores = " ".join(map(str, step.after.scores))
+        print(f"{number:3}  {step.player:6}  {step.move!s:16}{sizes}  {scores}")
+    print(f"\n{game}")
+
+
+def _page(title: str, game: Game, scenes: Sequence[Scene]) -> str:
+    captions = [
+        f"{number}. {scenes[0].players[step.player].name} {step.deed}"
+        for number, step in enumerate(chronicle.steps(game), 1)
+    ]
+    return replay_html(title, scenes, ["The start", *captions])
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    if arguments.at is not None and arguments.svg is None:
+        raise SetupError("--at chooses the position for --svg, which is not given")
+    if arguments.html is not None and arguments.html == arguments.svg:
+        raise SetupError("--html and --svg name the same file")
+    for out in (arguments.html, arguments.svg):
+        if out is not None and Path(out).is_file() and Path(out).samefile(arguments.file):
+            raise SetupError(f"{out} is the record itself; name another file to write")
 
 
 def run(arguments: Namespace) -> None:
-    game = Game.load(arguments.file)
-    steps = _steps(game)
+    game, seats = saves.load(arguments.file)
+    _check_outputs(arguments)
+    moves = len(game.history)
+    at = moves if arguments.at is None else checks.integer("--at", arguments.at, 0, moves)
+    positions = chronicle.positions(game)
+    if arguments.svg is not None:
+        picture = scene_svg(chronicle.scene_of(positions[at], seats))
+        write_atomically(arguments.svg, f"{picture}\n".encode())
+    if arguments.html is not None:
+        scenes = [chronicle.scene_of(position, seats) for position in positions]
+        write_atomically(arguments.html, _page(Path(arguments.file).name, game, scenes).encode())
     if arguments.json:
-        outcome = {"phase": game.phase, "scores": game.scores, "winners": game.winners}
-        print(json.dumps({"players": game.players, **outcome, "steps": steps}))
-        return
-    print(f"  #  player  {'move':16}  R  G  B  Y  scores")
-    for number, step in enumerate(steps, 1):
-        sizes = "".join(f"{size:3}" for size in step["sizes"])
-        scores = " ".join(map(str, step["scores"]))
-        print(f"{number:3}  {step['player']:6}  {step['move']:16}{sizes}  {scores}")
-    print(f"\n{game}")
+        _print_json(game)
+    elif arguments.html is None and arguments.svg is None:
+        _print_moves(game)

@@ -9,7 +9,7 @@ from colorcore.render.palette import PAINTS
 
 CARD: Box = (-30, -42, 60, 84)
 # Half of the gap between two tiles.
-INSET = 2.6
+INSET = 3
 
 
 def symbol(color: Color) -> str:
@@ -25,7 +25,7 @@ def chip(color: Color) -> str:
 @cache
 def bead(color: Color) -> str:
     """What marks a hexagon of a largest region."""
-    return tag("circle", r=13, fill=palette.PAPER) + symbol(color)
+    return tag("circle", r=14, fill=palette.PAPER) + symbol(color)
 
 
 @cache

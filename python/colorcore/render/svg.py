@@ -51,7 +51,7 @@ def _hand(player: Player, width: float, height: float) -> str:
         return ""
     across, down = art.CARD[2] + 5, art.CARD[3] + 5
     scale, columns = max(
-        (min(0.8, width / (across * ceil(len(cards) / rows)), height / (down * rows)), wide)
+        (min(1.1, width / (across * ceil(len(cards) / rows)), height / (down * rows)), wide)
         for rows in (1, 2)
         for wide in [ceil(len(cards) / rows)]
     )
