@@ -15,6 +15,8 @@ MAX_GAMES = 10**12
 MAX_ITEMS = 10_000
 POLICIES = ("random", "greedy")
 
+_NOT_LISTS = (str, bytes, bytearray, memoryview, Mapping)
+
 
 def wrong_type(name: str, wanted: str, value: object) -> TypeError:
     return TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
@@ -71,7 +73,7 @@ def word(name: str, value: object, words: Sequence[str]) -> str:
 
 def items(name: str, values: object, *, ordered: bool = False) -> list[Any]:
     """The members of a collection. With `ordered`, a set will not do."""
-    unfit = (str, bytes, Mapping, Set) if ordered else (str, bytes, Mapping)
+    unfit = (*_NOT_LISTS, Set) if ordered else _NOT_LISTS
     if isinstance(values, unfit) or not isinstance(values, Iterable):
         raise wrong_type(name, "a sequence", values)
     found = list(islice(values, MAX_ITEMS + 1))
@@ -80,13 +82,18 @@ def items(name: str, values: object, *, ordered: bool = False) -> list[Any]:
     return found
 
 
+def notation(value: object) -> str:
+    """A string's own letters, which `str()` does not give for a member of a `(str, Enum)`."""
+    return str.__str__(value) if isinstance(value, str) else str(value)
+
+
 def names(name: str, values: object, kind: type, *, ordered: bool = False) -> list[str]:
     """The notation of each member of a collection of `kind` values or strings."""
     found = items(name, values, ordered=ordered)
     for value in found:
         if not isinstance(value, (str, kind)):
             raise wrong_type(f"each entry of {name}", f"a {kind.__name__} or its notation", value)
-    return [str(value) for value in found]
+    return [notation(value) for value in found]
 
 
 def rollout_options(seed_: object, policy: object, threads_: object) -> tuple[int, str, int | None]:

@@ -14,6 +14,7 @@ from colorcore.layout import checked_layout
 from colorcore.moves import Move, MoveLike, Place, move_named
 from colorcore.pieces import Card, Tile, cards_named
 from colorcore.position import Position
+from colorcore.render.scene import Scene
 from colorcore.results import Evaluation
 from colorcore.rules import Phase, Rules, rules_pair
 
@@ -135,6 +136,10 @@ class Game(Position):
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:
         return {player: self.cards(player) for player in range(self.players)}
 
+    def _scene(self) -> Scene:
+        # A drawing takes many looks, and another thread may play between them.
+        return Position._scene(self.copy())
+
     def __eq__(self, other: object) -> bool:
         return self._state.same(other._state) if isinstance(other, Game) else NotImplemented
 
@@ -148,7 +153,7 @@ class Game(Position):
         return self.from_json, (self.to_json(),)
 
     def __repr__(self) -> str:
-        return f"<Game: {self._summary()}>"
+        return f"<Game: {self.copy()._summary()}>"
 
 
 class View(Position):

@@ -4,12 +4,21 @@ from collections.abc import Iterable
 from typing import Any
 
 from colorcore import checks
+from colorcore.errors import SetupError
 from colorcore.moves import Place
 from colorcore.pieces import Card, Tile
 from colorcore.rules import Phase
 
 _MOST_CARDS = 24
 _MOST_POINTS = 1000
+
+
+def _by_player(name: str, entries: object) -> list[Any]:
+    """Counted before any entry is read, so that a huge table is refused quickly."""
+    found = checks.items(name, entries, ordered=True)
+    if not 2 <= len(found) <= 4:
+        raise SetupError(f"{name} needs one entry for each of 2 to 4 players, not {len(found)}")
+    return found
 
 
 def _hand(cards: object) -> list[str] | int:
@@ -30,15 +39,14 @@ def checked_layout(
     played_cards: object = (),
 ) -> dict[str, Any]:
     """The arguments of `Game.from_position`, with their types checked and their values spelt."""
-    hands = checks.items("tiles", tiles, ordered=True)
-    points = checks.items("scores", scores, ordered=True)
+    hands, points = _by_player("tiles", tiles), _by_player("scores", scores)
     return {
         "board": checks.names("board", board, Place),
         "tiles": [checks.names("a player's tiles", hand, Tile) for hand in hands],
-        "cards": [_hand(hand) for hand in checks.items("cards", cards, ordered=True)],
+        "cards": [_hand(hand) for hand in _by_player("cards", cards)],
         "scores": [checks.integer("a score", score, 0, _MOST_POINTS) for score in points],
         "phase": checks.word("phase", phase, [Phase.BUILD.value, Phase.DISMANTLE.value]),
-        "current_player": checks.integer("current_player", current_player, 0, 3),
+        "current_player": checks.integer("current_player", current_player, 0, len(hands) - 1),
         "actions_left": checks.integer("actions_left", actions_left, 1, 2),
         "played_cards": checks.names("played_cards", played_cards, Card),
     }

@@ -50,7 +50,7 @@ class Place(_Spelt):
     def __init__(self, tile: Tile | str, cell: Cell, turn: int) -> None:
         Tile(tile)
         # A name such as "GBR" says which hexagon lies on the cell, so it goes in as it was given.
-        self._become(f"{tile}@{_spell_cell(cell)}/{_number('turn', turn)}")
+        self._become(f"{checks.notation(tile)}@{_spell_cell(cell)}/{_number('turn', turn)}")
 
     @cached_property
     def cells(self) -> tuple[Cell, Cell, Cell]:

@@ -6,7 +6,7 @@ from functools import total_ordering
 from typing import Self
 
 from colorcore import _native
-from colorcore.checks import wrong_type
+from colorcore.checks import notation, wrong_type
 
 Cell = tuple[int, int]
 
@@ -30,7 +30,7 @@ class _Piece:
     def __init__(self, name: str | Self) -> None:
         if not isinstance(name, (str, type(self))):
             raise wrong_type(f"a {type(self).__name__}'s name", "a string", name)
-        object.__setattr__(self, "name", self._spell(str(name)))
+        object.__setattr__(self, "name", self._spell(notation(name)))
 
     @staticmethod
     def _spell(text: str) -> str:

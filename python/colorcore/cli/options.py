@@ -11,7 +11,11 @@ def add_players(parser: ArgumentParser) -> None:
 
 def add_removal(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--removal", choices=REMOVALS, default="slide", help="the removal reading (default: slide)"
+        "--removal",
+        type=str.lower,
+        choices=REMOVALS,
+        default="slide",
+        help="the removal reading (default: slide)",
     )
 
 

@@ -16,12 +16,18 @@ _CHUNK = {"random": 250_000, "greedy": 10_000}
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--games", type=int, default=1_000_000, help="default: 1000000")
+    parser.add_argument("--games", type=int, default=1_000_000, help="how many (default: 1000000)")
     options.add_players(parser)
     options.add_removal(parser)
-    parser.add_argument("--policy", choices=checks.POLICIES, default="random", help="how to play")
+    parser.add_argument(
+        "--policy",
+        type=str.lower,
+        choices=checks.POLICIES,
+        default="random",
+        help="how every player chooses (default: random)",
+    )
     options.add_seed(parser)
-    parser.add_argument("--threads", type=int, help="default: every core")
+    parser.add_argument("--threads", type=int, help="how many (default: one for each core)")
     options.add_json(parser)
 
 

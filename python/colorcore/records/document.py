@@ -15,9 +15,21 @@ MAX_NESTING = 100
 # A string, which may be cut off, or a bracket outside one.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 
+_JSON_TYPES = {
+    "Fields": "an object",
+    "list": "a list",
+    "str": "a string",
+    "int": "a number",
+    "float": "a fraction",
+    "bool": "true or false",
+    "NoneType": "null",
+}
+
 
 class Fields:
     """A JSON object. Keys match in any letter case, and a repeated one is refused when read."""
+
+    __slots__ = ("_pairs",)
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         self._pairs = pairs
@@ -38,6 +50,21 @@ class Fields:
             raise RecordError(f'"{key}" is given {len(values)} times')
         return values[0]
 
+    def integer(self, key: str) -> int:
+        value = self[key]
+        if type(value) is not int:
+            raise RecordError(f'"{key}" must be a whole number, not {spelt(value)}')
+        return value
+
+    def has_section(self, key: str, mark: str) -> bool:
+        """Whether an optional section is there. In another spelling it must hold the key `mark`.
+
+        So a user's own "Start", with a time in it, stays theirs.
+        """
+        if any(name == key for name, _ in self._pairs):
+            return key in self
+        return any(isinstance(value, Fields) and mark in value for value in self._values(key))
+
     def section(self, key: str, known: Collection[str]) -> dict[str, Any]:
         """The object under `key`. An unknown key in it is refused: it may be a misspelling."""
         inner = self[key]
@@ -48,13 +75,19 @@ class Fields:
             for name, _ in inner._pairs:
                 plain = name.strip().lower()
                 if plain not in known:
-                    raise RecordError(
-                        f"unknown key {checks.shown(name)}; the keys are {', '.join(known)}"
-                    )
+                    raise RecordError(f"unknown key {spelt(name)}; the keys are {', '.join(known)}")
                 if plain in seen:
                     raise RecordError(f'"{plain}" is given twice')
                 seen.add(plain)
             return {name: inner[name] for name in known if name in inner}
+
+
+def spelt(value: object) -> str:
+    """A value for a message, as the record has it."""
+    if isinstance(value, (Fields, list)):
+        return "a list" if isinstance(value, list) else "an object"
+    text = json.dumps(value[:41] if isinstance(value, str) else value)
+    return text if len(text) <= 40 else f"{text[:37]}..."
 
 
 @contextmanager
@@ -63,9 +96,10 @@ def reading(place: str) -> Iterator[None]:
     try:
         yield
     except (ColorcoreError, TypeError) as error:
-        cause = (
-            str(error).replace("not Fields", "not an object").replace("not NoneType", "not null")
-        )
+        cause = str(error)
+        if isinstance(error, TypeError):
+            start, _, found = cause.rpartition(" ")
+            cause = f"{start} {_JSON_TYPES.get(found, found)}"
         raise RecordError(f"{place}: {cause}") from (error.__cause__ or error)
 
 
@@ -116,7 +150,11 @@ def parse(text: str | bytes) -> Fields:
             text, object_pairs_hook=Fields, parse_float=_number, parse_int=_integer, strict=False
         )
     except json.JSONDecodeError as error:
-        raise RecordError(f"not valid JSON: {error}") from None
+        rest = text[error.pos : error.pos + 20]
+        where = (
+            f"line {error.lineno}, column {error.colno}, {f'at {rest!r}' if rest else 'the end'}"
+        )
+        raise RecordError(f"not valid JSON ({where}): {error.msg.removesuffix(' at')}") from None
     if not isinstance(document, Fields):
         raise RecordError("a record must be a JSON object")
     return document

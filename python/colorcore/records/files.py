@@ -1,5 +1,6 @@
 """Writing a file so that a failure or a kill leaves the old one whole."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -17,7 +18,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         with given.open("wb") as stream:
             yield stream
         return
-    target = given.resolve()
+    # `Path.resolve` raises `RuntimeError` on a loop of links before Python 3.13.
+    target = Path(os.path.realpath(given))
+    if target.exists() and not os.access(target, os.W_OK):
+        # Replacing would succeed, as it asks only the folder's permission.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     draft = target.with_name(f".{target.name[:32]}.{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
@@ -28,7 +33,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         draft.replace(target)
     except OSError as error:
-        if error.errno is None:
+        # Name the user's file, not the draft. Another file's error is the block's own.
+        if error.errno is None or error.filename not in (None, str(draft), str(target)):
             raise
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:

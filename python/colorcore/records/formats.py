@@ -12,7 +12,7 @@ from colorcore.errors import RecordError
 from colorcore.layout import checked_layout
 from colorcore.moves import parse_move
 from colorcore.pieces import CARDS, Card, Tile
-from colorcore.records.document import MAX_BYTES, Fields, parse, reading
+from colorcore.records.document import MAX_BYTES, Fields, parse, reading, spelt
 from colorcore.rules import Rules, rules_pair
 
 GAME = "colorcore-game"
@@ -51,28 +51,28 @@ def write_view(state: _native.State, player: int) -> str:
 def _check_format(fields: Fields, name: str) -> None:
     found = fields["format"]
     if not isinstance(found, str) or found.strip().lower() != name:
-        raise RecordError(f'"format" must be "{name}", not {checks.shown(found)}')
-    version = fields["version"]
-    with reading('"version"'):
-        if checks.index("it", version) > VERSION:
-            raise RecordError(
-                f"{checks.shown(version)} is newer than version {VERSION}, the latest that this "
-                "colorcore reads; upgrade colorcore"
-            )
-        checks.integer("it", version, 1, VERSION)
+        raise RecordError(f'"format" must be "{name}", not {spelt(found)}')
+    version = fields.integer("version")
+    if version > VERSION:
+        raise RecordError(
+            f'"version" {spelt(version)} is newer than version {VERSION}, the latest that this '
+            "colorcore reads; upgrade colorcore"
+        )
+    if version < 1:
+        raise RecordError(f'"version" must be at least 1, not {spelt(version)}')
 
 
 def _read_header(fields: Fields, name: str) -> _Dealer:
     _check_format(fields, name)
-    given_players, given_rules = fields["players"], fields.section("rules", ("removal", "tiles"))
+    players, given_rules = fields.integer("players"), fields.section("rules", ("removal", "tiles"))
     with reading('"players"'):
-        players = checks.players(given_players)
+        checks.players(players)
     with reading('"rules"'):
         if "removal" not in given_rules:
             raise RecordError('"removal" is missing')
         rules = rules_pair(Rules(**given_rules))
         _native.deal(players, rules, 0, None, None)
-    if "start" not in fields:
+    if not fields.has_section("start", "board"):
         return lambda bag, deck: _native.deal(players, rules, 0, bag, deck)
 
     start = fields.section("start", _START_KEYS)
@@ -129,8 +129,13 @@ def load_game(path: str | os.PathLike[str]) -> _native.State:
 
 def _completed(seen: list[str | None], whole: list[str]) -> list[str]:
     """`whole`, with what was seen in its places. The rest is filler, which the view forgets."""
-    rest = (Counter(whole) - Counter(name for name in seen if name)).elements()
-    return [name or next(rest, whole[0]) for name in seen] + list(rest)
+    if len(seen) > len(whole):
+        raise RecordError(f"it has {len(seen)} entries, but only {len(whole)} can be drawn")
+    known = Counter(name for name in seen if name)
+    for name in known - Counter(whole):
+        raise RecordError(f"it has {known[name]} of {name}, but {whole.count(name)} can be drawn")
+    rest = (Counter(whole) - known).elements()
+    return [name or next(rest) for name in seen] + list(rest)
 
 
 def read_view(text: str | bytes) -> tuple[_native.State, int]:
@@ -140,12 +145,11 @@ def read_view(text: str | bytes) -> tuple[_native.State, int]:
     dealt = _entries(
         fields, "dealt", lambda name: None if name is None else Card(name).name, '"dealt", card'
     )
-    any_deal, given_player = deal(None, None), fields["player"]
+    any_deal, player = deal(None, None), fields.integer("player")
     with reading('"player"'):
-        player = checks.integer("it", given_player, 0, any_deal.players() - 1)
+        checks.integer("it", player, 0, any_deal.players() - 1)
     with reading('"drawn"'):
         bag = _completed(drawn, any_deal.order()[0])
-        deal(bag, None)
     with reading('"dealt"'):
         unplayed = [name for name in CARDS if name not in any_deal.played_cards()]
         state = deal(bag, _completed(dealt, unplayed))
