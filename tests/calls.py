@@ -1,0 +1,82 @@
+"""Every public call, with arguments that are fine or nearly so, for tests to spoil."""
+
+from functools import partial
+
+import colorcore as cc
+from tests.games import BOX, CARDS, ROW, building, dismantling
+
+BOTS = [cc.bots.RandomBot, cc.bots.GreedyBot]
+ROLLOUT = {"games": 2, "seed": 1, "policy": "random", "threads": 1}
+SETTINGS = {"players": 2, "seed": 1, "rules": None}
+
+FREE_CALLS = [
+    (cc.Tile, {"name": "RGB"}),
+    (cc.Card, {"name": "R>B:G"}),
+    (cc.Place, {"tile": "RGB", "cell": (0, 0), "turn": 0}),
+    (cc.Remove, {"cell": (0, 0)}),
+    (cc.Score, {"card": "R>B:G"}),
+    (cc.parse_move, {"text": "x0,0"}),
+    (cc.Rules, {"removal": "edge", "tiles": BOX}),
+    (cc.Board, {"placements": ROW}),
+    (cc.Game, {**SETTINGS, "bag": BOX, "deck": CARDS}),
+    (cc.Game.from_json, {"text": building().to_json()}),
+    (cc.View.from_json, {"text": building().view(0).to_json()}),
+    (dismantling, {"board": ROW, "tiles": [[], []], "cards": [1, CARDS[:2]], "scores": [0, 0]}),
+    (dismantling, {"phase": "dismantle", "current_player": 1, "actions_left": 1}),
+    (dismantling, {"played_cards": [], "rules": None, "seed": 1}),
+    (cc.GameBatch, {"size": 2, **SETTINGS, "threads": 1}),
+    *((bot, {"seed": 1}) for bot in BOTS),
+    (cc.arena, {"bots": [BOTS[0](1)] * 2, "games": 2, "seed": 1, "rules": None, "records": True}),
+]
+
+
+def position_calls(position):
+    move = next(iter(position.legal_actions()), 0)
+    board = position.board
+    return [
+        *((ask, {"move": move}) for ask in (position.is_legal, position.why_illegal)),
+        (position.action_of, {"move": "x0,0"}),
+        (position.move_of, {"action": move}),
+        (position.tiles, {"player": 0}),
+        (position.action_mask, {"out": None}),
+        (position.rollout, ROLLOUT),
+        (board.regions, {"color": "R"}),
+        (board.removable, {"removal": "edge"}),
+    ]
+
+
+def view_calls(view):
+    return [
+        *position_calls(view),
+        (view.sample, {"seed": 1}),
+        (view.observation, {"out": None}),
+        (partial(view.evaluate, actions=view.legal_actions()[:2]), ROLLOUT),
+        (partial(view.evaluate, 1), {"actions": []}),
+        *((bot(1).choose, {"view": view}) for bot in BOTS),
+    ]
+
+
+def game_calls(game):
+    return [*position_calls(game), (game.cards, {"player": 0}), (game.view, {"player": 0})]
+
+
+def batch_calls(batch):
+    return [
+        (batch.step, {"actions": batch.policy_actions(), "where": None}),
+        (batch.reset, {"where": None}),
+        (batch.policy_actions, {"policy": "greedy"}),
+        (batch.observations, {"out": None}),
+        (batch.action_masks, {"out": None}),
+    ]
+
+
+def accepts(call, arguments):
+    """Whether the call returns. If not, it must raise a promised error with a short message."""
+    try:
+        call(**arguments)
+    except (cc.ColorcoreError, TypeError) as error:
+        message = str(error)
+    else:
+        return True
+    assert 0 < len(message.encode()) < 500
+    return False

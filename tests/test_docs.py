@@ -1,0 +1,83 @@
+"""Every ```python block of the README and the docs runs. A page's blocks are one script."""
+
+import re
+import subprocess
+import sys
+import textwrap
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+BLOCK = re.compile(r"^( *)```python[ \t]*\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
+PAGES = [
+    page
+    for page in (ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")))
+    if BLOCK.search(page.read_text(encoding="utf-8"))
+]
+# What the extras and the examples install.
+OPTIONAL = {
+    *("PIL", "gymnasium", "loky", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
+    *("resvg_py", "sb3_contrib", "stable_baselines3", "starlette", "torch", "uvicorn"),
+}
+# Ray starts a cluster through `ray.init`, also when it does so unasked.
+NO_RAY = "import ray, sys; ray.init = lambda *_, **__: sys.exit('an example must not start Ray')"
+
+
+def script_of(markdown):
+    """The page's code, with each line at the number that it has in the page."""
+    lines = [""] * (markdown.count("\n") + 1)
+    for block in BLOCK.finditer(markdown):
+        code = textwrap.dedent(block[2]).splitlines()
+        first = markdown.count("\n", 0, block.start(2))
+        lines[first : first + len(code)] = code
+    if any(re.search(r"\bray\b", line) for line in lines):
+        lines[0] = NO_RAY
+    return "\n".join(lines)
+
+
+def run(markdown, folder):
+    (folder / "page.py").write_text(script_of(markdown), encoding="utf-8")
+    command = [sys.executable, "-X", "utf8", "page.py"]
+    return subprocess.run(
+        command,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+
+
+def missing_extra(errors):
+    found = re.search(r"^ModuleNotFoundError: (?:No module named ')?(\w+).*\n\Z", errors, re.M)
+    return found[1] if found and found[1] in OPTIONAL and not find_spec(found[1]) else None
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path):
+    done = run(page.read_text(encoding="utf-8"), tmp_path)
+    if library := missing_extra(done.stderr):
+        pytest.skip(f"{page.name} needs {library}, which is not installed")
+    assert done.returncode == 0, f"page.py has the line numbers of {page.name}\n{done.stderr}"
+
+
+def test_a_failing_block_is_found_at_its_line(tmp_path):
+    page = "# A\n```python\nn = 0\n```\n```sh\nls\n```\n- item\n  ```python\n  1 / n\n  ```\n"
+    errors = run(page, tmp_path).stderr
+    assert "line 10" in errors
+    assert "ZeroDivisionError" in errors
+
+
+def test_only_a_missing_extra_is_a_reason_to_skip(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert missing_extra("ModuleNotFoundError: No module named 'torch'\n") == "torch"
+    assert missing_extra("ModuleNotFoundError: torch is not installed. It comes with\n") == "torch"
+    assert missing_extra("ModuleNotFoundError: No module named 'colourcore'\n") is None
+
+
+def test_a_block_cannot_start_ray(tmp_path):
+    (tmp_path / "ray.py").write_text("def init(): print('started')\n")
+    done = run("# A\n```python\nimport ray\nray.init()\n```\n", tmp_path)
+    assert (done.stdout, done.stderr) == ("", "an example must not start Ray\n")
