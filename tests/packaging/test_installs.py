@@ -1,0 +1,94 @@
+"""Each way of installing gives the whole product."""
+
+import json
+import re
+import subprocess
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from tests.packaging.installs import CLEAN, ROOT, project_files
+
+pytestmark = pytest.mark.packaging
+
+STATIC = "python/colorcore/web/static/"
+ROLLOUT = ("rollout", "--games", "200", "--seed", "1", "--json")
+
+
+@pytest.fixture(params=["from_wheel", "from_archive", "from_git"])
+def installed(request):
+    return request.getfixturevalue(request.param)
+
+
+@contextmanager
+def table(environment):
+    """Serves the web page on a free port, and gives a function that fetches from it."""
+    command = [environment.command, "play", "--no-browser", "--port", "0"]
+    with subprocess.Popen(
+        command,
+        cwd=environment.folder,
+        env=CLEAN,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as server:
+        watchdog = threading.Timer(120, server.kill)
+        watchdog.start()
+        try:
+            line = server.stdout.readline()
+            address = re.search(r"http://127\.0\.0\.1:\d+", line)
+            assert address, line
+
+            def fetch(path):
+                with build_opener(ProxyHandler({})).open(f"{address[0]}/{path}") as response:
+                    return response.read()
+
+            yield fetch
+        finally:
+            watchdog.cancel()
+            server.kill()
+
+
+def test_the_package_comes_from_the_environment(installed):
+    code = "import json, colorcore; print(json.dumps(colorcore._native.__file__))"
+    assert Path(installed.evaluate(code)).resolve().is_relative_to(installed.folder.resolve())
+
+
+@pytest.mark.parametrize("name", ["from_archive", "from_git", "oldest"])
+def test_a_seed_gives_the_same_results(request, name, expected):
+    assert request.getfixturevalue(name).probe() == expected
+
+
+def test_the_command_runs(installed, wheel):
+    assert installed.run(installed.command, "--version").split() == wheel.name.split("-")[:2]
+    direct = json.loads(installed.run(installed.command, *ROLLOUT))
+    module = json.loads(installed.run(installed.python, "-m", "colorcore", *ROLLOUT))
+    assert direct["mean_scores"] == module["mean_scores"]
+    assert direct["mean_actions"] == pytest.approx(63.6, abs=1.5)
+
+
+def test_the_web_page_is_served_whole(installed):
+    assets = [name.removeprefix(STATIC) for name in project_files() if name.startswith(STATIC)]
+    with table(installed) as fetch:
+        assert fetch("") == (ROOT / STATIC / "index.html").read_bytes()
+        for asset in assets:
+            assert fetch(asset) == (ROOT / STATIC / asset).read_bytes(), asset
+
+
+def test_the_base_install_brings_only_numpy_and_tqdm(oldest):
+    code = "import json, importlib.metadata as m; "
+    code += "print(json.dumps([d.name for d in m.distributions()]))"
+    # On Windows, tqdm needs colorama.
+    assert set(oldest.evaluate(code)) - {"colorama"} == {"colorcore", "numpy", "tqdm"}
+
+
+@pytest.mark.parametrize(
+    "arguments", [ROLLOUT, ("arena", "greedy", "random", "--games", "4", "--json")]
+)
+def test_the_command_runs_on_the_base_install(oldest, arguments):
+    result = json.loads(oldest.run(oldest.command, *arguments))
+    assert sum(result["win_rates"]) == pytest.approx(1)
