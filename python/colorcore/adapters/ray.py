@@ -72,7 +72,7 @@ class RayExecutor(Executor):
         *args: _Arguments.args,
         **kwargs: _Arguments.kwargs,
     ) -> Future[_Result]:
-        """Starts `fn(*args, **kwargs)`. Cancelling the future interrupts the task."""
+        """Starts `fn(*args, **kwargs)`. Cancelling the future ends the task."""
         if self._closed:
             raise RuntimeError("cannot submit to a RayExecutor after its shutdown")
         _check_connected()
@@ -92,7 +92,8 @@ class RayExecutor(Executor):
             if future.cancelled():
                 future.set_running_or_notify_cancel()
                 if ray.is_initialized():
-                    ray.cancel(reference)
+                    # Without force, a bot in a long native call would keep its worker.
+                    ray.cancel(reference, force=True)
 
         self._pending.add(future)
         future.add_done_callback(release)

@@ -31,7 +31,8 @@ def _build(spec: str) -> bots.Bot:
     name, _, rest = spec.partition(":")
     # A module of the user's may be called `search` too.
     if name in _BUILT_IN and not rest.partition(":")[0].isidentifier():
-        maker, settings = getattr(bots, _BUILT_IN[name]), _settings(rest)
+        settings = _settings(rest)
+        maker = getattr(bots, _BUILT_IN[name])
         if "seed" in settings:
             raise SetupError("--seed seeds the bots too, so a bot takes no seed of its own")
     elif rest:

@@ -1,7 +1,6 @@
 """Bots against each other, with the luck of the deal shared out evenly."""
 
-from collections.abc import Callable, Sequence
-from itertools import permutations
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,55 +9,12 @@ from colorcore import arrays, checks
 from colorcore.bots import Bot
 from colorcore.errors import SetupError
 from colorcore.game import Game
-from colorcore.matches.entrant import Entrant
-from colorcore.matches.intervals import intervals, win_shares
-from colorcore.matches.seeds import derive
-from colorcore.matches.series import Series
-from colorcore.matches.standings import Standings
 from colorcore.rules import Rules
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-# The scores by seat, and the record or "".
-_Outcome = tuple[tuple[int, ...], str]
-
-
-def _seatings(players: int) -> list[tuple[int, ...]]:
-    """The bot in each seat, game after game.
-
-    One deal's games rotate the seats. From deal to deal the order round the table changes too,
-    or one bot would always move after the weakest.
-    """
-    orders = [(0, *rest) for rest in permutations(range(1, players))]
-    return [order[turn:] + order[:turn] for order in orders for turn in range(players)]
-
-
-class _Match(Series[_Outcome]):
-    most_in_a_task = 2048
-
-    def __init__(
-        self, entrants: Sequence[Entrant], seed: int, rules: Rules | None, records: bool
-    ) -> None:
-        super().__init__(entrants)
-        self.seed, self.rules, self.records = seed, rules, records
-        self.seatings = _seatings(len(entrants))
-
-    def play(self, number: int, give_up: Callable[[], bool]) -> _Outcome | None:
-        players = len(self.entrants)
-        game = Game(players, seed=derive(self.seed, "deal", number // players), rules=self.rules)
-        seated = [self.entrants[bot] for bot in self.seatings[number % len(self.seatings)]]
-        bots = [
-            entrant.for_game(derive(self.seed, f"seat {seat}", number))
-            for seat, entrant in enumerate(seated)
-        ]
-        while not game.is_over:
-            if give_up():
-                return None
-            seat = game.current_player
-            entrant = seated[seat]
-            entrant.play(entrant.ask(bots[seat], "choose", game, number), game, number)
-        return game.scores, game.to_json() if self.records else ""
+    from colorcore.matches.standings import Standings
 
 
 def arena(
@@ -69,7 +25,7 @@ def arena(
     rules: Rules | None = None,
     executor: "Executor | None" = None,
     records: bool = False,
-) -> Standings:
+) -> "Standings":
     """Plays 2 to 4 bots against each other, and gives their win rates with 95% intervals.
 
     Each deal is played once with each bot in each seat, so `games` is rounded up to a multiple of
@@ -78,6 +34,10 @@ def arena(
     """
     # Here, so that `import colorcore` does not pay for progress bars and executors.
     from colorcore.matches import running
+    from colorcore.matches.entrant import Entrant
+    from colorcore.matches.intervals import intervals, win_shares
+    from colorcore.matches.match import Match, Outcome
+    from colorcore.matches.standings import Standings
 
     listed = checks.items("bots", bots, ordered=True)
     players = len(listed)
@@ -91,12 +51,12 @@ def arena(
     # Refuses a mix that is too small for these players.
     Game(players, rules=rules)
     arrays.check_memory(f"an arena of {games} games", games * (24 * players + 2000 * int(records)))
-    match = _Match([Entrant(bot, n) for n, bot in enumerate(listed)], seed, rules, bool(records))
+    match = Match([Entrant(bot, n) for n, bot in enumerate(listed)], seed, rules, bool(records))
 
     by_seat = arrays.empty((games, players), np.int16)
     texts = [""] * games if records else []
 
-    def take(number: int, outcome: _Outcome) -> None:
+    def take(number: int, outcome: Outcome) -> None:
         by_seat[number] = outcome[0]
         if records:
             texts[number] = outcome[1]

@@ -5,19 +5,18 @@ import sys
 from collections import defaultdict
 from itertools import chain
 from numbers import Real
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from colorcore import checks
 from colorcore.bots import Bot
 from colorcore.errors import SetupError
 from colorcore.game import Game
-from colorcore.matches.entrant import Entrant
 from colorcore.matches.errors import BotError
 from colorcore.rules import Rules, rules_pair
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+    from pathlib import Path
 
 # As many as shards with six-digit numbers hold, so that their names sort in order.
 MAX_GAMES = 32_000_000
@@ -41,7 +40,7 @@ def selfplay(
     seed: int | None = None,
     temperature: float = 1.0,
     executor: "Executor | None" = None,
-) -> list[Path]:
+) -> "list[Path]":
     """Writes `games` games of `bot` against itself into the folder `path`, and lists the shards.
 
     Moves are drawn in proportion to `visits ** (1 / temperature)`, from the bot's `analyze`; a bot
@@ -50,6 +49,7 @@ def selfplay(
     """
     # Here, so that `import colorcore` does not pay for progress bars, executors and archives.
     from colorcore.matches import running, shards
+    from colorcore.matches.entrant import Entrant
     from colorcore.matches.episodes import Episodes
 
     games, players = checks.integer("games", games, 1, MAX_GAMES), checks.players(players)

@@ -1,0 +1,124 @@
+import json
+import sys
+import tempfile
+
+import pytest
+
+import colorcore as cc
+from colorcore.cli import main
+from colorcore.cli.bot_specs import bot_from
+
+MODULE = """
+class Mine:
+    def __init__(self, **settings):
+        self.settings = settings
+
+    def choose(self, view):
+        if self.settings.get("fail"):
+            raise KeyError("two\\nlines")
+        return view.legal_actions()[0]
+
+ready = Mine()
+
+def make(depth):
+    return Mine(depth=2 * depth)
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_modules(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    for name in ("mine", "search"):
+        (tmp_path / f"{name}.py").write_text(MODULE)
+    (tmp_path / "broken.py").write_text("1 / 0")
+    yield
+    for name in ("mine", "search"):
+        sys.modules.pop(name, None)
+
+
+def test_json_is_the_functions_result(capsys):
+    flags = ["--games=7", "--seed=3", "--removal=edge", "--json"]
+    assert main(["arena", "greedy", "random", "greedy", *flags]) == 0
+    bots = [cc.bots.GreedyBot(), cc.bots.RandomBot(), cc.bots.GreedyBot()]
+    expected = cc.arena(bots, 9, seed=3, rules=cc.Rules("edge"))
+    assert json.loads(capsys.readouterr().out) == {
+        "bots": ["GreedyBot()", "RandomBot()", "GreedyBot()"],
+        "games": 9,
+        "removal": "edge",
+        "seed": 3,
+        "win_rates": expected.win_rates.tolist(),
+        "intervals": expected.intervals.tolist(),
+        "mean_scores": expected.scores.mean(axis=0).tolist(),
+    }
+
+
+def test_records_name_the_seats_and_are_never_overwritten(capsys, tmp_path):
+    command = ["arena", "mine:Mine", "greedy", "random", "--games=3", "--seed=1", "--records=a/b"]
+    assert main(command) == 0
+    assert capsys.readouterr().out.startswith("3 games (seed 1)\n")
+    paths = sorted((tmp_path / "a/b").iterdir())
+    assert len(paths) == 3
+    for path in paths:
+        assert cc.Game.load(path).winners == (
+            json.loads(path.read_text())["bots"].index("GreedyBot()"),
+        )
+    assert main(command) == 1
+    assert "holds games already" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("spec", "settings"),
+    [
+        ("mine:Mine", {}),
+        ("mine:ready", {}),
+        ("mine:make:depth=2", {"depth": 4}),
+        ("search:Mine:a=0.5", {"a": 0.5}),
+        (r"mine:Mine:a=None, b=C:\best.pt,c='1'", {"a": None, "b": r"C:\best.pt", "c": "1"}),
+    ],
+)
+def test_a_users_bot_is_found_in_the_working_directory(spec, settings):
+    assert bot_from(spec).settings == settings
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("gredy", "a bot is random, greedy, search"),
+        ("", "a bot is random, greedy, search"),
+        ("gredy:a=1", "a bot is random, greedy, search"),
+        ("greedy:depth=1", "depth"),
+        ("greedy:seed=1", "--seed"),
+        ("search:0.1", "name=value"),
+        ("mine:Mine:a=1,a=2", "a is set twice"),
+        ("mine.py:Mine", "as in an import"),
+        ("absent:Mine", "No module named 'absent'"),
+        ("broken:Mine", "ZeroDivisionError"),
+        ("mine:Yours", "no attribute 'Yours'"),
+        ("mine:ready:a=1", "takes no settings"),
+        ("builtins:dict", "gives a dict"),
+    ],
+)
+def test_a_bad_bot_is_one_line(capsys, spec, message):
+    assert main(["arena", "greedy", spec]) == 1
+    output = capsys.readouterr()
+    (line,) = output.err.splitlines()
+    assert line.startswith(f"colorcore: bot {spec!r}: ")
+    assert message in line
+    assert not output.out
+
+
+def test_a_failing_bot_leaves_its_game_in_a_file(capsys):
+    assert main(["arena", "greedy", "mine:Mine:fail=True"]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    message, _, path = line.partition("; the game so far is in ")
+    assert message.startswith("colorcore: bot 1, Mine(), as player 1 at move 3 of game 0, raised")
+    assert len(cc.Game.load(path).history) == 2
+
+
+def test_ray_needs_its_extra(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    monkeypatch.delitem(sys.modules, "colorcore.adapters.ray", raising=False)
+    assert main(["arena", "greedy", "random", "--ray=auto"]) == 1
+    assert "'ray' extra" in capsys.readouterr().err

@@ -1,0 +1,107 @@
+"""Bots of the kinds that users write, in a module that a worker process can import."""
+
+import os
+import random
+import signal
+import threading
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+import colorcore as cc
+
+
+class First:
+    def choose(self, view):
+        return view.legal_actions()[0]
+
+
+class Moody:
+    """Has a memory and unseeded generators of every kind, and uses them all."""
+
+    def __init__(self):
+        self.seen = []
+        self._dice = (random.Random(), np.random.default_rng(), np.random.RandomState())
+        self._helper = cc.bots.RandomBot()
+
+    def choose(self, view):
+        self.seen.append(view.player)
+        assert len(set(self.seen)) == 1
+        assert len(self.seen) <= 40
+        legal = view.legal_actions()
+        draw = sum(int(1000 * dice.random()) for dice in self._dice) + self._helper.choose(view)
+        return legal[(draw + len(self.seen)) % len(legal)]
+
+
+class Counting(First):
+    """Gives its last legal action `most` visits and its first one more."""
+
+    def __init__(self, most=3):
+        self.most = most
+
+    def analyze(self, view):
+        actions = view.legal_actions()
+        visits = np.zeros(len(actions), np.int64)
+        visits[-1] += self.most
+        visits[0] += 1
+        return SimpleNamespace(actions=np.array(actions), visits=visits)
+
+
+class Failing(First):
+    """Once ten moves are made, it raises `answer` or returns it."""
+
+    def __init__(self, answer):
+        self._answer = answer
+
+    def choose(self, view):
+        if len(view.history) < 10:
+            return super().choose(view)
+        if isinstance(self._answer, BaseException):
+            raise self._answer
+        return self._answer
+
+
+class Locked(First):
+    """Can be neither copied nor pickled."""
+
+    def __init__(self):
+        self.lock = threading.Lock()
+        self.moves = 0
+
+    def choose(self, view):
+        self.moves += 1
+        return super().choose(view)
+
+
+class Traced(First):
+    """Leaves a file for each process that it plays in, and hangs in workers if told to."""
+
+    def __init__(self, folder, hang=False):
+        self._folder, self._hang, self._home = Path(folder), hang, os.getpid()
+
+    def choose(self, view):
+        if os.getpid() != self._home:
+            (self._folder / str(os.getpid())).touch()
+        if self._hang:
+            time.sleep(0.1 if os.getpid() == self._home else 600)
+        return super().choose(view)
+
+
+class Dying(Moody):
+    """Kills its own process in the middle of a game, once: when it can take `fuse` away."""
+
+    def __init__(self, fuse):
+        super().__init__()
+        self._fuse = Path(fuse)
+
+    def choose(self, view):
+        if len(self.seen) == 10:
+            try:
+                self._fuse.unlink()
+            except FileNotFoundError:
+                pass
+            else:
+                os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+        return super().choose(view)

@@ -1,0 +1,194 @@
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import colorcore as cc
+from colorcore.bots import GreedyBot
+from colorcore.matches import pools, running
+from tests.matches.bots import Dying, Failing, First, Locked, Moody, Traced
+
+ROOT = Path(__file__).parents[2]
+
+
+def records(bots, games=12, **options):
+    return cc.arena(bots, games, seed=5, records=True, **options).records
+
+
+class Homebound(First):
+    """Can be pickled, but not loaded anywhere else."""
+
+    def __init__(self):
+        self._home = os.getpid()
+
+    def __setstate__(self, state):
+        if state["_home"] != os.getpid():
+            raise LookupError("far from home")
+        self.__dict__.update(state)
+
+
+class Backwards:
+    """The least that an executor can be. It finishes its three tasks in reverse order."""
+
+    def __init__(self):
+        self.tasks = []
+
+    def submit(self, function, *arguments):
+        self.tasks.append((Future(), function, arguments))
+        if len(self.tasks) == 3:
+            for future, function, arguments in reversed(self.tasks):
+                future.set_result(function(*arguments))
+        return self.tasks[-1][0]
+
+
+@pytest.fixture(scope="module")
+def spawned():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        yield executor
+
+
+def test_every_executor_gives_the_same_games(spawned):
+    bots = [Moody(), GreedyBot(), Moody()]
+    expected = records(bots, 24)
+    with ThreadPoolExecutor(3) as threads:
+        assert records(bots, 24, executor=threads) == expected
+    assert records(bots, 24, executor=spawned) == expected
+    assert records(bots, 3, executor=Backwards()) == expected[:3]
+
+
+def test_every_executor_gives_the_same_shards(spawned, tmp_path):
+    here = cc.selfplay(Moody(), 34, tmp_path / "here", seed=1)
+    there = cc.selfplay(Moody(), 34, tmp_path / "there", seed=1, executor=spawned)
+    assert [path.read_bytes() for path in here] == [path.read_bytes() for path in there]
+    (first,) = cc.selfplay(Moody(), 3, tmp_path / "first", seed=1)
+    (second,) = cc.selfplay(Moody(), 3, tmp_path / "second", seed=1, executor=Backwards())
+    assert first.read_bytes() == second.read_bytes()
+
+
+def test_a_bot_is_named_from_another_process_and_the_executor_stays_usable(spawned):
+    with pytest.raises(cc.BotError, match=r"bot 0, Failing\(\), .* KeyError") as caught:
+        cc.arena([Failing(KeyError()), First()], 10**5, executor=spawned)
+    assert len(cc.Game.from_json(caught.value.record).history) >= 10
+    assert "in choose" in str(caught.value.__cause__)
+    for bot, message in (Locked(), "cannot be sent"), (Homebound(), "cannot be loaded"):
+        with pytest.raises(cc.SetupError, match=f"bot 1, .* {message}"):
+            cc.arena([First(), bot], 2, executor=spawned)
+    assert spawned.submit(abs, -1).result() == 1
+
+
+def test_a_failure_stops_the_games_in_other_threads():
+    moves = []
+
+    class Slow(First):
+        def choose(self, view):
+            if view.player == 0:
+                raise KeyError
+            moves.append(time.sleep(0.05))
+            return super().choose(view)
+
+    with ThreadPoolExecutor(2) as threads, pytest.raises(cc.BotError):
+        cc.arena([First(), Slow()], 100, executor=threads)
+    assert len(moves) < 20
+
+
+def test_python_bots_use_processes_by_default(request, tmp_path, caplog):
+    pytest.importorskip("loky")
+
+    class Local(Traced):
+        pick = staticmethod(lambda actions: actions[-1])
+
+        def choose(self, view):
+            super().choose(view)
+            return self.pick(view.legal_actions())
+
+    bots = [Local(tmp_path), Moody()]
+    expected = records(bots)
+    assert not any(tmp_path.iterdir())
+    request.getfixturevalue("two_cores")
+    assert records(bots) == expected
+    assert any(tmp_path.iterdir())
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    ("kind", "hidden", "reason"),
+    [
+        (Locked, None, "cannot be copied"),
+        (Homebound, None, "cannot be loaded"),
+        (First, "loky", "'parallel' extra"),
+    ],
+)
+def test_what_cannot_use_processes_plays_here(request, monkeypatch, caplog, kind, hidden, reason):
+    pytest.importorskip("loky")
+    expected = records([kind(), Moody()])
+    request.getfixturevalue("two_cores")
+    if hidden:
+        monkeypatch.setitem(sys.modules, hidden, None)
+    assert records([kind(), Moody()]) == expected
+    assert "one core" in caplog.text
+    assert reason in caplog.text
+
+
+def test_a_short_series_starts_no_process(two_cores, monkeypatch, caplog):
+    monkeypatch.setattr(running, "_HEAD_START", 600)
+    monkeypatch.delattr(pools, "processes")
+    assert len(records([First(), Moody()])) == 12
+    assert not caplog.records
+
+
+def test_a_worker_that_dies_is_an_error(two_cores, tmp_path):
+    pytest.importorskip("loky")
+    (fuse := tmp_path / "fuse").touch()
+    with pytest.raises(BrokenExecutor):
+        records([Dying(fuse), First()])
+
+
+def _alive(process):
+    try:
+        return "zombie" not in Path(f"/proc/{process}/status").read_text()
+    except OSError:
+        return False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sends signals, and reads /proc")
+@pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
+def test_a_stopped_script_leaves_no_worker_behind(tmp_path, stop):
+    """The script has no `__main__` guard, and its workers are stuck in the middle of a move."""
+    pytest.importorskip("loky")
+    (traces := tmp_path / "traces").mkdir()
+    (script := tmp_path / "script.py").write_text(
+        "import signal, sys, colorcore as cc\n"
+        "from tests.matches.bots import Traced\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from colorcore.matches import pools\n"
+        "pools.cores = lambda: 2\n"
+        "class Mine(Traced): pass\n"
+        "cc.arena([Mine(sys.argv[1], hang=True)] * 2, 100)\n"
+    )
+    with subprocess.Popen(
+        [sys.executable, script, traces],
+        env={**os.environ, "PYTHONPATH": str(ROOT)},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as child:
+        try:
+            while len(workers := [path.name for path in traces.iterdir()]) < 2:
+                assert child.poll() is None, child.stderr.read()
+                time.sleep(0.05)
+            if stop == "kill":
+                child.kill()
+            else:
+                os.killpg(child.pid, signal.SIGINT)
+            # The workers hold the pipe too, so this waits for them.
+            _, errors = child.communicate(timeout=60)
+        except BaseException:
+            os.killpg(child.pid, signal.SIGKILL)
+            raise
+    assert not any(map(_alive, workers))
+    assert errors.count(b"KeyboardInterrupt") == (stop == "ctrl-c")
