@@ -45,7 +45,10 @@ class Entrant:
         self.name = line if len(line) <= 120 else f"{line[:117]}..."
         self.native = type(bot) in copies.BUILT_IN and getattr(bot, "_evaluator", None) is None
         self.searches = self.native and hasattr(bot, "analyze")
-        self.threads: int = getattr(bot, "_threads", 1) if isinstance(bot, copies.BUILT_IN) else 1
+        # `None` is every core.
+        self.threads: int | None = 1
+        if isinstance(bot, copies.BUILT_IN):
+            self.threads = getattr(bot, "_threads", 1)
         self._bot = bot
         self._packed: bytes | None = None
         # Why every game has to use the one object, if it has to.

@@ -54,8 +54,8 @@ def run(
 def _play_locally(
     series: Series[Result], numbers: Iterator[int], take: Callable[[int, Result], None], games: int
 ) -> None:
-    entrants = series.entrants
-    workers = min(games, pools.cores() // max(entrant.threads for entrant in entrants))
+    entrants, cores = series.entrants, pools.cores()
+    workers = min(games, cores // max(entrant.threads or cores for entrant in entrants))
     if workers < 2:
         _play_here(series, numbers, take)
     elif all(entrant.native for entrant in entrants) and any(e.searches for e in entrants):
