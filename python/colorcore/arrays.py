@@ -2,7 +2,6 @@
 
 import math
 import re
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -18,7 +17,8 @@ _SMALL = 2**28
 
 def _reported(path: str, pattern: str, unit: int) -> float:
     try:
-        found = re.search(pattern, Path(path).read_text(encoding="ascii"))
+        with open(path, encoding="ascii") as stream:  # noqa: PTH123 (pathlib is slow to import)
+            found = re.search(pattern, stream.read())
     except OSError:
         return math.inf
     return int(found[1]) * unit if found else math.inf

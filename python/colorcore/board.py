@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Self, cast
+from typing import TYPE_CHECKING, Self, cast
 
 from colorcore import _native, checks
 from colorcore.moves import Place, Remove, move_named
 from colorcore.pieces import Cell, Color
-from colorcore.render.scene import Field
-from colorcore.render.text import draw_field
 from colorcore.rules import REMOVALS
+
+if TYPE_CHECKING:
+    from colorcore.render.scene import Field
 
 
 class Board:
@@ -70,7 +71,9 @@ class Board:
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
-    def _drawn(self) -> Field:
+    def _drawn(self) -> "Field":
+        from colorcore.render.scene import Field
+
         regions = {color: self.regions(color) for color in Color}
         return Field(self.placements, regions, self.largest_regions())
 
@@ -89,6 +92,8 @@ class Board:
         return f"Board({self._field.placements()})"
 
     def __str__(self) -> str:
+        from colorcore.render.text import draw_field
+
         return draw_field(self.placements)
 
 

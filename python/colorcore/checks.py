@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from colorcore import _native
 from colorcore.errors import SetupError
 
@@ -32,7 +34,7 @@ def shown(value: object) -> str:
 
 def index(name: str, value: Any) -> int:
     """An integer of any type, NumPy's too, but no `bool`."""
-    if not isinstance(value, bool):
+    if not isinstance(value, (bool, np.bool_)):
         try:
             return operator.index(value)
         except TypeError:

@@ -1,22 +1,27 @@
-"""A game, and one player's view of it. Each can give the other, so they share a module."""
+"""A game, and one player's view of it. Each can give the other, so they share a module.
+
+Records and drawings are imported when they are first used, which keeps `import colorcore` quick.
+"""
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore import _native, arrays, checks, records
+from colorcore import _native, arrays, checks
 from colorcore.board import Board
 from colorcore.errors import ColorcoreError
 from colorcore.layout import checked_layout
 from colorcore.moves import Move, MoveLike, Place, move_named
 from colorcore.pieces import Card, Tile, cards_named
 from colorcore.position import Position
-from colorcore.render.scene import Scene
 from colorcore.results import Evaluation
 from colorcore.rules import Phase, Rules, rules_pair
+
+if TYPE_CHECKING:
+    from colorcore.render.scene import Scene
 
 _new = object.__new__
 
@@ -117,26 +122,34 @@ class Game(Position):
 
     def to_json(self) -> str:
         """The record: the whole deal and every move. It shows all hands."""
+        from colorcore import records
+
         return records.write_game(self._state)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Replays a record and checks every move, or raises `RecordError`."""
+        from colorcore import records
+
         return cls._of(records.read_game(text))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the record. If that fails, a file that was there stays whole."""
+        from colorcore import records
+
         records.write_atomically(path, f"{self.to_json()}\n".encode())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Reads a record from a file."""
+        from colorcore import records
+
         return cls._of(records.load_game(path))
 
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:
         return {player: self.cards(player) for player in range(self.players)}
 
-    def _scene(self) -> Scene:
+    def _scene(self) -> "Scene":
         # A drawing takes many looks, and another thread may play between them.
         return Position._scene(self.copy())
 
@@ -222,11 +235,15 @@ class View(Position):
 
     def to_json(self) -> str:
         """The view as text that is safe to send to its player."""
+        from colorcore import records
+
         return records.write_view(self._state, self._player)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Reads what `to_json` wrote, or raises `RecordError`."""
+        from colorcore import records
+
         return cls._of(*records.read_view(text))
 
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:

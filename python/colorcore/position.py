@@ -1,6 +1,6 @@
 """What a game and a view have in common."""
 
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,11 @@ from colorcore.board import Board
 from colorcore.errors import Reason
 from colorcore.moves import Move, MoveLike, Place, Remove, move_named
 from colorcore.pieces import Card, Tile, cards_named, tiles_named
-from colorcore.render.scene import Player, Scene
-from colorcore.render.text import draw_table
 from colorcore.results import Preview, Rollouts
 from colorcore.rules import Phase, Rules
+
+if TYPE_CHECKING:
+    from colorcore.render.scene import Scene
 
 
 class Position:
@@ -173,7 +174,9 @@ class Position:
         """The hands that a drawing may show, by player."""
         raise NotImplementedError
 
-    def _scene(self) -> Scene:
+    def _scene(self) -> "Scene":
+        from colorcore.render.scene import Player, Scene
+
         hands, field = self._open_hands(), self.board._drawn()
         players = tuple(
             Player(f"player {seat}", self.scores[seat], self.tiles(seat), hands.get(seat), count)
@@ -195,6 +198,8 @@ class Position:
         return next(tile for tile in laid if tile.cell == last.cell)
 
     def __str__(self) -> str:
+        from colorcore.render.text import draw_table
+
         return draw_table(self._scene())
 
     def _summary(self) -> str:
