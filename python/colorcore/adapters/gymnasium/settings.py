@@ -1,0 +1,84 @@
+"""The arguments that the single and the vector environment share, checked."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from colorcore import checks
+from colorcore.adapters.episodes import next_seed
+from colorcore.bots import Bot, GreedyBot, RandomBot
+from colorcore.errors import SetupError
+from colorcore.game import Game
+from colorcore.matches.copies import BUILT_IN, fresh
+from colorcore.rules import Rules
+
+Opponents: TypeAlias = Bot | str | Sequence[Bot | str]
+
+ILLEGAL_REWARD = -1.0
+# With very few tiles, a game can end before a late seat's first turn. It is then dealt again.
+MOST_DEALS = 100
+_BASELINES = {"random": RandomBot, "greedy": GreedyBot}
+
+
+def _opponent(given: object) -> Bot | str:
+    """A baseline is kept as the name of its policy, which a batch can play natively."""
+    if isinstance(given, str):
+        return checks.word("an opponent", given, checks.POLICIES)
+    if isinstance(given, type) or not isinstance(given, Bot):
+        raise checks.wrong_type("an opponent", "a policy's name or a bot with choose(view)", given)
+    return next((name for name, kind in _BASELINES.items() if type(given) is kind), given)
+
+
+class Settings:
+    """Who plays what, and for which reward."""
+
+    def __init__(
+        self,
+        players: int,
+        opponents: Opponents,
+        seat: int | None,
+        reward: str,
+        rules: Rules | None,
+        copy: bool,
+    ) -> None:
+        # Refuses bad settings now, rather than at the first reset.
+        self.players = Game(players, seed=0, rules=rules).players
+        self.rules = rules
+        self.seat = None if seat is None else checks.integer("seat", seat, 0, self.players - 1)
+        self.dense = checks.word("reward", reward, ("win", "points")) == "points"
+        if not isinstance(copy, bool):
+            raise checks.wrong_type("copy", "True or False", copy)
+        self.copy = copy
+        others = self.players - 1
+        if isinstance(opponents, str) or not isinstance(opponents, Sequence):
+            opponents = [opponents] * others
+        if len(opponents) != others:
+            raise SetupError(
+                f"opponents needs an entry for each of {others} other seats, not {len(opponents)}"
+            )
+        # In the order of play, from the seat after the agent's.
+        self.opponents = [_opponent(opponent) for opponent in opponents]
+
+    def seats(self, count: int, generator: np.random.Generator) -> list[int]:
+        """The agent's seat in each of `count` new games."""
+        if self.seat is not None:
+            return [self.seat] * count
+        return [int(seat) for seat in generator.integers(self.players, size=count)]
+
+    def bots(self, generator: np.random.Generator) -> list[Bot]:
+        """The opponents. The package's own bots are seeded afresh, so that episodes repeat."""
+        bots: list[Bot] = []
+        for opponent in self.opponents:
+            seed = next_seed(generator)
+            if isinstance(opponent, str):
+                bots.append(_BASELINES[opponent](seed))
+            elif type(opponent) in BUILT_IN:
+                bots.append(fresh(opponent, seed))
+            else:
+                bots.append(opponent)
+        return bots
+
+
+def never_to_move() -> SetupError:
+    return SetupError(f"the game ended before the agent's first move, {MOST_DEALS} times running")

@@ -1,0 +1,138 @@
+"""One game at a time."""
+
+from typing import Any, TypeAlias
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from colorcore import checks
+from colorcore._native import NUM_ACTIONS, OBSERVATION_SHAPE
+from colorcore.adapters import episodes
+from colorcore.adapters.bounds import observation_bounds
+from colorcore.adapters.gymnasium.settings import (
+    ILLEGAL_REWARD,
+    MOST_DEALS,
+    Opponents,
+    Settings,
+    never_to_move,
+)
+from colorcore.bots import Bot
+from colorcore.game import Game, View
+from colorcore.moves import MoveLike
+from colorcore.rules import Rules
+
+Observation: TypeAlias = NDArray[np.float32]
+
+
+def _let_others_play(game: Game, seat: int, bots: list[Bot]) -> None:
+    while not game.is_over and (mover := game.current_player) != seat:
+        game.play(bots[(mover - seat) % game.players - 1].choose(game.view(mover)))
+
+
+class CamposEnv(gymnasium.Env[Observation, MoveLike]):
+    """One seat against bots. A step is one action, and whatever the bots do before the next.
+
+    `opponents` is `"random"`, `"greedy"` or a bot, or one of these for each following seat.
+    `seat=None` draws a seat for each episode. `reward` is `"win"`, or `"points"` as they are
+    scored. With `copy=False`, each step overwrites the arrays that the last one returned.
+    """
+
+    metadata = {  # noqa: RUF012
+        "render_modes": list(episodes.RENDER_MODES),
+        "render_fps": episodes.RENDER_FPS,
+    }
+
+    def __init__(
+        self,
+        players: int = 2,
+        *,
+        opponents: Opponents = "random",
+        seat: int | None = None,
+        reward: str = "win",
+        rules: Rules | None = None,
+        render_mode: str | None = None,
+        copy: bool = True,
+    ) -> None:
+        self._settings = Settings(players, opponents, seat, reward, rules, copy)
+        self.render_mode = episodes.checked_mode(render_mode)
+        self.observation_space = gymnasium.spaces.Box(*observation_bounds())
+        self.action_space = gymnasium.spaces.Discrete(NUM_ACTIONS)
+        self._game: Game | None = None
+        self._seat, self._ended = 0, True
+        self._bots: list[Bot] = []
+        self._observation = np.empty(OBSERVATION_SHAPE, np.float32)
+        self._mask = np.empty(NUM_ACTIONS, np.bool_)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deals `Game(seed=seed)`, or goes on from a copy of `options["game"]`."""
+        settings = self._settings
+        given = episodes.given_game(options, settings.players)
+        super().reset(seed=None if seed is None else checks.seed(seed))
+        for _ in range(MOST_DEALS):
+            deal = episodes.next_seed(self.np_random) if seed is None else seed
+            game = (
+                given.copy() if given else Game(settings.players, seed=deal, rules=settings.rules)
+            )
+            [seat], bots = settings.seats(1, self.np_random), settings.bots(self.np_random)
+            _let_others_play(game, seat, bots)
+            if not game.is_over:
+                self._game, self._seat, self._bots, self._ended = game, seat, bots, False
+                return self._report(game)
+            seed = None
+        raise never_to_move()
+
+    def step(self, action: MoveLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """An illegal action ends the episode with -1, and its reason in `info`."""
+        before, seat = self._dealt(), self._seat
+        if self._ended:
+            raise gymnasium.error.ResetNeeded("the episode is over: call reset()")
+        reason = before.why_illegal(action)
+        if reason is not None:
+            self._ended = True
+            observation, info = self._report(before)
+            return observation, ILLEGAL_REWARD, True, False, {**info, "illegal_action": reason}
+
+        # On a copy, so that a bot that fails leaves the episode as it was.
+        game = before.copy()
+        game.play(action)
+        _let_others_play(game, seat, self._bots)
+        self._game, self._ended = game, game.is_over
+        if self._settings.dense:
+            reward = float(game.scores[seat] - before.scores[seat])
+        else:
+            reward = game._state.rewards()[seat]
+        observation, info = self._report(game)
+        return observation, reward, self._ended, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions, under the name that sb3-contrib looks for."""
+        return self._dealt().action_mask()
+
+    def view(self) -> View:
+        """What the agent can know, for a bot or for `preview()`."""
+        return self._dealt().view(self._seat)
+
+    def render(self) -> Any:
+        """The table as the agent sees it."""
+        return episodes.frame(self.view(), self.render_mode, "gymnasium")
+
+    def _dealt(self) -> Game:
+        if self._game is None:
+            raise gymnasium.error.ResetNeeded("no game has been dealt: call reset()")
+        return self._game
+
+    def _report(self, game: Game) -> tuple[Observation, dict[str, Any]]:
+        if self._settings.copy:
+            self._observation = np.empty_like(self._observation)
+            self._mask = np.empty_like(self._mask)
+        game._state.observe(self._seat, self._observation)
+        if self.render_mode == "human":
+            self.render()
+        return self._observation, {
+            "action_mask": game.action_mask(self._mask).view(np.int8),
+            "seat": self._seat,
+            "scores": np.array(game.scores, np.int32),
+        }

@@ -1,0 +1,14 @@
+"""Importing this registers the game `colorcore` with OpenSpiel."""
+
+from colorcore.extras import require
+
+require("pyspiel", "openspiel")
+
+import pyspiel
+
+from colorcore.adapters.openspiel.game import GAME_TYPE, CamposGame
+from colorcore.adapters.openspiel.state import CamposState
+
+__all__ = ["CamposGame", "CamposState"]
+
+pyspiel.register_game(GAME_TYPE, CamposGame)

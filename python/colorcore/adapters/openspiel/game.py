@@ -1,0 +1,104 @@
+"""The game as OpenSpiel loads it, and its observers."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyspiel
+from numpy.typing import NDArray
+
+from colorcore import _native, checks
+from colorcore.adapters.openspiel.state import CamposState
+from colorcore.adapters.openspiel.table import DRAWS, Table
+from colorcore.errors import SetupError
+from colorcore.game import Game
+from colorcore.rules import Rules, RulesPair, rules_pair
+
+# `tiles` is another mix, as names with spaces between them.
+_DEFAULTS: dict[str, Any] = {"players": 2, "removal": "slide", "tiles": "default"}
+_MOST_MOVES = 79
+
+GAME_TYPE = pyspiel.GameType(
+    short_name="colorcore",
+    long_name="Campos (colorcore)",
+    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+    utility=pyspiel.GameType.Utility.ZERO_SUM,
+    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+    max_num_players=4,
+    min_num_players=2,
+    provides_information_state_string=True,
+    provides_information_state_tensor=False,
+    provides_observation_string=True,
+    provides_observation_tensor=True,
+    parameter_specification=_DEFAULTS,
+)
+
+
+def _rules(parameters: dict[str, Any]) -> Rules:
+    tiles = parameters["tiles"]
+    if not isinstance(tiles, str):
+        raise checks.wrong_type("tiles", "a string of names", tiles)
+    return Rules(parameters["removal"], None if tiles == "default" else tiles.split())
+
+
+class CamposGame(pyspiel.Game):
+    """What `pyspiel.load_game("colorcore")` returns."""
+
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        parameters = _DEFAULTS | (params or {})
+        players = Game(parameters["players"], seed=0, rules=_rules(parameters)).players
+        info = pyspiel.GameInfo(
+            num_distinct_actions=_native.NUM_ACTIONS,
+            max_chance_outcomes=len(DRAWS),
+            num_players=players,
+            min_utility=-1 / (players - 1),
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=_MOST_MOVES,
+        )
+        super().__init__(GAME_TYPE, info, parameters)
+
+    @cached_property
+    def _setup(self) -> tuple[int, RulesPair]:
+        # Not set in `__init__`, which OpenSpiel skips when it unpickles a game.
+        return self.num_players(), rules_pair(_rules(self.get_parameters()))
+
+    def new_initial_state(self) -> CamposState:
+        """A game before the deal."""
+        return CamposState(self, Table(*self._setup))
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer":
+        """An observer of all that one player sees, with or without perfect recall."""
+        if isinstance(iig_obs_type, dict):
+            iig_obs_type, params = None, iig_obs_type
+        if params:
+            raise SetupError(f"an observer takes no parameters, not {checks.shown(params)}")
+        if iig_obs_type is None:
+            return Observer(recall=False)
+        one_hand = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if not (iig_obs_type.public_info and one_hand):
+            raise SetupError("an observer must see what is public, and a single player's cards")
+        return Observer(recall=iig_obs_type.perfect_recall)
+
+
+class Observer:
+    """With `recall`, the information state, which is a string only."""
+
+    def __init__(self, *, recall: bool) -> None:
+        self._recall = recall
+        self.tensor: NDArray[np.float32] | None = None
+        self.dict: dict[str, NDArray[np.float32]] = {}
+        if not recall:
+            self.dict["observation"] = np.zeros(_native.OBSERVATION_SHAPE, np.float32)
+            self.tensor = self.dict["observation"].reshape(-1)
+
+    def set_from(self, state: CamposState, player: int) -> None:
+        """Fills the tensor."""
+        if not self._recall:
+            state._table.observe(player, self.dict["observation"])
+
+    def string_from(self, state: CamposState, player: int) -> str:
+        """The information state, or the table as the player sees it."""
+        return state._table.recall(player) if self._recall else state._table.describe(player)
