@@ -126,6 +126,9 @@ class GameBatch:
             self._games.reset(picked)
 
     def _column(self, name: str, values: ArrayLike) -> NDArray[Any]:
+        if isinstance(values, range) and values[self._size :]:
+            # NumPy would try to spell out a range of any length.
+            raise SetupError(f"{name} must have the shape ({self._size},), but is longer")
         try:
             array = np.asarray(values)
         except ValueError:
@@ -139,8 +142,10 @@ class GameBatch:
     def _ids(self, actions: ArrayLike) -> NDArray[np.int64]:
         """A private copy, so that no other thread can change an id after it was checked."""
         array = self._column("actions", actions)
-        if array.dtype.kind not in "iu" and isinstance(actions, Sequence):
-            # NumPy turns integers beyond 64 bits into floats or objects.
+        if isinstance(actions, Sequence) and (
+            array.dtype.kind not in "iu" or bool in map(type, actions)
+        ):
+            # NumPy turns integers beyond 64 bits into floats or objects, and hides a stray bool.
             numbers = [checks.index("each action", action) for action in actions]
             array = np.array([max(-_LARGEST_ID, min(number, _LARGEST_ID)) for number in numbers])
         if array.dtype.kind not in "iu":
