@@ -14,9 +14,8 @@ import colorcore as cc
 TILE_ROWS, HAND, PLAYED, SEATS, TABLE = 32, 32, 33, 38, 42
 IDS_PER_TILE, FIRST_REMOVAL, FIRST_CARD = 144, 4608, 4640
 # For each colour and card: whether the card names it as the larger, smaller or scored one.
-LARGER, SMALLER, SCORED = torch.eye(4)[torch.tensor(list(permutations(range(4), 3)))].permute(
-    1, 2, 0
-)
+CARD_COLORS = torch.tensor(list(permutations(range(4), 3)))
+LARGER, SMALLER, SCORED = torch.eye(4)[CARD_COLORS].permute(1, 2, 0)
 PROSPECTS, SUMMARY, WIDTH, KEY = 10, 20, 48, 16
 
 
@@ -51,7 +50,7 @@ def shortlist(
     first = np.flatnonzero(np.diff(game, prepend=-1))
     keys = np.sort(game << 44 | outcome << 12 | np.arange(len(game)) - first[game])
     kept = keys[np.diff(keys >> 12, prepend=-1) != 0]
-    return first[kept >> 44] + (kept & 4095)
+    return np.asarray(first[kept >> 44] + (kept & 4095))
 
 
 def read(

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from agent import Agent, Choices, read_batch
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 from torch import Tensor
 from tqdm import tqdm
 
@@ -18,7 +19,12 @@ GAMES, HORIZON = 256, 32
 LEARNING_RATE, CLIP, ENTROPY, TRACE = 3e-3, 0.2, 0.01, 0.8
 POINTS_PER_UNIT = 20
 CHECKS, CHECK_GAMES = 10, 200
-OPPONENTS = {"RandomBot": cc.bots.RandomBot, "GreedyBot": cc.bots.GreedyBot}
+
+Baseline = cc.bots.RandomBot | cc.bots.GreedyBot
+OPPONENTS: dict[str, type[Baseline]] = {
+    "RandomBot": cc.bots.RandomBot,
+    "GreedyBot": cc.bots.GreedyBot,
+}
 
 
 @dataclass
@@ -37,17 +43,18 @@ class SelfPlay:
 
     def __init__(self, seed: int) -> None:
         self.batch = cc.GameBatch(GAMES, seed=seed, threads=1)
-        self.lead = np.zeros(GAMES, np.float32)
+        self.lead = torch.zeros(GAMES)
         # Staggered games put every stage of play into each step.
         for moves in range(64):
             self.step(self.batch.policy_actions(), np.arange(GAMES) % 64 > moves)
 
-    def step(self, actions: np.ndarray, where: np.ndarray | None = None) -> tuple[Tensor, Tensor]:
+    def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> tuple[Tensor, Tensor]:
         """The reward of each seat, and which games ended."""
         step = self.batch.step(actions, where=where)
-        lead = (step.scores[:, 0] - step.scores[:, 1]).astype(np.float32) / POINTS_PER_UNIT
-        gain, self.lead = lead - self.lead, lead * ~step.done
-        return torch.from_numpy(np.stack([gain, -gain], 1)), torch.from_numpy(step.done)
+        scores, done = torch.from_numpy(step.scores), torch.from_numpy(step.done)
+        lead = (scores[:, 0] - scores[:, 1]) / POINTS_PER_UNIT
+        gain, self.lead = lead - self.lead, lead * ~done
+        return torch.stack([gain, -gain], 1), done
 
     @torch.no_grad()
     def collect(self, agent: Agent) -> list[Sample]:
@@ -88,7 +95,7 @@ def learn(agent: Agent, optimizer: torch.optim.Optimizer, samples: list[Sample])
         optimizer.step()
 
 
-def win_rate(agent: Agent, bot: cc.bots.Bot, games: int, seed: int) -> float:
+def win_rate(agent: Agent, bot: Baseline, games: int, seed: int) -> float:
     """The agent's share of the wins, over deals that it plays once from each seat."""
     total = 0.0
     for seat in range(2):
