@@ -1,0 +1,186 @@
+"""Batches and adapters against the environments that people train on. Both sides run one loop."""
+
+import random
+
+import gymnasium
+import jax
+import numpy as np
+import pgx.experimental
+import pyspiel
+import pytest
+from pettingzoo.classic.connect_four import connect_four
+
+import colorcore as cc
+import colorcore.adapters.gymnasium
+import colorcore.adapters.openspiel
+from colorcore.adapters import pettingzoo
+
+SIZE = 1024
+# About one game's length, so that every stage of play is in each round.
+STEPS = 64
+
+
+def staggered(size, threads=None):
+    """A batch with games at every stage, as in a long run."""
+    batch = cc.GameBatch(size, seed=1, threads=threads)
+    for moves in range(STEPS):
+        batch.step(batch.policy_actions(), where=np.arange(size) % STEPS > moves)
+    return batch
+
+
+def batch_steps(size, steps, *, reuse=False, threads=None):
+    """Each step gives observations and dense masks, picks random actions and plays them."""
+    batch = staggered(size, threads)
+    seen, masks = (batch.observations(), batch.action_masks()) if reuse else (None, None)
+
+    def work():
+        for _ in range(steps):
+            batch.observations(seen)
+            batch.action_masks(masks)
+            batch.step(batch.policy_actions())
+        return size * steps
+
+    return work
+
+
+def pgx_steps(size, steps):
+    """The same for pgx's hex: one compiled call a step, which also resets finished games."""
+    env = pgx.make("hex")
+    step = jax.vmap(pgx.experimental.auto_reset(env.step, env.init))
+
+    def advance(state, key):
+        key, pick, deal = jax.random.split(key, 3)
+        # One number a game. A categorical draw would charge pgx one for each action.
+        counts = state.legal_action_mask.cumsum(1)
+        rank = jax.random.randint(pick, (size, 1), 0, counts[:, -1:])
+        return step(state, (counts > rank).argmax(1), jax.random.split(deal, size)), key
+
+    advance = jax.jit(advance, donate_argnums=0)
+    key = jax.random.key(1)
+    carry = jax.jit(jax.vmap(env.init))(jax.random.split(key, size)), key
+
+    def work():
+        nonlocal carry
+        for _ in range(steps):
+            carry = advance(*carry)
+        jax.block_until_ready(carry)
+        return size * steps
+
+    return work
+
+
+@pytest.mark.parametrize("reuse", [False, True])
+def test_batch_against_pgx_hex(race, reuse):
+    title = f"1,024 games into {'`out`' if reuse else 'new arrays'}, against pgx's hex"
+    race(title, batch_steps(SIZE, STEPS, reuse=reuse), pgx_steps(SIZE, STEPS), unit="steps")
+
+
+def test_batch_preview_against_a_python_loop(race):
+    batch = staggered(SIZE)
+    games = list(batch)
+
+    def ours():
+        return sum(len(batch.preview().actions) for _ in range(10))
+
+    def theirs():
+        return sum(len(game.preview().actions) for game in games * 10)
+
+    race("a batch's preview, against one game's at a time", ours, theirs, unit="moves")
+
+
+@pytest.mark.parametrize("size", [10_000, 100_000])
+def test_a_larger_batch(race, size):
+    """A ratio of 1 means that the time of a step grows as the batch does."""
+    ours, theirs = (
+        batch_steps(size, 200_000 // size, reuse=True),
+        batch_steps(SIZE, 200, reuse=True),
+    )
+    race(f"{size:,} games with arrays, against 1,024", ours, theirs, unit="steps", rounds=7)
+
+
+@pytest.mark.parametrize("size", [10_000, 100_000])
+def test_a_larger_batch_without_arrays(race, size):
+    def bare(size):
+        batch, steps = staggered(size), 400_000 // size
+
+        def work():
+            for _ in range(steps):
+                batch.step(batch.policy_actions())
+            return size * steps
+
+        return work
+
+    title = f"{size:,} games, steps alone, against 1,024"
+    race(title, bare(size), bare(SIZE), unit="steps", rounds=7)
+
+
+def aec_loop(env, games):
+    def work():
+        actions = 0
+        for _ in range(games):
+            env.reset()
+            for _ in env.agent_iter():
+                seen, _, terminated, truncated, _ = env.last()
+                if terminated or truncated:
+                    env.step(None)
+                else:
+                    env.step(random.choice(seen["action_mask"].view(np.bool_).nonzero()[0]))
+                    actions += 1
+        return actions
+
+    return work
+
+
+def test_pettingzoo_against_connect_four(race):
+    ours, theirs = aec_loop(pettingzoo.env(), 200), aec_loop(connect_four.env(), 100)
+    race("PettingZoo, against connect_four", ours, theirs, unit="steps")
+
+
+def spiel_loop(name, games, *, count_draws=False):
+    """Hive has no chance nodes. Ours always take their time, whether they are counted or not."""
+    game = pyspiel.load_game(name)
+
+    def work():
+        actions = 0
+        for _ in range(games):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                if state.is_chance_node():
+                    draws, chances = zip(*state.chance_outcomes(), strict=True)
+                    state.apply_action(random.choices(draws, chances)[0])
+                    actions += count_draws
+                else:
+                    state.apply_action(random.choice(state.legal_actions()))
+                    actions += 1
+        return actions
+
+    return work
+
+
+@pytest.mark.parametrize("count_draws", [False, True])
+def test_openspiel_against_hive(race, count_draws):
+    ours, theirs = spiel_loop("colorcore", 100, count_draws=count_draws), spiel_loop("hive", 2)
+    unit = "moves and draws" if count_draws else "moves"
+    race("OpenSpiel in a Python loop, against hive", ours, theirs, unit=unit)
+
+
+def test_native_vector_env_against_the_generic_one(race):
+    def steps(mode, count):
+        envs = gymnasium.make_vec("colorcore/Campos-v0", 256, vectorization_mode=mode)
+        _, info = envs.reset(seed=1)
+
+        def work():
+            nonlocal info
+            for _ in range(count):
+                *_, info = envs.step(info["action_mask"].argmax(1))
+            return 256 * count
+
+        return work
+
+    race(
+        "make_vec, against SyncVectorEnv",
+        steps(None, 64),
+        steps("sync", 16),
+        unit="steps",
+        rounds=7,
+    )
