@@ -3,6 +3,7 @@
 from colorcore import _native, bots
 from colorcore.batch import GameBatch
 from colorcore.board import Board
+from colorcore.bots.endgame import solve
 from colorcore.errors import (
     ColorcoreError,
     IllegalMoveError,
@@ -50,4 +51,5 @@ __all__ = [
     "bots",
     "parse_move",
     "selfplay",
+    "solve",
 ]

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Final, Self, TypeAlias, final
 
 import numpy as np
@@ -21,6 +21,8 @@ __all__ = [
     "from_layout",
     "parse_move",
     "rollout",
+    "search",
+    "solve",
     "tally_deals",
     "tile_name",
     "tile_names",
@@ -64,6 +66,15 @@ def evaluate(
 def tally_deals(
     players: int, rules: _Rules, games: tuple[int, int], options: _Options
 ) -> _Means: ...
+def search(
+    state: State,
+    budget: tuple[float | None, int],
+    seed: int,
+    threads: int | None,
+    root_noise: float,
+    guidance: tuple[Callable[..., object], int] | None,
+) -> tuple[list[int], list[int], list[float]]: ...
+def solve(state: State, seconds: float | None) -> tuple[int, str | None]: ...
 
 @final
 class Board:

@@ -2,5 +2,6 @@
 
 from colorcore.bots.baselines import GreedyBot, RandomBot
 from colorcore.bots.protocol import Bot
+from colorcore.bots.search import SearchBot
 
-__all__ = ["Bot", "GreedyBot", "RandomBot"]
+__all__ = ["Bot", "GreedyBot", "RandomBot", "SearchBot"]

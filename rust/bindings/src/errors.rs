@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use colorcore::{Error, Workers};
-use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyTimeoutError};
 use pyo3::prelude::*;
 
 mod classes {
@@ -20,6 +20,7 @@ pub fn raise(error: Error) -> PyErr {
         }
         Error::Notation(_) => classes::NotationError::new_err(message),
         Error::Setup(_) => classes::SetupError::new_err(message),
+        Error::Timeout => PyTimeoutError::new_err(message),
         Error::Stopped => PyKeyboardInterrupt::new_err(message),
     }
 }
@@ -35,6 +36,7 @@ pub fn interruptible<T: Send>(
     work: impl FnOnce(Workers) -> colorcore::Result<T> + Send,
 ) -> PyResult<T> {
     let raised = OnceLock::new();
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "the lifetime needs a closure")]
     let keep_going = || match Python::try_attach(|py| py.check_signals()) {
         Some(Err(error)) => {
             raised.get_or_init(|| error);

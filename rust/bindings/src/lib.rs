@@ -9,6 +9,7 @@ mod batch;
 mod board;
 mod errors;
 mod rollout;
+mod search;
 mod setup;
 mod state;
 mod values;
@@ -20,6 +21,7 @@ mod native {
         batch::Batch,
         board::Board,
         rollout::{evaluate, rollout, tally_deals},
+        search::{search, solve},
         setup::{before_deal, check_rules, deal, from_layout},
         state::State,
         values::{card_name, card_names, parse_move, tile_name, tile_names, triangle},

@@ -20,6 +20,9 @@ pub enum Error {
     /// The caller asked for the work to stop.
     #[error("stopped before the work was done")]
     Stopped,
+    /// The time limit passed before the answer was known.
+    #[error("the time limit passed before the answer was known")]
+    Timeout,
 }
 
 /// The result of a call that can be refused.

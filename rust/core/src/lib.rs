@@ -27,6 +27,7 @@ mod pieces;
 mod rng;
 mod rollout;
 mod rules;
+mod search;
 
 pub use batch::{Batch, Stepped};
 pub use board::Board;
@@ -42,3 +43,4 @@ pub use parallel::{MAX_THREADS, Workers};
 pub use pieces::{Card, Cards, Color, MAX_TILES, Sizes, Tile};
 pub use rollout::{Origin, Policy, Rollouts, Tally};
 pub use rules::{Removal, Rules};
+pub use search::{Analysis, Budget, Evaluator, Guidance, Leaves, Search, Solution, solve};

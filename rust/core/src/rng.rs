@@ -11,6 +11,7 @@ pub(crate) enum Stream {
     BatchDeal = 6,
     BatchPolicy = 7,
     Bot = 8,
+    Search = 9,
 }
 
 /// The `SplitMix64` step: a bijection in which every input bit affects every output bit.
@@ -48,6 +49,12 @@ impl Rng {
     #[inline(always)]
     pub fn below(&mut self, bound: u32) -> u32 {
         ((u128::from(self.next()) * u128::from(bound)) >> 64) as u32
+    }
+
+    /// A number above 0 and at most 1.
+    #[inline(always)]
+    pub fn unit(&mut self) -> f32 {
+        ((self.next() >> 40) + 1) as f32 / (1 << 24) as f32
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -33,7 +33,7 @@ impl Batch {
     /// Each game's player to move.
     pub fn current_players(&self, out: &mut [i64]) -> Result<()> {
         self.fill(out, 1 << 16, |_, table, out| {
-            *out = table.game.position().current_player() as i64
+            *out = table.game.position().current_player() as i64;
         })
     }
 

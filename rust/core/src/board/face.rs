@@ -25,7 +25,7 @@ pub(super) struct Paint {
 
 /// By kind and rotation, each padded to a power of two.
 static PAINTS: [[Paint; 4]; 32] = {
-    let blank = u32x4::new([0; 4]);
+    let blank = u32x4::from_array([0; 4]);
     let mut paints = [[Paint { as_new: blank, as_old: blank, once: blank, twice: blank }; 4]; 32];
     let mut face = 0;
     while face < 3 * Tile::KINDS {
@@ -40,10 +40,10 @@ static PAINTS: [[Paint; 4]; 32] = {
             n += 1;
         }
         paints[face / 3][face % 3] = Paint {
-            as_new: u32x4::new(as_new),
-            as_old: u32x4::new(as_old),
-            once: u32x4::new(once),
-            twice: u32x4::new(twice),
+            as_new: u32x4::from_array(as_new),
+            as_old: u32x4::from_array(as_old),
+            once: u32x4::from_array(once),
+            twice: u32x4::from_array(twice),
         };
         face += 1;
     }

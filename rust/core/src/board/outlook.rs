@@ -1,6 +1,7 @@
 //! What each tile action would do to the four sizes, for all of them at once.
 
 use crate::bits::bits;
+use crate::cpu::{Cpu, Lanes};
 use crate::geometry::Point;
 use crate::geometry::tables::SPOTS;
 use crate::pieces::{Color, MAX_TILES, Sizes, Tile};
@@ -44,6 +45,31 @@ static SPOT_CELLS: [[[i32; 3]; 32]; 2] = {
     cells
 };
 
+/// A number for each rotation of a tile and each colour.
+type ByRotation = [[i8; 4]; 3];
+
+/// For each kind of tile: which lane of [`Cpu::count_unions`] counts the regions that a colour
+/// joins, and how many hexagons the tile adds to them.
+static JOINS: [(ByRotation, ByRotation); 32] = {
+    // By the set of the places that have the colour.
+    const UNION: [i8; 8] = [6, 0, 1, 3, 2, 5, 4, 6];
+    let mut joins = [([[0; 4]; 3], [[0; 4]; 3]); 32];
+    let mut n = 0;
+    while n < Tile::KINDS * 3 * 4 {
+        let (kind, rotation, color) = (n / 12, n / 4 % 3, n % 4);
+        let (mut places, mut hexagon) = (0usize, 0);
+        while hexagon < 3 {
+            let has = Tile::nth(kind).colors()[hexagon] as usize == color;
+            places |= (has as usize) << ((rotation + hexagon) % 3);
+            hexagon += 1;
+        }
+        joins[kind].0[rotation][color] = 8 * color as i8 + UNION[places];
+        joins[kind].1[rotation][color] = places.count_ones() as i8;
+        n += 1;
+    }
+    joins
+};
+
 /// An odd factor only permutes the entries, so the factor of three can stay in.
 #[inline(always)]
 fn entry(shift: i32) -> usize {
@@ -56,8 +82,9 @@ impl Board {
     #[inline(always)]
     pub(crate) fn sizes_after_laying(
         &self,
+        cpu: impl Cpu,
         tiles: &[Tile],
-        mut each: impl FnMut(Spot, [Sizes; 6]),
+        mut each: impl FnMut(Spot, [Sizes; 8]),
     ) {
         // `beside[grid[cell]][color]` has a bit for every hexagon of the regions next to that cell.
         let mut grid = [0u8; CELLS];
@@ -85,37 +112,24 @@ impl Board {
             }
         }
 
-        let now = u32::from_le_bytes(sizes);
-        // The packed sizes grow by this if `count` new hexagons of `color` join `hexagons`.
-        let gain = |color: Color, hexagons: u64, count: u32| {
-            let size = hexagons.count_ones() + count;
-            size.saturating_sub(sizes[color as usize].into()) << (8 * color as u32)
+        let (mut picks, mut added) = ([[[6; 4]; 3]; 2], [[[0; 4]; 3]; 2]);
+        for (slot, tile) in tiles.iter().enumerate() {
+            (picks[slot], added[slot]) = JOINS[tile.index()];
+        }
+        let widen = |six: [[[i8; 4]; 3]; 2]| {
+            let mut lanes = Lanes::default();
+            lanes.0[..24].copy_from_slice(six.as_flattened().as_flattened());
+            lanes
         };
+        let (picks, added, now) = (widen(picks), widen(added), Lanes(bytemuck::cast([sizes; 8])));
         self.each_spot(
             #[inline(always)]
             |spot| {
                 let base = shift(self.point(spot.anchor));
                 let [x, y, z] = SPOT_CELLS[self.flip(spot.anchor)][spot.index];
                 let at = |step| &beside[usize::from(grid[entry(base + step)])];
-                let (x, y, z) = (at(x), at(y), at(z));
-                let mut after = [sizes; 6];
-                for (after, tile) in after.as_chunks_mut::<3>().0.iter_mut().zip(tiles) {
-                    let [a, b, c] = tile.colors();
-                    let (i, j, k) = (a as usize, b as usize, c as usize);
-                    for (after, (x, y, z)) in
-                        after.iter_mut().zip([(x, y, z), (y, z, x), (z, x, y)])
-                    {
-                        let gains = if a == b {
-                            gain(a, x[i] | y[i], 2) + gain(c, z[k], 1)
-                        } else if b == c {
-                            gain(a, x[i], 1) + gain(b, y[j] | z[j], 2)
-                        } else {
-                            gain(a, x[i], 1) + gain(b, y[j], 1) + gain(c, z[k], 1)
-                        };
-                        *after = (now + gains).to_le_bytes();
-                    }
-                }
-                each(spot, after);
+                let joined = cpu.permute(cpu.count_unions(at(x), at(y), at(z)), picks);
+                each(spot, bytemuck::cast(cpu.max(cpu.add(joined, added), now).0));
             },
         );
     }

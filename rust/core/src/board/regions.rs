@@ -42,7 +42,8 @@ impl Shrinking {
 
     #[inline(always)]
     pub fn sizes(&mut self, board: &Board) -> Sizes {
-        let whole = (u32x4::new(self.largest) & u32x4::splat(!board.present)).simd_eq(u32x4::ZERO);
+        let whole =
+            (u32x4::from_array(self.largest) & u32x4::splat(!board.present)).simd_eq(u32x4::ZERO);
         self.measure(board, whole.to_bitmask() ^ 0b1111);
         self.sizes
     }

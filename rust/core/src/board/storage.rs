@@ -98,6 +98,12 @@ impl Board {
         self.present &= !(1 << index);
     }
 
+    /// Puts removed tiles back: `tiles` is what [`Self::present`] was.
+    #[inline(always)]
+    pub(crate) fn restore(&mut self, tiles: u32) {
+        self.present = tiles;
+    }
+
     /// The number of tiles on the field.
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -158,5 +164,5 @@ impl Board {
 /// Adds tiles to a set for each colour.
 #[inline(always)]
 fn add(sets: &mut [u32; 4], tiles: u32x4) {
-    *sets = (u32x4::new(*sets) | tiles).to_array();
+    *sets = (u32x4::from_array(*sets) | tiles).to_array();
 }

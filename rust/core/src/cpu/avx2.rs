@@ -2,7 +2,7 @@
 
 #![expect(unsafe_code, reason = "intrinsics; the rollout benchmark shows the gain over `Portable`")]
 
-#[expect(clippy::wildcard_imports, reason = "the intrinsics have their own prefix")]
+#[allow(clippy::wildcard_imports, reason = "the intrinsics have their own prefix")]
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::sync::LazyLock;
@@ -88,6 +88,33 @@ impl Cpu for Avx2 {
 
         fn look_up(table: [u8; 4], indices: Lanes) -> Lanes {
             lanes(_mm256_shuffle_epi8(_mm256_set1_epi32(i32::from_le_bytes(table)), vector(indices)))
+        }
+
+        fn permute(x: Lanes, indices: Lanes) -> Lanes {
+            // A shuffle works within each half, so each half of `x` gets its own.
+            let (x, indices) = (vector(x), vector(indices));
+            let low = _mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b01_00_01_00>(x), indices);
+            let high = _mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b11_10_11_10>(x), indices);
+            lanes(_mm256_blendv_epi8(low, high, _mm256_slli_epi16::<3>(indices)))
+        }
+
+        fn count_unions(x: &[u64; 4], y: &[u64; 4], z: &[u64; 4]) -> Lanes {
+            let table = vector(Lanes(std::array::from_fn(|n| (n % 16).count_ones() as i8)));
+            let (nibble, zero) = (_mm256_set1_epi8(0xF), _mm256_setzero_si256());
+            let (mut low, mut high) = ([zero; 3], [zero; 3]);
+            for (n, sets) in [x, y, z].into_iter().enumerate() {
+                low[n] = _mm256_and_si256(bytemuck::cast(*sets), nibble);
+                high[n] = _mm256_and_si256(_mm256_srli_epi16::<4>(bytemuck::cast(*sets)), nibble);
+            }
+            let mut counts = zero;
+            for (one, other) in [(2, 0), (1, 2), (0, 1), (2, 2), (1, 1), (0, 0)] {
+                let bytes = _mm256_add_epi8(
+                    _mm256_shuffle_epi8(table, _mm256_or_si256(low[one], low[other])),
+                    _mm256_shuffle_epi8(table, _mm256_or_si256(high[one], high[other])),
+                );
+                counts = _mm256_or_si256(_mm256_slli_epi64::<8>(counts), _mm256_sad_epu8(bytes, zero));
+            }
+            lanes(counts)
         }
 
         fn dot(x: Lanes, y: Lanes, weights: Lanes) -> i32 {

@@ -44,6 +44,11 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn combine(self, high: Lanes, factor: i8, low: Lanes) -> [u16; 32];
     /// The byte of `table` that each lane names, 0 to 3.
     fn look_up(self, table: [u8; 4], indices: Lanes) -> Lanes;
+    /// The lane of `x` that each lane names, 0 to 31.
+    fn permute(self, x: Lanes, indices: Lanes) -> Lanes;
+    /// Lanes `8 * n` to `8 * n + 7` count the members of these, for the `n`-th sets: `x`, `y`, `z`,
+    /// `x | y`, `y | z`, `z | x`, nothing, and nothing.
+    fn count_unions(self, x: &[u64; 4], y: &[u64; 4], z: &[u64; 4]) -> Lanes;
     /// The sum of `x * y * weights`. `x` and `y` are at least 0, and a product is at most 4,096.
     fn dot(self, x: Lanes, y: Lanes, weights: Lanes) -> i32;
     /// The largest lane, as an unsigned number.

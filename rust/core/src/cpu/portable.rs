@@ -9,7 +9,7 @@ pub(crate) struct Portable;
 
 #[inline(always)]
 fn signed(x: Lanes) -> i8x32 {
-    i8x32::new(x.0)
+    i8x32::from_array(x.0)
 }
 
 #[inline(always)]
@@ -89,6 +89,17 @@ impl Cpu for Portable {
             signed(indices).simd_eq(i8x32::splat(n as i8)) & i8x32::splat(table[n] as i8)
         };
         lanes(part(0) | part(1) | part(2) | part(3))
+    }
+
+    #[inline(always)]
+    fn permute(self, x: Lanes, indices: Lanes) -> Lanes {
+        Lanes(indices.0.map(|index| x.0[index as usize % 32]))
+    }
+
+    #[inline(always)]
+    fn count_unions(self, x: &[u64; 4], y: &[u64; 4], z: &[u64; 4]) -> Lanes {
+        let unions = |n: usize| [x[n], y[n], z[n], x[n] | y[n], y[n] | z[n], z[n] | x[n], 0, 0];
+        lanes([0, 1, 2, 3].map(|n| unions(n).map(|set| set.count_ones() as u8)))
     }
 
     #[inline(always)]

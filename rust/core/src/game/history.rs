@@ -49,7 +49,7 @@ impl Game {
     }
 
     /// Calls `each` with every action so far and the position in which it was played.
-    pub(super) fn retrace(&self, mut each: impl FnMut(&Position, Action)) {
+    pub(crate) fn retrace(&self, mut each: impl FnMut(&Position, Action)) {
         let mut game = Self::replay(self.setup.clone(), &[]);
         for &action in &self.actions {
             each(&game.position, action);
@@ -103,6 +103,14 @@ impl Game {
         let mut moves = Vec::with_capacity(self.actions.len());
         self.retrace(|position, action| moves.extend(position.move_of(action)));
         moves
+    }
+
+    /// The deck with every hand in it, and the player and the place of each hand dealt so far.
+    pub(crate) fn hands_dealt(
+        &self,
+    ) -> (&[Card], impl Iterator<Item = (usize, std::ops::Range<usize>)>) {
+        let dealt = self.cards_dealt();
+        (&self.setup.order.deck, self.setup.hands().filter(move |(_, hand)| hand.end <= dealt))
     }
 
     /// The whole bag, in its order before the first draw.

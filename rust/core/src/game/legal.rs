@@ -96,9 +96,8 @@ impl Position {
                 // A copy of fixed size is quicker than a loop; the surplus is cut off again.
                 let (len, run) =
                     (actions.len(), [0, 1, 2, 3, 4, 5, 6, 7].map(|n| Action(first.0 + n)));
-                actions
-                    .try_extend_from_slice(&run)
-                    .expect("far fewer actions are legal than exist");
+                // There is always room: far fewer actions are legal than exist.
+                let _ = actions.try_extend_from_slice(&run);
                 actions.truncate(len + count);
             }
         ));
@@ -121,7 +120,7 @@ impl Position {
                 let first = usize::from(first.0);
                 match mask[first..].first_chunk_mut() {
                     Some(run) => {
-                        *run = (0x0101_0101_0101_0101u64 >> (64 - 8 * count)).to_le_bytes()
+                        *run = (0x0101_0101_0101_0101u64 >> (64 - 8 * count)).to_le_bytes();
                     }
                     None => mask[first] = 1,
                 }
@@ -135,6 +134,7 @@ impl Position {
         if self.phase == Phase::Build {
             let variants = self.variants();
             self.board.sizes_after_laying(
+                cpu,
                 &self.tiles(self.current_player())[..variants / 3],
                 #[inline(always)]
                 |spot, after| {

@@ -12,6 +12,7 @@ mod position;
 mod setup;
 mod view;
 
+pub(crate) use action::Step;
 pub use action::{Action, NUM_ACTIONS};
 pub use chance::{Chance, Draw};
 pub use history::Game;

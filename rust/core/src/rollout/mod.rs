@@ -1,5 +1,6 @@
 //! Playing games to their end, fast.
 
+pub(crate) mod appraiser;
 pub(crate) mod greedy;
 mod origin;
 mod policy;

@@ -1,0 +1,30 @@
+"""Exact play with open hands."""
+
+from dataclasses import dataclass
+
+from colorcore import _native, checks
+from colorcore.bots.limits import checked_seconds
+from colorcore.game import Game
+from colorcore.moves import Move, move_named
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Player 0's final score less player 1's under best play, and a move that reaches it.
+
+    `move` is `None` if the game is over.
+    """
+
+    margin: int
+    move: Move | None
+
+
+def solve(game: Game, *, seconds: float | None = None) -> Solution:
+    """Solves the second phase of a two-player game in which both see all cards.
+
+    Raises `TimeoutError` if that takes longer than `seconds`.
+    """
+    if not isinstance(game, Game):
+        raise checks.wrong_type("game", "a Game, since both hands must be known", game)
+    margin, move = _native.solve(game._state, None if seconds is None else checked_seconds(seconds))
+    return Solution(margin, None if move is None else move_named(move))

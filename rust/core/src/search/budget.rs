@@ -1,0 +1,67 @@
+//! How long a search may go on.
+
+use std::time::{Duration, Instant};
+
+/// When a search stops. It always runs at least one simulation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Budget {
+    /// After this much time on the wall clock.
+    Time(Duration),
+    /// After exactly this many simulations.
+    Simulations(u64),
+}
+
+/// About what one simulation takes, for the choices that must be made before any has run.
+const SIMULATION: Duration = Duration::from_micros(20);
+
+/// A budget that is being spent.
+pub(super) struct Meter {
+    budget: Budget,
+    start: Instant,
+    pub simulations: u64,
+}
+
+impl Meter {
+    pub fn start(budget: Budget) -> Self {
+        Self { budget, start: Instant::now(), simulations: 0 }
+    }
+
+    /// About how many simulations the whole budget buys.
+    pub fn size(&self) -> f32 {
+        match self.budget {
+            Budget::Time(time) => time.div_duration_f32(SIMULATION).max(1.0),
+            Budget::Simulations(count) => count.max(1) as f32,
+        }
+    }
+
+    /// The part of the budget that is gone.
+    pub fn spent(&self) -> f64 {
+        match self.budget {
+            Budget::Time(time) => self.start.elapsed().div_duration_f64(time).min(1.0),
+            Budget::Simulations(count) => self.simulations as f64 / count.max(1) as f64,
+        }
+    }
+
+    /// The simulations that are left until `part` of the budget is gone. With a budget in time,
+    /// it is a cautious guess from `pace`, the time that one has lately taken.
+    pub fn left_until(&self, part: f64, pace: Duration) -> u64 {
+        match self.budget {
+            Budget::Time(time) => {
+                let left = time.mul_f64(part).saturating_sub(self.start.elapsed());
+                left.div_duration_f64(pace.max(Duration::from_nanos(50))) as u64
+            }
+            Budget::Simulations(count) => {
+                ((count as f64 * part) as u64).saturating_sub(self.simulations)
+            }
+        }
+    }
+
+    pub fn is_timed(&self) -> bool {
+        matches!(self.budget, Budget::Time(_))
+    }
+
+    /// Whether a budget in time is past `part`. One in simulations never is: they must repeat.
+    pub fn is_late(&self, part: f64) -> bool {
+        self.is_timed() && self.spent() >= part
+    }
+}

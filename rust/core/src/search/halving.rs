@@ -1,0 +1,116 @@
+//! The root of a search with rollouts: sequential halving.
+//!
+//! All candidates get the same samples, the worse half is dropped, and so on until one is left.
+//! Each has a tree of its own, so threads share nothing and do not change the result.
+
+use std::time::{Duration, Instant};
+
+use crate::cpu::tuned;
+use crate::error::Result;
+use crate::game::{Phase, View};
+use crate::parallel::Workers;
+use crate::rng::{Rng, Stream};
+use crate::rollout::appraiser::Stakes;
+
+use super::beliefs::worlds;
+use super::budget::Meter;
+use super::candidates::{Candidate, candidates};
+use super::simulation::Stage;
+use super::tree::Tree;
+use super::{Analysis, Search, knob};
+
+/// The edges that one candidate's tree may have: about 10 MB with their nodes.
+const TREE_ROOM: usize = 1 << 18;
+/// The longest that a search goes without looking at the clock and for Ctrl-C.
+const SWEEP: Duration = Duration::from_millis(20);
+
+struct Arm {
+    candidate: Candidate,
+    tree: Tree,
+    visits: u64,
+    total: f64,
+}
+
+impl Arm {
+    fn pull(&mut self, stage: &Stage, count: u64) {
+        tuned!(|cpu| for sample in self.visits..self.visits + count {
+            self.total +=
+                f64::from(stage.simulate(cpu, &mut self.tree, self.candidate.action, sample));
+        });
+        self.visits += count;
+    }
+
+    /// The first impression counts like a few samples.
+    fn merit(&self) -> f64 {
+        (self.total - f64::from(knob(22, 0.1) * self.candidate.regret)) / self.visits.max(1) as f64
+    }
+}
+
+fn first_candidates(search: &Search, stage: &Stage, size: f32, rng: &mut Rng) -> Vec<Candidate> {
+    let stakes: Vec<_> = (0..16).map(|sample| Stakes::open(&stage.world(sample))).collect();
+    let per = if stage.root.phase == Phase::Build { knob(23, 0.8) } else { knob(24, 1.0) };
+    let most = ((per * size.sqrt()) as usize).clamp(1, knob(25, 48.0) as usize);
+    let noisy = search.root_noise > 0.0;
+    let mut found = tuned!(|cpu| candidates(
+        cpu,
+        stage.root,
+        &stakes,
+        if noisy { usize::MAX } else { most },
+        rng
+    ));
+    if noisy {
+        // Gumbel noise draws the candidates as a softmax would, so any action may get its turn.
+        for one in &mut found {
+            one.regret += 4.0 * search.root_noise * (1e-9 - rng.unit().ln()).ln();
+        }
+        found.sort_by(|x, y| x.regret.total_cmp(&y.regret));
+        found.truncate(most);
+    }
+    found
+}
+
+pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
+    let (mut meter, mut poll) = (Meter::start(search.budget), search.workers.poll());
+    let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
+    let worlds = worlds(view, &meter, &mut rng);
+    let stage = Stage { root: view.stand_in().position(), worlds: &worlds, rng: rng.fork(0) };
+    let arm = |candidate| Arm { candidate, tree: Tree::new(TREE_ROOM), visits: 0, total: 0.0 };
+    let mut arms: Vec<Arm> =
+        first_candidates(search, &stage, meter.size(), &mut rng).into_iter().map(arm).collect();
+
+    let (mut alive, mut pace) = (arms.len(), Duration::from_micros(50));
+    loop {
+        let rounds = alive.next_power_of_two().ilog2().max(1);
+        let until = meter.spent() + (1.0 - meter.spent()) / f64::from(rounds);
+        loop {
+            poll.check()?;
+            // One simulation is kept back, so that the choice ends as the most visited.
+            let left = meter.left_until(until, pace).saturating_sub(u64::from(rounds == 1));
+            let whole = left / alive as u64;
+            if whole == 0 {
+                break;
+            }
+            let most =
+                (SWEEP.div_duration_f64(pace) as u64 / alive as u64).min(1 + 2 * arms[0].visits);
+            let count = if meter.is_timed() { whole / 2 } else { whole }.min(most).max(1);
+            let (start, work) = (Instant::now(), count * alive as u64);
+            let threads = if pace * work as u32 > Duration::from_micros(200) {
+                search.workers.threads
+            } else {
+                Some(1)
+            };
+            Workers { threads, ..Workers::default() }
+                .share(arms[..alive].iter_mut(), |arm| arm.pull(&stage, count))?;
+            pace = (start.elapsed() / work as u32).max(Duration::from_nanos(50));
+            meter.simulations += work;
+        }
+        arms[..alive].sort_by(|x, y| y.merit().total_cmp(&x.merit()));
+        if rounds == 1 {
+            break;
+        }
+        alive = alive.div_ceil(2);
+        arms[alive..].iter_mut().for_each(|arm| arm.tree = Tree::new(0));
+    }
+    arms[0].pull(&stage, if meter.is_timed() { 1 } else { meter.left_until(1.0, pace).max(1) });
+    Ok(Analysis::new(view, arms.iter().map(|arm| (arm.candidate.action, arm.visits, arm.total))))
+}

@@ -1,0 +1,82 @@
+//! Playing well: search from a view, and exact play with open hands.
+
+mod beliefs;
+mod budget;
+mod candidates;
+mod guided;
+mod halving;
+mod simulation;
+mod solver;
+mod tree;
+
+use crate::error::Result;
+use crate::game::{Action, View};
+use crate::parallel::Workers;
+
+pub use budget::Budget;
+pub use guided::{Evaluator, Guidance, Leaves};
+pub use solver::{Solution, solve};
+
+/// A request to search. It is given a view, so it cannot cheat even by mistake.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    /// When to stop.
+    pub budget: Budget,
+    /// With a budget in simulations, the result depends on this and on the view alone.
+    pub seed: u64,
+    /// The part of the first move's prior that is replaced by noise, 0 to 1.
+    pub root_noise: f32,
+    /// Threads, and a way to stop.
+    pub workers: Workers<'a>,
+}
+
+/// What a search found, with an entry for every legal action.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Analysis {
+    /// Ascending.
+    pub actions: Vec<Action>,
+    /// The simulations that began with each. The first of the most visited is the choice.
+    pub visits: Vec<u64>,
+    /// Their mean reward for the view's player, and -1 where there was none.
+    pub values: Vec<f32>,
+}
+
+impl Analysis {
+    /// From each tried action with its visits and its sum of rewards.
+    fn new(view: &View, tried: impl Iterator<Item = (Action, u64, f64)>) -> Self {
+        let actions = view.stand_in().position().legal_actions();
+        let (mut visits, mut values) = (vec![0; actions.len()], vec![-1.0; actions.len()]);
+        for (action, count, total) in tried.filter(|&(_, count, _)| count > 0) {
+            let index = actions.partition_point(|&other| other < action);
+            (visits[index], values[index]) = (count, (total / count as f64) as f32);
+        }
+        Self { actions, visits, values }
+    }
+
+    /// The action to play.
+    pub fn best(&self) -> Action {
+        let most = (0..self.visits.len()).rev().max_by_key(|&index| self.visits[index]);
+        self.actions[most.unwrap_or(0)]
+    }
+}
+
+impl Search<'_> {
+    /// Searches with greedy rollouts.
+    pub fn analyze(&self, view: &View) -> Result<Analysis> {
+        view.check_turn().map_err(|reason| reason.refuse("a move"))?;
+        halving::search(self, view)
+    }
+
+    /// Searches with the caller's priors and values in place of rollouts.
+    pub fn analyze_guided(&self, view: &View, guidance: Guidance) -> Result<Analysis> {
+        view.check_turn().map_err(|reason| reason.refuse("a move"))?;
+        guided::search(self, view, guidance)
+    }
+}
+
+pub(crate) fn knob(index: usize, default: f32) -> f32 {
+    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
+        (0..40).map(|n| std::env::var(format!("K{n}")).ok().and_then(|v| v.parse().ok())).collect()
+    });
+    KNOBS[index].unwrap_or(default)
+}

@@ -1,0 +1,151 @@
+//! One simulation: down the tree, on with greedy play, and a judgement of where that ends.
+
+use arrayvec::ArrayVec;
+
+use crate::cpu::Cpu;
+use crate::game::{Action, Phase, Position, reward};
+use crate::rng::Rng;
+use crate::rollout::appraiser::Stakes;
+use crate::rollout::greedy;
+
+use super::beliefs::{World, suppose};
+use super::candidates::candidates;
+use super::knob;
+use super::tree::{Edge, Trail, Tree};
+
+/// What all simulations of one search share.
+pub(super) struct Stage<'a> {
+    pub root: &'a Position,
+    pub worlds: &'a [World],
+    pub rng: Rng,
+}
+
+/// Each player's score, plus what their cards can be expected to add.
+///
+/// The form and the numbers come from a least-squares fit to the final scores of greedy games.
+fn projected_scores(position: &Position) -> [f32; 4] {
+    let mut scores = position.scores.map(|score| score as f32);
+    if position.phase != Phase::Over {
+        let (sizes, bag) = (
+            position.board.sizes_among(position.board.present()).map(f32::from),
+            position.bag.len() as f32,
+        );
+        let width = knob(8, 16.0) + knob(9, 0.7) * bag;
+        for (player, score) in scores.iter_mut().enumerate() {
+            for card in position.cards(player).iter() {
+                let [larger, smaller, scored] = card.colors().map(|color| sizes[color as usize]);
+                let odds = (0.5 + (larger - smaller - 0.5) / width).clamp(0.0, 1.0);
+                *score += odds * (knob(10, 1.1) * scored + knob(11, 0.35) * bag);
+            }
+        }
+    }
+    scores
+}
+
+/// Rewards that rise smoothly with a player's lead: a plain win or loss would be far noisier.
+/// `doubt` is the lead, in points, that makes a win `e` times as likely.
+pub(super) fn soft_rewards(scores: [f32; 4], players: usize, doubt: f32) -> [f32; 4] {
+    let best = scores[..players].iter().copied().fold(f32::MIN, f32::max);
+    let mut weights = [0.0; 4];
+    for player in 0..players {
+        weights[player] = ((scores[player] - best) / doubt).exp();
+    }
+    let sum: f32 = weights.iter().sum();
+    weights.map(|weight| reward(f64::from(weight / sum), players) as f32)
+}
+
+impl Stage<'_> {
+    /// The root in the `sample`-th world.
+    pub fn world(&self, sample: u64) -> Position {
+        let mut position = *self.root;
+        suppose(&mut position, self.worlds[(sample % self.worlds.len() as u64) as usize]);
+        position
+    }
+
+    pub fn doubt(&self) -> f32 {
+        if self.root.phase == Phase::Build {
+            knob(12, 10.0)
+        } else {
+            0.5 + knob(13, 0.25) * self.root.board.len() as f32
+        }
+    }
+
+    /// The searcher's reward after `first`. Every action meets the same hands and draws in the
+    /// same `sample`, so luck cancels when actions are compared.
+    #[inline(always)]
+    pub fn simulate(&self, cpu: impl Cpu, tree: &mut Tree, first: Action, sample: u64) -> f32 {
+        let (mut position, searcher) = (self.world(sample), self.root.current_player());
+        let (draws, ties) = (&mut self.rng.fork(2 * sample), self.rng.fork(2 * sample + 1));
+        // Far from the second phase, a few turns and an estimate tell more than one noisy ending.
+        let early = position.phase == Phase::Build && position.bag.len() as f32 > knob(14, 3.0);
+        let mut turns = if early { knob(15, 3.0) as usize } else { usize::MAX };
+        let (mut trail, mut in_tree) = (Trail::default(), [true; 4]);
+        let mut path = ArrayVec::<(usize, usize), 88>::new();
+        let mut action = first;
+        for ply in 0.. {
+            trail.follow(&position, action);
+            position.apply(cpu, action, draws);
+            turns -= usize::from(position.actions_left == 2);
+            if position.phase == Phase::Over || (position.phase == Phase::Build && turns == 0) {
+                break;
+            }
+            turns = turns.max(1);
+            let (mover, ties) = (position.current_player(), &mut ties.fork(ply));
+            let open = if mover == searcher { knob(16, 1.0) } else { knob(17, 0.0) } > 0.5;
+            let stakes = if open { Stakes::open(&position) } else { Stakes::of(&position) };
+            let edge = if in_tree[mover] {
+                descend(cpu, tree, trail.key(&position), &position, stakes, ties)
+            } else {
+                None
+            };
+            in_tree[mover] = edge.is_some();
+            action = if let Some(edge) = edge {
+                path.push((edge, mover));
+                tree.edges[edge].action
+            } else {
+                greedy::choose_by(cpu, &position, stakes, ties)
+            };
+        }
+        let rewards = soft_rewards(projected_scores(&position), position.players(), self.doubt());
+        for (edge, mover) in path {
+            tree.edges[edge].visits += 1;
+            tree.edges[edge].total += f64::from(rewards[mover]);
+        }
+        rewards[searcher]
+    }
+}
+
+/// The edge to follow from a node, or `None` while it has been seen too seldom to be expanded.
+#[inline(always)]
+fn descend(
+    cpu: impl Cpu,
+    tree: &mut Tree,
+    key: u64,
+    position: &Position,
+    stakes: Stakes,
+    rng: &mut Rng,
+) -> Option<usize> {
+    let node = tree.node(key)?;
+    node.visits = node.visits.saturating_add(1);
+    let (visits, mut edges) = (node.visits as f32, node.edges.clone());
+    if edges.is_empty() {
+        if visits < knob(18, 8.0) || tree.is_full() {
+            return None;
+        }
+        let found = candidates(cpu, position, &[stakes], 12, rng);
+        edges = tree.expand(key, found.into_iter().map(|one| Edge::new(one.action, -one.regret)));
+    }
+    // Widening: one more candidate joins each time that the visits have grown by a fixed root.
+    edges.end = edges.end.min(edges.start + 1 + (knob(19, 0.3) * visits.sqrt()) as usize);
+    let (exploration, mut best) = (knob(20, 0.15) * visits.ln().sqrt(), (f32::MIN, edges.start));
+    for index in edges {
+        let Edge { prior, visits, total, .. } = tree.edges[index];
+        if visits == 0 {
+            return Some(index);
+        }
+        let score = (total as f32 + knob(21, 0.3) * prior) / visits as f32
+            + exploration / (visits as f32).sqrt();
+        best = if score > best.0 { (score, index) } else { best };
+    }
+    Some(best.1)
+}
