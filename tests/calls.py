@@ -2,10 +2,12 @@
 
 from functools import partial
 
+import numpy as np
+
 import colorcore as cc
 from tests.games import BOX, CARDS, ROW, building, dismantling
 
-BOTS = [cc.bots.RandomBot, cc.bots.GreedyBot]
+BOTS = [cc.bots.RandomBot, cc.bots.GreedyBot, partial(cc.bots.SearchBot, simulations=4)]
 ROLLOUT = {"games": 2, "seed": 1, "policy": "random", "threads": 1}
 SETTINGS = {"players": 2, "seed": 1, "rules": None}
 
@@ -26,6 +28,8 @@ FREE_CALLS = [
     (dismantling, {"played_cards": [], "rules": None, "seed": 1}),
     (cc.GameBatch, {"size": 2, **SETTINGS, "threads": 1}),
     *((bot, {"seed": 1}) for bot in BOTS),
+    (cc.bots.SearchBot, {"seconds": 1, "evaluator": None}),
+    (cc.solve, {"game": dismantling(), "seconds": 60}),
     (cc.arena, {"bots": [BOTS[0](1)] * 2, "games": 2, "seed": 1, "rules": None, "records": True}),
 ]
 
@@ -45,14 +49,31 @@ def position_calls(position):
     ]
 
 
+def search(view, **settings):
+    return cc.bots.SearchBot(**settings).analyze(view)
+
+
+def guided_search(view, *, priors, values):
+    """`None` stands for a sound answer of the evaluator."""
+
+    def evaluator(observations, masks):
+        even = np.zeros((len(masks), view.players))
+        return masks if priors is None else priors, even if values is None else values
+
+    return search(view, simulations=4, seed=1, evaluator=evaluator, batch_size=3)
+
+
 def view_calls(view):
+    budget = {"simulations": 2, "seed": 1, "threads": 1, "batch_size": 1, "root_noise": 0.5}
     return [
         *position_calls(view),
         (view.sample, {"seed": 1}),
         (view.observation, {"out": None}),
         (partial(view.evaluate, actions=view.legal_actions()[:2]), ROLLOUT),
         (partial(view.evaluate, 1), {"actions": []}),
-        *((bot(1).choose, {"view": view}) for bot in BOTS),
+        (partial(search, view), budget),
+        (partial(guided_search, view), {"priors": None, "values": None}),
+        *((bot(seed=1).choose, {"view": view}) for bot in BOTS),
     ]
 
 

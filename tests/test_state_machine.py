@@ -7,6 +7,7 @@ change nothing. For a long search: pytest tests/test_state_machine.py --hypothes
 import pickle
 
 import numpy as np
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -65,6 +66,18 @@ class Api(RuleBasedStateMachine):
     def let_a_bot_play(self, bot, seed):
         self.game.play(bot(seed=seed).choose(self.game.view(self.game.current_player)))
         self.past.append(self.game.copy())
+
+    @precondition(lambda self: self.game.phase != "dismantle" or len(self.game.board.cells) < 30)
+    @rule()
+    def solve(self):
+        if self.game.phase == "build" or self.game.players > 2:
+            with pytest.raises(cc.SetupError):
+                cc.solve(self.game)
+            return
+        best, after = cc.solve(self.game), self.game.copy()
+        if not after.is_over:
+            after.play(best.move)
+        assert cc.solve(after).margin == best.margin
 
     @precondition(lambda self: len(self.past) > 1)
     @rule()
