@@ -9,7 +9,7 @@ from colorcore.render.palette import PAINTS
 
 CARD: Box = (-30, -42, 60, 84)
 # Half of the gap between two tiles.
-INSET = 3
+INSET = 3.4
 
 
 def symbol(color: Color) -> str:
@@ -25,19 +25,21 @@ def chip(color: Color) -> str:
 @cache
 def bead(color: Color) -> str:
     """What marks a hexagon of a largest region."""
-    return tag("circle", r=14, fill=palette.PAPER) + symbol(color)
+    return tag("circle", r=13, fill=palette.PAPER) + symbol(color)
 
 
 @cache
 def tile(piece: Tile, turn: int) -> str:
     rim = shapes.outline(turn, INSET)
-    parts = [at(0, 3, tag("path", d=rim, fill=palette.SHADOW))]
+    parts = [tag("path", d=rim, fill="none", stroke=palette.SHADOW, stroke_width=2 * INSET)]
     for color, path, (x, y) in zip(
         piece.colors, shapes.lobes(turn, INSET), shapes.lobe_centres(turn), strict=True
     ):
         fill = PAINTS[color].fill
         parts.append(tag("path", d=path, fill=fill, stroke=PAINTS[color].dark, stroke_width=0.3))
         parts.append(at(x, y, symbol(color)))
+    # A pale edge tells the three hexagons of one tile from their neighbours.
+    parts.append(tag("path", d=rim, fill="none", stroke="#fff", stroke_width=1.3, opacity=0.6))
     return "".join(parts)
 
 

@@ -1,6 +1,6 @@
 """Lines over the moves of a game, drawn as steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -23,7 +23,7 @@ class Line:
 
 def _interval(most: int) -> int:
     """A round step that reaches `most` in five or fewer."""
-    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    steps: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
     return next(step for step in steps if 5 * step >= most)
 
 

@@ -1,8 +1,6 @@
 """The game in a terminal."""
 
-import io
 import os
-import sys
 import textwrap
 from contextlib import suppress
 from dataclasses import replace
@@ -12,21 +10,12 @@ from colorcore.errors import ColorcoreError, NotationError
 from colorcore.moves import Move, parse_move
 from colorcore.records import write_atomically
 from colorcore.render.text import draw_table
-from colorcore.table import chronicle, menu, saves
+from colorcore.table import chronicle, menu, saves, screen
 from colorcore.table.session import Table
 
 
-class _Quit(EOFError):  # noqa: N818
+class _QuitError(EOFError):
     """The player has left, as at the end of the input."""
-
-
-def _wipe_screen() -> None:
-    """Clears the lines that have scrolled away too: they show the last player's cards."""
-    if not sys.stdout.isatty():
-        return
-    if os.name == "nt":
-        os.system("cls")
-    print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)
 
 
 def _file(name: str) -> Path:
@@ -55,13 +44,13 @@ class _Terminal:
             print(f"{self.table.seats[step.player].name} {step.deed}")
 
     def _hand_over(self) -> None:
-        _wipe_screen()
+        screen.wipe()
         self._tell(2 * (self.table.game.players - 1))
         prompt = f"\nPass the screen to {self.table.mover.name}, who presses Enter. "
         # Anything else was meant for the turn before, and must not show the next hand.
         while line := input(prompt).strip():
             if line.lower() == "quit":
-                raise _Quit
+                raise _QuitError
         self.table.reveal()
 
     def _show(self) -> None:
@@ -71,8 +60,9 @@ class _Terminal:
             player if game.is_over or seat == self.table.viewer else replace(player, cards=None)
             for seat, player in enumerate(scene.players)
         )
-        print(f"\n{draw_table(replace(scene, players=tuple(players)))}\n")
-        print("save FILE, undo or quit?" if game.is_over else menu.listing(game))
+        drawing = draw_table(replace(scene, players=tuple(players)))
+        offers = "save FILE, undo or quit?" if game.is_over else menu.listing(game)
+        print(screen.colored(f"\n{drawing}\n\n{offers}"))
 
     def _ask(self) -> None:
         """Obeys commands until one changes the game."""
@@ -93,7 +83,7 @@ class _Terminal:
             case "", _:
                 pass
             case "quit", "":
-                raise _Quit
+                raise _QuitError
             case "help" | "?", "":
                 print(menu.HELP)
             case "rules", "":
@@ -134,11 +124,7 @@ class _Terminal:
 
 def play(table: Table) -> None:
     """Plays until "quit" or the end of the input."""
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            # A name may have letters that the terminal lacks.
-            with suppress(io.UnsupportedOperation):
-                stream.reconfigure(errors="replace")
+    screen.tolerate_any_letter()
     with suppress(EOFError):
         _Terminal(table).run()
     print()

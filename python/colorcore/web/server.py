@@ -24,12 +24,15 @@ def listen(host: str, port: int) -> socket.socket:
         raise SetupError("the host is empty; give an address such as 127.0.0.1")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise SetupError(f"port {port} is taken; choose another with --port") from None
         cause = (getattr(error, "strerror", None) or str(error)).partition(" (while")[0]
         raise SetupError(f"cannot listen on {host}, port {port}: {cause}") from None
+    # Connections inherit this. Without it, the body of each answer waits 40 ms behind its head.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address(host: str, port: int) -> str:

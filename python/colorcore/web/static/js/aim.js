@@ -90,14 +90,23 @@ export function showHint(move) {
 
 const moment = () => `${table.key} ${table.revision} ${table.viewer}`;
 
+// A browser that is set to keep no data refuses even to name its storage.
+function storage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
+
 // Starts afresh for a new position, or goes on from before a reload.
 export function reset() {
-  const kept = JSON.parse(sessionStorage.getItem("aim"));
+  const kept = JSON.parse(storage()?.getItem("aim") ?? null);
   const same = kept?.moment === moment();
   Object.assign(aim, { slot: 0, choice: null, hint: null }, same && kept.aim);
   take(aim.choice?.move);
 }
 
 export function keep() {
-  if (table) sessionStorage.setItem("aim", JSON.stringify({ moment: moment(), aim }));
+  if (table) storage()?.setItem("aim", JSON.stringify({ moment: moment(), aim }));
 }

@@ -13,7 +13,7 @@ export function drawCurtain(table) {
   curtain.hidden = !table.awaitsReveal;
   button.disabled = true;
   if (curtain.hidden) return;
-  curtain.querySelector("p").replaceChildren("Pass the screen to ", name(), ". The others look away.");
+  curtain.querySelector("p").replaceChildren("Pass the screen to ", name(), ".");
   button.replaceChildren("Show the cards of ", name());
   timer = setTimeout(() => {
     button.disabled = false;

@@ -5,7 +5,7 @@ import * as camera from "./camera.js";
 import { byId, svg } from "./dom.js";
 
 // Room around the field, for a tile to be laid or just for air.
-const MARGINS = { build: 62, dismantle: 24, over: 24 };
+const MARGINS = { build: 80, dismantle: 24, over: 24 };
 
 const spot = ({ x, y }) => `${x} ${y}`;
 const placed = (lying, ...children) => svg("g", { transform: `translate(${spot(lying)})` }, ...children);

@@ -25,7 +25,7 @@ function cardButton({ card, refusal }) {
 
 export function drawCards(table) {
   byId("cards").replaceChildren(...table.hand.map(cardButton));
-  byId("tray").classList.toggle("unused", !table.awaitsReveal && (table.phase === "over" || table.seats.every((seat) => seat.kind !== "person")));
+  byId("tray").hidden = table.phase === "over" || table.seats.every((seat) => seat.kind !== "person");
 }
 
 // Before the first action of a turn, cards show what they would score after the chosen move.
@@ -36,7 +36,7 @@ function drawWorth(table) {
     const worth = (after ? after.points[card] : points) ?? null;
     button.className = worth === null ? "unmet" : refusal ? "waiting" : "playable";
     button.classList.toggle("hinted", card === aim.hint);
-    button.lastChild.textContent = worth === null ? "not met" : `+${worth}`;
+    button.lastChild.textContent = worth === null ? "unmet" : `+${worth}`;
   });
 }
 

@@ -9,7 +9,7 @@ import { chooseFile, save } from "./files.js";
 import { drawCards, drawHand } from "./hand.js";
 import * as keys from "./keys.js";
 import { drawLog } from "./log.js";
-import { dismiss, flash, report, stand } from "./notice.js";
+import { flash, report, stand } from "./notice.js";
 import * as pointer from "./pointer.js";
 import { drawSeats } from "./seats.js";
 import * as session from "./session.js";
@@ -87,12 +87,14 @@ keys.listen(confirm);
 
 async function openAddress() {
   const key = location.hash.slice(1);
-  if (key && (await session.open(key))) return;
-  if (session.table) return history.replaceState(null, "", `#${session.table.key}`);
-  const reason = byId("notice").textContent;
-  dismiss();
-  offerNewGame();
-  report(new Error(reason));
+  try {
+    if (key) await session.open(key);
+    else offerNewGame();
+  } catch (error) {
+    if (session.table) history.replaceState(null, "", `#${session.table.key}`);
+    else offerNewGame();
+    report(error);
+  }
 }
 
 addEventListener("pagehide", aiming.keep);

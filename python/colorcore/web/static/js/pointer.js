@@ -52,7 +52,6 @@ function move(event) {
 function tap(event, confirm) {
   if (gesture.kind !== "tap" || (gesture.isMouse && event.detail > 1)) return;
   const before = aiming.aim.choice;
-  if (table?.phase === "build" && !gesture.isMouse && isOnChoice(at(event))) return confirm();
   aimAt(at(event));
   if (before && aiming.aim.choice === before && (gesture.isMouse || isOnChoice(at(event)))) confirm();
 }

@@ -66,7 +66,7 @@ const change = (verb, fields) => alone(async () => acceptIfLatest(await ask(verb
 export const play = (move) => change("play", { move });
 export const undo = () => change("undo");
 export const reveal = () => change("reveal");
-export const open = (key) => alone(async () => accept(await get(`tables/${encodeURIComponent(key)}`)));
+export const open = async (key) => accept(await get(`tables/${encodeURIComponent(key)}`));
 
 // The game before stays in the browser's history, one step back.
 function begin(path, content) {

@@ -17,8 +17,9 @@ function prompt(table) {
   if (table.botToMove) return `${name} is thinking…`;
   if (table.awaitsReveal) return `${name} is next`;
   const verb = table.phase === "build" ? "lay" : "remove";
-  if (table.actionsLeft === 2) return `${name}, ${verb} a tile`;
-  return `${name}, ${verb} another tile${table.hand.some((card) => !card.refusal) ? " or play a card" : ""}`;
+  const who = table.seats.filter((seat) => seat.kind === "person").length > 1 ? name : "Your turn";
+  if (table.hand.some((card) => !card.refusal)) return `${who}: ${verb} a tile or play a card`;
+  return `${who}: ${verb} ${table.actionsLeft === 2 ? "a" : "another"} tile`;
 }
 
 function progress(table) {

@@ -1,0 +1,41 @@
+"""What a real terminal can do and a pipe cannot."""
+
+import io
+import os
+import re
+import sys
+from contextlib import suppress
+
+_INKS = {"R": 91, "G": 92, "B": 94, "Y": 93}
+_COLOR_LETTERS = re.compile(r"\b[RGBY]{1,3}\b")
+
+
+def tolerate_any_letter() -> None:
+    """A name may have letters that the terminal lacks."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors="replace")
+
+
+def _obeys_codes() -> bool:
+    return os.environ.get("TERM") != "dumb" and (os.name != "nt" or "WT_SESSION" in os.environ)
+
+
+def wipe() -> None:
+    """Clears the lines that have scrolled away too: they show the last player's cards."""
+    if not sys.stdout.isatty():
+        return
+    if _obeys_codes():
+        print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)
+    else:
+        print("\n" * 200)
+
+
+def colored(text: str) -> str:
+    """The letters of colours in their colours, unless `NO_COLOR` is set."""
+    if os.environ.get("NO_COLOR") or not (sys.stdout.isatty() and _obeys_codes()):
+        return text
+    return _COLOR_LETTERS.sub(
+        lambda word: "".join(f"\x1b[{_INKS[letter]}m{letter}\x1b[0m" for letter in word[0]), text
+    )

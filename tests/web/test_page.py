@@ -1,0 +1,277 @@
+"""The table in Chromium, by mouse, touch and keyboard."""
+
+import re
+
+import pytest
+
+import colorcore as cc
+from tests.games import building, dismantling, played
+
+expect = pytest.importorskip(
+    "playwright.sync_api", reason="the browser tests need Playwright"
+).expect
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+NAME = '<img src=x>&amp;"</b>'
+
+
+@pytest.fixture
+def sit(site, visit):
+    """Opens a page on a game."""
+
+    def open_table(game, kinds=("person", "medium"), names=None, **settings):
+        page = visit(f"{site.url}#{site.seat(game, kinds, names).key}", **settings)
+        reaches(page, 0)
+        return page
+
+    return open_table
+
+
+def reaches(page, revision):
+    page.wait_for_selector(f'body[data-revision="{revision}"]')
+
+
+def table_in(site, page):
+    return site.hall.find(page.evaluate("location.hash")[1:]).table
+
+
+def middles(page, selector):
+    """Where the origin of each element, or the centre of each circle, is in the window."""
+    return page.eval_on_selector_all(
+        selector,
+        """nodes => nodes.map(node => {
+            const centre = new DOMPoint(node.cx?.baseVal.value, node.cy?.baseVal.value);
+            const { x, y } = centre.matrixTransform(node.getScreenCTM());
+            return [x, y];
+        })""",
+    )
+
+
+def sizes_foretold(page):
+    rows = page.locator("#sizes li").all_text_contents()
+    return tuple(int(row.rpartition("→")[2]) for row in rows)
+
+
+def cards_shown(page):
+    return page.eval_on_selector_all("[data-card]", "cards => cards.map(c => c.dataset.card)")
+
+
+def field_fits(page):
+    frame, tiles = (page.locator(part).bounding_box() for part in ("#field", "#tiles"))
+    return all(
+        frame[start] <= tiles[start] and tiles[start] + tiles[size] <= frame[start] + frame[size]
+        for start, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def act_by_mouse(page, game):
+    """Plays a card if one is offered, else a tile, and checks what the page foretold."""
+    me, revision = game.current_player, int(page.get_attribute("body", "data-revision"))
+    score, sizes, points = game.scores[me], game.board.largest_regions(), 0
+    if cards := page.query_selector_all(".playable"):
+        points = int(cards[0].text_content())
+        cards[0].click()
+    else:
+        place = middles(page, "#spots circle, #tiles .free")[0]
+        page.mouse.move(*place)
+        sizes = sizes_foretold(page)
+        page.mouse.click(*place)
+    page.wait_for_selector(f'body:not([data-revision="{revision}"])')
+    page.wait_for_selector("#hint:enabled, #result:visible")
+    return score + points, sizes
+
+
+def test_a_whole_game_against_a_bot_with_save_load_and_reload(site, visit, tmp_path, monkeypatch):
+    monkeypatch.setattr("colorcore.checks.seed", lambda seed: 3 if seed is None else seed)
+    page = visit(site.url)
+    page.get_by_label("Name for seat 1").fill(NAME)
+    page.click("#deal")
+    reaches(page, 0)
+    table, saved, turn = table_in(site, page), tmp_path / "saved.json", 0
+    while not table.game.is_over:
+        count = len(table.game.history)
+        foretold = act_by_mouse(page, table.game)
+        after = table.game.copy()
+        while len(after.history) > count + 1:
+            after.undo()
+        assert (after.scores[0], after.board.largest_regions()) == foretold
+        assert after.is_over or table.game.is_over or field_fits(page)
+        turn += 1
+        if turn == 5:
+            with page.expect_download() as download:
+                page.click("#save")
+            download.value.save_as(saved)
+            assert cc.Game.load(saved) == table.game
+        elif turn == 7:
+            with page.expect_file_chooser() as chooser:
+                page.click("#load")
+            chooser.value.set_files(saved)
+            reaches(page, 0)
+            table = table_in(site, page)
+            assert table.game == cc.Game.load(saved)
+        elif turn in (9, 20) and not table.game.is_over:
+            before = page.inner_text("#log"), cards_shown(page)
+            page.reload()
+            reaches(page, table.revision)
+            assert (page.inner_text("#log"), cards_shown(page)) == before
+    assert page.locator("#result b").all_inner_texts() == list(map(str, table.game.scores))
+    assert page.locator("#result bdi").all_inner_texts() == [NAME, "Medium bot"]
+    assert page.locator("#result .winner").count() == len(table.game.winners)
+
+
+def test_the_keyboard_alone_lays_scores_removes_and_undoes(sit):
+    page = sit(
+        game := building(cards=[["R>Y:G"], 5], played_cards=["B>R:G", "B>R:Y", "B>G:R", "B>G:Y"])
+    )
+    for key in ("2", "r", "r", "r", "Shift+R", "ArrowLeft", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    reaches(page, 1)
+    assert (game.history[0].tile, game.history[0].turn) == (cc.Tile("BBY"), 2)
+    page.keyboard.press("c")
+    page.keyboard.press("Enter")
+    reaches(page, 4)
+    assert (game.history[1], game.phase) == (cc.Score("R>Y:G"), "dismantle")
+    for _ in game.board.placements:
+        page.keyboard.press("n")
+        if page.is_enabled("#confirm"):
+            break
+    page.keyboard.press("Enter")
+    reaches(page, 5)
+    assert isinstance(game.history[4], cc.Remove)
+    page.keyboard.press("u")
+    reaches(page, 6)
+    assert len(game.history) == 4
+    page.keyboard.press("?")
+    expect(page.locator("#rules")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#rules")).to_be_hidden()
+
+
+def test_every_legal_placement_can_be_reached(sit):
+    page = sit(game := played(0))
+    reached = page.evaluate(
+        """() => {
+        const press = (key) =>
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        const moves = [];
+        for (const key of "1rrrrr2rrrrr") {
+            press(key);
+            for (let spots = document.querySelectorAll("#spots circle").length; spots--; ) {
+                press("n");
+                moves.push(document.getElementById("spoken").textContent.split(":")[0]);
+            }
+        }
+        return moves;
+    }"""
+    )
+    assert set(reached) == set(map(str, game.legal_moves()))
+
+
+def test_a_finger_tries_before_it_plays_and_a_reload_keeps_the_try(sit):
+    page = sit(game := played(12), **PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollHeight") == 700
+    assert field_fits(page)
+    page.tap("#turn")
+    for spot in middles(page, "#spots circle")[:3]:
+        page.touchscreen.tap(*spot)
+        assert middles(page, "#ghost > g") == [pytest.approx(spot, abs=1)]
+    page.reload()
+    reaches(page, 0)
+    assert middles(page, "#ghost > g") == [pytest.approx(spot, abs=1)]
+    assert game == played(12)
+    page.touchscreen.tap(*spot)
+    reaches(page, 1)
+    assert game.history[-1].turn == 1
+
+
+def test_the_field_pans_zooms_and_fits_again(sit):
+    page = sit(game := played(12), **PHONE)
+    touch = page.context.new_cdp_session(page)
+
+    def drag(*fingers):
+        for kind, places in zip(("Start", "Move", "End"), (*fingers, []), strict=True):
+            points = [{"x": x, "y": y} for x, y in places]
+            touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        page.evaluate("new Promise(requestAnimationFrame)")
+        return page.locator("#tiles").bounding_box()
+
+    fitted = page.locator("#tiles").bounding_box()
+    assert drag([(100, 300)], [(160, 300)])["x"] == pytest.approx(fitted["x"] + 60, abs=1)
+    pinched = drag([(140, 300), (220, 300)], [(100, 300), (260, 300)])
+    assert pinched["width"] == pytest.approx(2 * fitted["width"], rel=0.02)
+    page.keyboard.press("f")
+    assert page.locator("#tiles").bounding_box() == pytest.approx(fitted)
+    assert game == played(12)
+
+
+def test_tiles_and_cards_that_cannot_be_played_say_why(sit):
+    page = sit(game := dismantling())
+    assert [page.locator(f"#tiles .{kind}").count() for kind in ("free", "stuck")] == [2, 1]
+    assert page.locator(".worth").all_inner_texts() == ["+1", "+2", "unmet"]
+    page.mouse.click(*middles(page, "#tiles .stuck")[0])
+    expect(page.locator("#notice")).to_have_text("This tile would split the field.")
+    page.click("[data-card]", force=True)
+    expect(page.locator("#notice")).to_contain_text("This card cannot open a turn")
+    page.mouse.move(*middles(page, "#tiles .free")[0])
+    assert page.locator(".worth").all_inner_texts() == ["unmet", "+2", "unmet"]
+    assert game == dismantling()
+
+
+def test_a_hint_is_marked_and_can_be_played(sit):
+    page = sit(game := played(8))
+    with page.expect_response(re.compile("hint$")) as answer:
+        page.click("#hint")
+    page.wait_for_selector("#hinted .rim")
+    page.keyboard.press("Enter")
+    reaches(page, 1)
+    assert str(game.history[-1]) == answer.value.json()["move"]
+
+
+def test_people_who_share_a_screen_do_not_see_each_others_cards(sit):
+    page = sit(game := played(1), ("person", "person"))
+    assert cards_shown(page) == []
+    page.click("#reveal")
+    page.wait_for_selector("[data-card]")
+    assert cards_shown(page) == list(map(str, game.cards(0)))
+    page.keyboard.press("n")
+    page.keyboard.press("Enter")
+    reaches(page, 1)
+    assert cards_shown(page) == []
+    page.reload()
+    expect(page.locator("#reveal")).to_be_focused()
+    assert cards_shown(page) == []
+    page.keyboard.press("Enter")
+    page.wait_for_selector("[data-card]")
+    assert cards_shown(page) == list(map(str, game.cards(1)))
+
+
+def test_a_bad_file_and_a_stale_page_are_explained_and_lose_nothing(site, sit):
+    page = sit(game := played(0), refusals=[422, 413, 409])
+    for content, cause in ((b"{}", '"format" is missing'), (b" " * 2**22 + b"{}", "larger than")):
+        file = {"name": "bad.json", "mimeType": "application/json", "buffer": content}
+        page.set_input_files("#file", file)
+        expect(page.locator("#notice")).to_contain_text(cause)
+    table_in(site, page).play(game.legal_moves()[0])
+    page.keyboard.press("n")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("The game has moved on")
+    assert page.locator("#log li").count() == len(game.history) == 1
+
+
+def test_a_game_that_is_gone_leads_to_a_new_one_and_back_leads_to_the_one_before(site, visit):
+    page = visit(f"{site.url}#gone", refusals=[404], reduced_motion="no-preference")
+    expect(page.get_by_role("alert")).to_have_text("That game is no longer on the server.")
+    page.get_by_label("Seat 4", exact=True).select_option("hard")
+    page.select_option("#removal", "edge")
+    page.click("#deal")
+    reaches(page, 0)
+    first = table_in(site, page)
+    assert [seat.kind for seat in first.seats] == ["person", "medium", "hard"]
+    assert first.game.rules.removal == "edge"
+    page.click("#new")
+    page.get_by_label("Seat 4", exact=True).select_option("")
+    page.click("#deal")
+    expect(page.locator("#seats li")).to_have_count(2)
+    page.go_back()
+    expect(page.locator("#seats li")).to_have_count(3)
