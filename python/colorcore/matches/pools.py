@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -62,11 +63,26 @@ def processes(workers: int) -> Iterator[Executor]:
         env={name: os.environ.get(name, "1") for name in _THREAD_LIMITS},
     )
     try:
+        _start(pool)
         yield pool
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise
     pool.shutdown()
+
+
+def _start(pool: Executor) -> None:
+    """Workers inherit the mask, so Ctrl-C gets no traceback from one that is still starting."""
+    if sys.platform != "win32":
+        from multiprocessing import resource_tracker
+
+        # loky would start this along with the first worker, which lifts the mask.
+        resource_tracker.ensure_running()
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            pool.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(parent: int) -> None:
