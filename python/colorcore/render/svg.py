@@ -5,7 +5,7 @@ from math import ceil
 from colorcore.moves import Score
 from colorcore.pieces import Color
 from colorcore.render import art, field, palette, shapes
-from colorcore.render.markup import Box, at, document, fitted, rect, text
+from colorcore.render.markup import Box, at, document, fitted, rect, tag, text
 from colorcore.render.palette import PAINTS
 from colorcore.render.scene import Field, Player, Scene
 from colorcore.rules import Phase
@@ -43,6 +43,12 @@ def field_svg(shown: Field) -> str:
     )
 
 
+def _heading(words: str, size: float, room: float, ink: str = palette.PAPER) -> str:
+    """Long words shrink. The font's widths are unknown, so a frame cuts off what is still over."""
+    size = max(10, min(size, room / (0.65 * max(len(words), 1))))
+    return tag("svg", text(0, 24, words, size, ink, font_weight=600), width=room, height=32)
+
+
 def _hand(player: Player, width: float, height: float) -> str:
     """The cards, in one row or two, whichever draws them larger."""
     hidden = [art.card_back()] * player.card_count
@@ -64,17 +70,16 @@ def _hand(player: Player, width: float, height: float) -> str:
 
 def _seat(player: Player, height: float, *, marked: bool) -> str:
     border = palette.ACCENT if marked else "none"
-    room = 12 if player.tiles else 20
-    name = player.name if len(player.name) <= room else f"{player.name[: room - 1]}…"
+    room, ink = 120 if player.tiles else 210, palette.ACCENT if marked else palette.PAPER
     tiles = (
         at(158 + 46 * place, 29, art.tile(piece, 0), scale=0.4)
         for place, piece in enumerate(player.tiles)
     )
-    score = text(_SEATS_WIDTH - 14, 38, str(player.score), 27, text_anchor="end", font_weight=700)
+    score = text(_SEATS_WIDTH - 14, 38, str(player.score), 24, text_anchor="end", font_weight=700)
     return "".join(
         [
             rect((0, 0, _SEATS_WIDTH, height), palette.PANEL, 12, stroke=border, stroke_width=2),
-            text(14, 35, name, 17, palette.ACCENT if marked else palette.PAPER, font_weight=600),
+            at(14, 11, _heading(player.name, 17, room, ink)),
             *tiles,
             score,
             at(12, 60, _hand(player, _SEATS_WIDTH - 24, height - 68)),
@@ -110,7 +115,7 @@ def scene_svg(scene: Scene, bounds: Box | None = None) -> str:
         HEIGHT,
         f"{scene.phase}: {scene.status}; {_sizes_in_words(scene.field)}",
         text(20, 30, f"{scene.phase}{bag}", 14, palette.MUTED),
-        text(20, 54, scene.status, 20 if len(scene.status) < 52 else 11, font_weight=600),
+        at(20, 30, _heading(scene.status, 20, 620)),
         fitted(field.whole(scene.field, scene.last_tile), bounds, _FIELD, most=1.2),
         at(20, 600, _sizes(scene.field)),
         _last_move(scene),
