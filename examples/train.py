@@ -121,7 +121,7 @@ def draw_curve(curve: dict[int, dict[str, float]], path: Path) -> None:
     for name in OPPONENTS:
         axes.plot(list(curve), [100 * rates[name] for rates in curve.values()], ".-", label=name)
     axes.set(xlabel="steps of self-play", ylabel="wins (%)", ylim=(0, 102))
-    axes.legend(title="against")
+    axes.legend(title="against", loc="lower right")
     figure.savefig(path)
 
 
