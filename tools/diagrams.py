@@ -167,7 +167,7 @@ def screenshot(out: Path) -> None:
     from playwright.sync_api import sync_playwright
 
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
-        _game_under_way().save(record := Path(folder, "game.json"))
+        _game_under_way().save(record := str(Path(folder, "game.json")))
         command = [sys.executable, "-m", "colorcore", "play", record, "--port=0", "--no-browser"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:

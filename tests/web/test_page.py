@@ -202,6 +202,35 @@ def test_the_field_pans_zooms_and_fits_again(sit):
     assert pinched["width"] == pytest.approx(2 * fitted["width"], rel=0.02)
     page.keyboard.press("f")
     assert page.locator("#tiles").bounding_box() == pytest.approx(fitted)
+    start, *_, goal = middles(page, "#spots circle")
+    drag([start], [start])
+    page.wait_for_selector("#ghost > g")
+    assert drag([start], [goal]) == pytest.approx(fitted)
+    assert middles(page, "#ghost > g") == [pytest.approx(goal, abs=1)]
+    assert game == played(12)
+
+
+def test_a_mouse_turns_pans_and_zooms_and_a_double_click_lays_one_tile(sit):
+    page = sit(game := played(12))
+    fitted, (x, y) = page.locator("#tiles").bounding_box(), middles(page, "#spots circle")[0]
+    page.mouse.click(x, y, button="right")
+    page.mouse.down()
+    page.mouse.move(x + 50, y)
+    page.mouse.up()
+    assert page.locator("#tiles").bounding_box()["x"] == pytest.approx(fitted["x"] + 50, abs=1)
+    page.mouse.wheel(0, 300)
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.locator("#tiles").bounding_box()["width"] < fitted["width"]
+    page.click("#fit")
+    assert game == played(12)
+    x, y = middles(page, "#spots circle")[0]
+    page.mouse.click(x, y)
+    reaches(page, 1)
+    page.mouse.move(x + 1, y)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.click("#undo")
+    reaches(page, 2)
     assert game == played(12)
 
 
