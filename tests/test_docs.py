@@ -11,11 +11,8 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^( *)```python[ \t]*\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
-PAGES = [
-    page
-    for page in (ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")))
-    if BLOCK.search(page.read_text(encoding="utf-8"))
-]
+MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [page for page in MANUAL if BLOCK.search(page.read_text(encoding="utf-8"))]
 # What the extras and the examples install.
 OPTIONAL = {
     *("PIL", "gymnasium", "loky", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
@@ -81,3 +78,18 @@ def test_a_block_cannot_start_ray(tmp_path):
     (tmp_path / "ray.py").write_text("def init(): print('started')\n")
     done = run("# A\n```python\nimport ray\nray.init()\n```\n", tmp_path)
     assert (done.stdout, done.stderr) == ("", "an example must not start Ray\n")
+
+
+def test_every_link_between_pages_leads_somewhere():
+    def anchors(page):
+        titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+    broken = []
+    for page in MANUAL:
+        prose = re.sub("```.*?```|`.*?`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+        for path, anchor in re.findall(r"\]\(([^):#]*)#?([\w-]*)\)", prose):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
