@@ -28,6 +28,8 @@ mod rng;
 mod rollout;
 mod rules;
 mod search;
+#[cfg(test)]
+mod tests;
 
 pub use batch::{Batch, Stepped};
 pub use board::Board;

@@ -1,0 +1,120 @@
+//! `Avx2` against `Portable`. On a processor without AVX2 there is nothing to compare.
+
+use std::array::from_fn;
+
+use crate::cpu::{Avx2, Cpu, Lanes, Portable};
+use crate::rng::Rng;
+use crate::{Origin, Policy};
+
+use super::samples::{JAMS, REMOVALS, begin, dismantling, rng, rules};
+
+/// Evaluates a call on both, as `tuned!` would, and compares.
+macro_rules! same {
+    ($fast:ident.$method:ident($($argument:expr),*)) => {
+        assert_eq!(
+            $fast.run(|| $fast.$method($($argument),*)),
+            Portable.$method($($argument),*),
+            "{}{:?}",
+            stringify!($method),
+            ($($argument,)*)
+        )
+    };
+}
+
+/// Numbers from 0 to `most`, with both ends and the middle more often than the rest.
+fn number(rng: &mut Rng, most: u32) -> u32 {
+    let notable = [0, most / 2, most.div_ceil(2), most];
+    notable.get(rng.below(12) as usize).copied().unwrap_or_else(|| rng.below(most + 1))
+}
+
+fn lanes(rng: &mut Rng, most: u32) -> Lanes {
+    Lanes(from_fn(|_| number(rng, most) as i8))
+}
+
+/// An empty, a sparse, a dense or a full set.
+fn set(rng: &mut Rng) -> u64 {
+    let (one, other) = (rng.next(), rng.next());
+    [0, one & other, one | other, u64::MAX][rng.below(4) as usize]
+}
+
+fn each_seed(check: impl Fn(Avx2, &mut Rng)) {
+    if let Some(fast) = Avx2::detect() {
+        (0..300).for_each(|seed| check(fast, &mut rng(seed)));
+    }
+}
+
+#[test]
+fn arithmetic_agrees() {
+    each_seed(|fast, rng| {
+        let (x, y) = (lanes(rng, 255), lanes(rng, 255));
+        same!(fast.splat(x.0[0]));
+        same!(fast.add(x, y));
+        same!(fast.sub(x, y));
+        same!(fast.and(x, y));
+        same!(fast.abs(x));
+        same!(fast.min(x, y));
+        same!(fast.max(x, y));
+        same!(fast.above(x, y));
+        same!(fast.signs(x));
+    });
+}
+
+#[test]
+fn widening_and_summing_agree() {
+    each_seed(|fast, rng| {
+        let (high, factor, low) = (lanes(rng, 127), number(rng, 127) as i8, lanes(rng, 127));
+        same!(fast.combine(high, factor, low));
+        let (small, weights) = (lanes(rng, 32), lanes(rng, 255));
+        same!(fast.dot(high, small, weights));
+        same!(fast.dot(small, high, weights));
+        // The peak must be found in whichever lane it is.
+        let mut peaked = lanes(rng, 100);
+        peaked.0[rng.below(32) as usize] = rng.next() as i8;
+        same!(fast.peak(peaked));
+    });
+}
+
+#[test]
+fn looking_up_agrees() {
+    each_seed(|fast, rng| {
+        let (table, of_four) = ((rng.next() as u32).to_le_bytes(), lanes(rng, 3));
+        same!(fast.look_up(table, of_four));
+        let (x, of_all) = (lanes(rng, 255), lanes(rng, 31));
+        same!(fast.permute(x, of_all));
+    });
+}
+
+#[test]
+fn counting_agrees() {
+    each_seed(|fast, rng| {
+        let [x, y, z] = from_fn(|_| from_fn(|_| set(rng)));
+        same!(fast.count_unions(&x, &y, &z));
+        for n in 0..x[0].count_ones() {
+            same!(fast.nth_bit(x[0], n));
+        }
+        let mut sums = from_fn(|_| number(rng, 0x7FFF) as u16);
+        sums.sort_unstable();
+        let n = sums[rng.below(16) as usize].saturating_sub(rng.below(2) as u16);
+        for len in 0..=16 {
+            same!(fast.rank(&sums, len, n));
+        }
+    });
+}
+
+fn ends(cpu: impl Cpu, origin: &Origin, policy: Policy, games: u64) -> Vec<([i32; 4], u32)> {
+    let mut ends = Vec::new();
+    origin.play_with(cpu, policy, &rng(1), 0..games, |scores, length| ends.push((scores, length)));
+    ends
+}
+
+#[test]
+fn whole_rollouts_agree() {
+    let Some(fast) = Avx2::detect() else { return };
+    let deals = (2..=4).flat_map(|n| REMOVALS.map(|removal| Origin::deals(n, &rules(removal))));
+    let jam = Origin::from(&begin(&dismantling(JAMS[0])).view(0).unwrap());
+    for origin in deals.map(Result::unwrap).chain([jam]) {
+        for (policy, games) in [(Policy::Random, 100), (Policy::Greedy, 5)] {
+            assert_eq!(ends(fast, &origin, policy, games), ends(Portable, &origin, policy, games));
+        }
+    }
+}
