@@ -21,13 +21,15 @@ def native_playouts(name, games):
     """OpenSpiel's random playouts, which run in C++ from end to end."""
     game = pyspiel.load_game(name)
     start = game.new_initial_state()
+    # A search of one simulation does nothing but evaluate its root, by this many playouts.
     evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
+    search = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 100, False, 1, False)
     # The evaluator does not report lengths, so they are sampled apart from the timed work.
     sample = 1000
     mean_length = python_loop(game.new_initial_state, sample)() / sample
 
     def work():
-        evaluator.evaluate(start)
+        assert search.mcts_search(start).explore_count == 1
         return games * mean_length
 
     return work

@@ -39,7 +39,7 @@ impl State {
 #[pymethods]
 impl State {
     fn copy(&self) -> Self {
-        Self(Mutex::new(self.with(|kind| Box::new(kind.clone()))))
+        self.with(|kind| Self(Mutex::new(Box::new(kind.clone()))))
     }
 
     fn same(&self, other: &Self) -> bool {

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 pub use kind::Kind;
 pub use request::Request;
 
-/// Boxed, because Python does not align its objects for vector instructions.
+/// Boxed, so that a game is not copied again on its way into a Python object.
 #[pyclass(frozen, module = "colorcore._native")]
 pub struct State(Mutex<Box<Kind>>);
 

@@ -4,7 +4,7 @@ use colorcore::{Action, Error, Move, Position, Reason};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyInt, PyString};
+use pyo3::types::{PyInt, PyString};
 
 use crate::values::Spelt;
 
@@ -27,17 +27,23 @@ impl FromPyObject<'_, '_> for Request {
             if let Some(text) = given.getattr_opt(intern!(py, "_notation"))? {
                 return parse(&text);
             }
+            // NumPy 1 still lets its booleans pass as integers.
+            if given.extract::<bool>().is_ok() {
+                return Err(wrong_type(&given));
+            }
         }
         match given.extract() {
-            Ok(id) if !given.is_instance_of::<PyBool>() => Ok(Self::Id(Some(id))),
+            Ok(id) => Ok(Self::Id(Some(id))),
             Err(error) if error.is_instance_of::<PyOverflowError>(py) => Ok(Self::Id(None)),
-            Err(error) if !error.is_instance_of::<PyTypeError>(py) => Err(error),
-            _ => Err(PyTypeError::new_err(format!(
-                "a move is an action id, a Move or its notation, not {}",
-                given.get_type().name()?
-            ))),
+            Err(error) if error.is_instance_of::<PyTypeError>(py) => Err(wrong_type(&given)),
+            Err(error) => Err(error),
         }
     }
+}
+
+fn wrong_type(given: &Bound<'_, PyAny>) -> PyErr {
+    let refuse = |name| format!("a move is an action id, a Move or its notation, not {name}");
+    given.get_type().name().map_or_else(|error| error, |name| PyTypeError::new_err(refuse(name)))
 }
 
 impl Request {

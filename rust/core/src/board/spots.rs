@@ -25,7 +25,7 @@ impl Spot {
 
 /// The spots that each tile owns and that are still empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C, align(32))]
+#[repr(C)]
 pub(super) struct OpenSpots {
     /// Two tiles to a word.
     words: [u64; MAX_TILES / 2],

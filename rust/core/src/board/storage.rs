@@ -16,11 +16,11 @@ use super::spots::OpenSpots;
 /// Tiles are numbered in laying order and keep their numbers when others leave. A set of tiles is
 /// a `u32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Board {
     /// The coordinates of each tile's [`Point`].
     pub(super) a: Lanes,
     pub(super) b: Lanes,
-    pub(super) open: OpenSpots,
     /// For each tile and colour, the tiles that it touches with that colour on both sides. Two
     /// like hexagons of one tile always touch, so a region is a set of tiles.
     pub(super) links: [[u32; 4]; MAX_TILES],
@@ -29,6 +29,7 @@ pub struct Board {
     pub(super) once: [u32; 4],
     pub(super) twice: [u32; 4],
     pub(super) linked: [u32; 4],
+    pub(super) open: OpenSpots,
     faces: [Face; MAX_TILES],
     /// The cell whose centre is [`Point::ZERO`].
     pub(super) origin: Cell,

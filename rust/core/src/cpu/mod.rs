@@ -13,7 +13,6 @@ pub(crate) use portable::Portable;
 
 /// One small number for each of the 32 tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C, align(32))]
 pub(crate) struct Lanes(pub [i8; 32]);
 
 /// Proof that the processor has a set of features, and the operations that use them.

@@ -1,5 +1,7 @@
 //! Where tiles and cards come from. A position knows what is left to draw, but not in what order.
 
+use tinyvec::ArrayVec;
+
 use crate::cpu::Cpu;
 use crate::pieces::{Card, Cards, MAX_TILES, Tile};
 use crate::rng::Rng;
@@ -65,8 +67,8 @@ impl Dealer for Rng {
 /// A bag and a deck in a fixed order, front first. How many are left says which is next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Order {
-    pub bag: arrayvec::ArrayVec<Tile, MAX_TILES>,
-    pub deck: arrayvec::ArrayVec<Card, { Card::COUNT }>,
+    pub bag: ArrayVec<[Tile; MAX_TILES]>,
+    pub deck: ArrayVec<[Card; Card::COUNT]>,
 }
 
 impl Dealer for &Order {

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use arrayvec::ArrayVec;
+use tinyvec::ArrayVec;
 
 use crate::cpu::tuned;
 use crate::error::Result;
@@ -21,14 +21,14 @@ const MAX_ACTIONS: usize = 2 * MAX_TILES + Card::COUNT;
 pub struct Game {
     pub(super) position: Position,
     pub(super) setup: Setup,
-    pub(super) actions: ArrayVec<Action, MAX_ACTIONS>,
+    pub(super) actions: ArrayVec<[Action; MAX_ACTIONS]>,
 }
 
 impl Game {
     /// Deals a new game.
     pub fn new(players: usize, rules: Rules, deal: &Deal) -> Result<Self> {
         rules.check_players(players)?;
-        let tiles: ArrayVec<Tile, MAX_TILES> = rules.tiles().collect();
+        let tiles: ArrayVec<[Tile; MAX_TILES]> = rules.tiles().collect();
         let order = deal.order(&tiles, crate::Cards::ALL)?;
         Ok(Self::replay(Setup { players: players as u8, rules, order, start: None }, &[]))
     }

@@ -9,7 +9,8 @@ use crate::pieces::{Card, Cards, Tile};
 use crate::rules::Rules;
 
 use super::draws::Bag;
-use super::position::{Hand, hand_size};
+use super::hand::Hand;
+use super::position::hand_size;
 use super::setup::{Setup, Start};
 use super::{Deal, Game, Phase, Position};
 
@@ -140,7 +141,7 @@ impl Game {
             ..Position::boxed(layout.scores.len(), &rules)
         };
         let mut card_counts = [0; 4];
-        let mut unnamed = order.deck.take().into_iter();
+        let mut unnamed = std::mem::take(&mut order.deck).into_iter();
         for (player, held) in layout.cards.iter().enumerate() {
             let tiles = &layout.tiles[player];
             if let (Some(&low), Some(&high)) = (tiles.iter().min(), tiles.iter().max()) {

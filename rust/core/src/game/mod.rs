@@ -3,6 +3,7 @@
 mod action;
 mod chance;
 mod draws;
+mod hand;
 mod history;
 mod key;
 mod layout;

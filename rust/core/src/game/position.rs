@@ -8,6 +8,7 @@ use crate::pieces::{Card, Cards, Tile};
 use crate::rules::{Removal, Rules};
 
 use super::draws::{Bag, Dealer};
+use super::hand::Hand;
 
 /// The part of the game that is being played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,30 +22,9 @@ pub enum Phase {
     Over,
 }
 
-/// A player's face-up tiles, sorted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Hand {
-    pub tiles: [Tile; 2],
-    pub len: u8,
-}
-
-impl Hand {
-    /// The number of different tiles: equal ones give the same moves, listed once.
-    #[inline(always)]
-    pub fn kinds(self) -> usize {
-        usize::from(self.len) - usize::from((self.len == 2) & (self.tiles[0] == self.tiles[1]))
-    }
-
-    #[inline(always)]
-    fn refill(&mut self, bag: &mut Bag, dealer: &mut impl Dealer) {
-        let first = if self.len == 0 { bag.draw(dealer) } else { self.tiles[0] };
-        let second = bag.draw(dealer);
-        *self = Self { tiles: [first.min(second), first.max(second)], len: 2 };
-    }
-}
-
 /// Everything on the table, with no history and no order of draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Position {
     pub(crate) board: Board,
     pub(crate) bag: Bag,

@@ -75,9 +75,15 @@ const COLORS: [Lanes; 3] = {
     colors
 };
 
+/// The sizes of those colours.
+#[inline(always)]
+pub(crate) fn card_sizes(cpu: impl Cpu, sizes: Sizes) -> [Lanes; 3] {
+    [cpu.look_up(sizes, COLORS[0]), cpu.look_up(sizes, COLORS[1]), cpu.look_up(sizes, COLORS[2])]
+}
+
 /// All ones in the lane of each of `cards`.
 #[inline(always)]
-fn lanes_of(cpu: impl Cpu, cards: Cards) -> Lanes {
+pub(crate) fn lanes_of(cpu: impl Cpu, cards: Cards) -> Lanes {
     let bytes = cpu.look_up(cards.0.to_le_bytes(), Lanes(std::array::from_fn(|n| n as i8 / 8)));
     let bits = cpu.and(bytes, Lanes(std::array::from_fn(|n| 1 << (n % 8))));
     cpu.sub(cpu.splat(0), cpu.min(bits, cpu.splat(1)))
@@ -107,8 +113,7 @@ impl Appraiser {
     /// points of the best card, if they reach the threshold.
     #[inline(always)]
     pub fn value(&self, cpu: impl Cpu, sizes: Sizes) -> i32 {
-        let (larger, smaller) = (cpu.look_up(sizes, COLORS[0]), cpu.look_up(sizes, COLORS[1]));
-        let scored = cpu.look_up(sizes, COLORS[2]);
+        let [larger, smaller, scored] = card_sizes(cpu, sizes);
         // In 32nds the factor is `2 * larger + 15 - 2 * smaller`, which stops at 0 and at 32.
         let (high, low) =
             (cpu.add(cpu.add(larger, larger), cpu.splat(15)), cpu.add(smaller, smaller));

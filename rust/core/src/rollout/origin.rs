@@ -19,6 +19,11 @@ pub struct Origin {
     action: Option<Action>,
 }
 
+/// Keeps the field's vectors within cache lines. `Position` itself asks for less, since memory with
+/// such an alignment is slow to allocate.
+#[repr(align(64))]
+struct Aligned(Position);
+
 impl From<&Game> for Origin {
     fn from(game: &Game) -> Self {
         Self { position: *game.position(), viewer: None, action: None }
@@ -74,7 +79,7 @@ impl Origin {
         mut each: impl FnMut([i32; 4], u32),
     ) {
         for game in games {
-            let (mut position, rng) = (self.position, &mut rng.fork(game));
+            let (position, rng) = (&mut Aligned(self.position).0, &mut rng.fork(game));
             if position.phase == Phase::Build && position.board.is_empty() {
                 position.set_up(cpu, rng);
             }
@@ -85,8 +90,8 @@ impl Origin {
                 position.apply(cpu, action, rng);
             }
             let length = match policy {
-                Policy::Random => random::play_out(cpu, &mut position, rng),
-                Policy::Greedy => greedy::play_out(cpu, &mut position, rng),
+                Policy::Random => random::play_out(cpu, position, rng),
+                Policy::Greedy => greedy::play_out(cpu, position, rng),
             };
             each(position.scores, length);
         }

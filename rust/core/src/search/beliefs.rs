@@ -7,91 +7,39 @@
 use std::ops::Range;
 
 use crate::cpu::{Cpu, tuned};
-use crate::game::{Action, Phase, Position, Step, View};
-use crate::pieces::{Card, Cards, Sizes};
+use crate::game::{Phase, Position, View};
+use crate::pieces::{Card, Cards};
 use crate::rng::Rng;
-use crate::rollout::appraiser::{Appraiser, Stakes};
-use crate::rollout::greedy::best_cards;
 
 use super::budget::Meter;
+use super::evidence::Decision;
 use super::knob;
 
-/// Everyone's cards, as they may be.
-pub(super) type World = [Cards; 4];
+/// What a view hides, as it may be.
+#[derive(Clone, Copy)]
+pub(super) struct World {
+    cards: [Cards; 4],
+    /// Who is taken to play greedily, and so needs no tree.
+    pub greedy: [bool; 4],
+}
+
+impl World {
+    /// Gives everyone their cards.
+    #[inline(always)]
+    pub fn deal(self, position: &mut Position) {
+        position.cards = self.cards;
+        position.deck =
+            self.cards.into_iter().fold(Cards::ALL - position.played, |deck, hand| deck - hand);
+    }
+}
 
 /// The most steps of the walk, and the most worlds that it keeps.
 const MAX_STEPS: usize = 20_000;
 const MAX_WORLDS: usize = 1024;
 
-/// An action of an opponent, and the choice that they had.
-struct Decision {
-    /// All but the cards, which depend on the world.
-    stakes: Stakes,
-    played: Cards,
-    sizes: Sizes,
-    card: Option<Card>,
-    /// The different sizes that a tile action could bring about, the chosen ones first.
-    outcomes: Vec<Sizes>,
-}
-
 /// The log-likelihood of some decisions for a greedy and for a roughly greedy player, each
 /// relative to that for a random one.
 type Fit = [f32; 2];
-
-impl Decision {
-    fn new(position: &Position, action: Action) -> Self {
-        let card = if let Step::Score(card) = action.step() { Some(card) } else { None };
-        let mut outcomes: Vec<Sizes> = Vec::new();
-        if card.is_none() {
-            let mut all = position.preview();
-            all.retain(|preview| !matches!(preview.action.step(), Step::Score(_)));
-            outcomes.extend(all.iter().filter(|one| one.action == action).map(|one| one.sizes));
-            for preview in all {
-                if !outcomes.contains(&preview.sizes) {
-                    outcomes.push(preview.sizes);
-                }
-            }
-        }
-        let (stakes, sizes) = (Stakes::of(position), position.board.sizes());
-        Self { stakes, played: position.played, sizes, card, outcomes }
-    }
-
-    /// How much likelier than by chance the decision is, for a player who was dealt these cards.
-    #[inline(always)]
-    fn odds(&self, cpu: impl Cpu, dealt: Cards) -> [f32; 2] {
-        let own = dealt - self.played;
-        let mut odds = [1.0; 2];
-        if !self.stakes.card_follows {
-            let (best, points) = best_cards(own, self.sizes);
-            let due = if points >= self.stakes.threshold { best } else { Cards::NONE };
-            let greedy = self.card.map_or(due.is_empty(), |card| due.contains(card));
-            odds = if greedy { [2.0, 1.4] } else { [0.02, 0.6] };
-        }
-        if self.outcomes.len() > 1 {
-            let stakes = Stakes { own, unseen: Cards::ALL - self.played - own, ..self.stakes };
-            let appraiser = Appraiser::new(cpu, stakes);
-            let chosen = appraiser.value(cpu, self.outcomes[0]);
-            let sharpness = appraiser.unit() / knob(0, 1.0);
-            let (mut better, mut equal, mut weights) = (0u32, 1u32, 1.0);
-            for &sizes in &self.outcomes[1..] {
-                let lead = appraiser.value(cpu, sizes) - chosen;
-                better += u32::from(lead > 0);
-                equal += u32::from(lead == 0);
-                weights += rough_exp(lead as f32 * sharpness);
-            }
-            let count = self.outcomes.len() as f32;
-            odds[0] *= knob(1, 0.03) + if better == 0 { count / equal as f32 } else { 0.0 };
-            odds[1] *= 0.1 + 0.9 * count / weights;
-        }
-        odds
-    }
-}
-
-/// `exp(x)` within a few percent, from the bits of a float.
-#[inline(always)]
-fn rough_exp(x: f32) -> f32 {
-    f32::from_bits((x.clamp(-30.0, 30.0) * 12_102_203.0 + 1_064_866_805.0) as i32 as u32)
-}
 
 /// The state of the walk.
 struct Walk {
@@ -164,7 +112,7 @@ impl Walk {
 
     /// Proposes to swap two cards, and returns the likelihood after accepting or refusing.
     #[inline(always)]
-    fn step(&mut self, cpu: impl Cpu, likelihood: f32, rng: &mut Rng) -> f32 {
+    fn step(&mut self, cpu: impl Cpu, likelihood: f32, heat: f32, rng: &mut Rng) -> f32 {
         // The hands come first in the deck, so the first pick is from a hand.
         let held = self.places.partition_point(|(_, owner)| owner.is_some());
         let [(one, mine), (other, theirs)] =
@@ -183,7 +131,7 @@ impl Walk {
             }
         }
         let proposed = self.likelihood();
-        if rng.unit().ln() <= proposed - likelihood {
+        if heat * rng.unit().ln() <= proposed - likelihood {
             return proposed;
         }
         self.deck.swap(one, other);
@@ -192,15 +140,23 @@ impl Walk {
     }
 
     fn world(&self) -> World {
-        std::array::from_fn(|player| self.dealt(player, 2) - self.played)
+        World {
+            cards: std::array::from_fn(|player| self.dealt(player, 2) - self.played),
+            greedy: self.fits.map(|[first, second]| {
+                first[0] + second[0] > (first[1] + second[1]).max(0.0) + knob(30, 1.0)
+            }),
+        }
     }
 }
 
 /// Hands that fit the view, the likelier ones more often. Spends a small part of the budget.
 pub(super) fn worlds(view: &View, meter: &Meter, rng: &mut Rng) -> Vec<World> {
     let mut walk = Walk::new(view, rng);
-    let steps = ((knob(2, 2.0) * meter.size()).min(knob(3, 60.0) * meter.size().sqrt()) as usize)
+    let steps = ((knob(2, 10.0) * meter.size()).min(knob(3, 250.0) * meter.size().sqrt()) as usize)
         .clamp(8, MAX_STEPS);
+    // A walk can get stuck with one good explanation. Heat frees it, so it is heated now and then,
+    // and worlds are only taken once it has cooled.
+    let period = steps / (steps / knob(28, 1500.0) as usize).max(1);
     let mut worlds = Vec::new();
     if walk.places.first().is_some_and(|(_, owner)| owner.is_some()) {
         tuned!(|cpu| {
@@ -209,25 +165,19 @@ pub(super) fn worlds(view: &View, meter: &Meter, rng: &mut Rng) -> Vec<World> {
             }
             let mut likelihood = walk.likelihood();
             for step in 0..steps {
-                likelihood = walk.step(cpu, likelihood, rng);
-                worlds.push(walk.world());
-                if step % 32 == 31 && meter.is_late(0.4) {
+                let warmth = 1.0 - (step % period) as f32 / (0.5 * period as f32);
+                likelihood = walk.step(cpu, likelihood, 1.0 + knob(29, 1.5) * warmth.max(0.0), rng);
+                if warmth < 0.0 {
+                    worlds.push(walk.world());
+                }
+                if step % 32 == 31 && meter.is_late(0.5) {
                     break;
                 }
             }
         });
     }
-    // The walk's first steps still remember where it began.
-    worlds.drain(..worlds.len() * 2 / 5);
     worlds.push(walk.world());
     rng.shuffle(&mut worlds);
     worlds.truncate(MAX_WORLDS);
     worlds
-}
-
-/// Gives everyone their cards in `world`.
-#[inline(always)]
-pub(super) fn suppose(position: &mut Position, world: World) {
-    position.cards = world;
-    position.deck = world.into_iter().fold(Cards::ALL - position.played, |deck, hand| deck - hand);
 }

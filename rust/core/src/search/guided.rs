@@ -1,6 +1,5 @@
 //! Search that the caller's network guides: PUCT over information sets, with leaves in batches.
 
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use crate::cpu::tuned;
@@ -9,9 +8,9 @@ use crate::game::{NUM_ACTIONS, Phase, Position, View};
 use crate::observation::{OBSERVATION_COLUMNS, OBSERVATION_ROWS, Observation};
 use crate::rng::{Rng, Stream};
 
-use super::beliefs::{World, suppose, worlds};
+use super::beliefs::{World, worlds};
 use super::budget::Meter;
-use super::tree::{Edge, Trail, Tree};
+use super::tree::{Edge, Node, Trail, Tree};
 use super::{Analysis, Search};
 
 /// About 100 MB with the nodes.
@@ -19,7 +18,7 @@ const TREE_ROOM: usize = 1 << 22;
 /// A node below the root keeps the actions with the highest priors.
 const MAX_EDGES: usize = 64;
 const EXPLORATION: f32 = 1.5;
-/// How much worse than its node's mean an untried action is taken to be.
+/// How much worse than its node an untried action is taken to be, once most of the prior is tried.
 const CAUTION: f32 = 0.2;
 
 /// Positions to evaluate, each from the seat of its mover.
@@ -50,12 +49,13 @@ struct Pending {
     path: Vec<(usize, usize)>,
 }
 
-fn select(tree: &Tree, edges: Range<usize>) -> usize {
+fn select(tree: &Tree, Node { edges, value, .. }: Node) -> usize {
     let all = &tree.edges[edges.clone()];
-    let (visits, total) = all
-        .iter()
-        .fold((0.0, 0.0), |(n, sum), edge| (n + edge.visits as f32, sum + edge.total as f32));
-    let (untried, reach) = (total / visits.max(1.0) - CAUTION, EXPLORATION * (visits + 1.0).sqrt());
+    let tried = all.iter().filter(|edge| edge.visits > 0);
+    let (visits, prior) =
+        tried.fold((0.0, 0.0), |(n, p), edge| (n + edge.visits as f32, p + edge.prior));
+    let (untried, reach) =
+        (value - CAUTION * f32::sqrt(prior), EXPLORATION * (visits + 1.0).sqrt());
     let score = |edge: &Edge| {
         let mean = if edge.visits == 0 { untried } else { edge.mean() };
         mean + reach * edge.prior / (1.0 + edge.visits as f32)
@@ -67,14 +67,14 @@ fn select(tree: &Tree, edges: Range<usize>) -> usize {
 
 fn descend(tree: &mut Tree, root: &Position, world: World, draws: &mut Rng) -> Pending {
     let (mut position, mut trail, mut path) = (*root, Trail::default(), Vec::new());
-    suppose(&mut position, world);
+    world.deal(&mut position);
     loop {
         let key = trail.key(&position);
-        let edges = tree.node(key).map_or(0..0, |node| node.edges.clone());
-        if edges.is_empty() {
+        let node = tree.node(key).map_or_else(Node::default, |node| node.clone());
+        if node.edges.is_empty() {
             return Pending { position, key, path };
         }
-        let index = select(tree, edges);
+        let index = select(tree, node);
         path.push((index, position.current_player()));
         let edge = &mut tree.edges[index];
         (edge.visits, edge.total) = (edge.visits.saturating_add(1), edge.total - 1.0);
@@ -128,7 +128,11 @@ fn settle(tree: &mut Tree, batch: &[Pending], evaluator: Evaluator) -> Result<()
                 rewards[(position.current_player() + seat) % players] =
                     values[row * players + seat];
             }
-            if !tree.is_full() && tree.node(*key).is_some_and(|node| node.edges.is_empty()) {
+            if !tree.is_full()
+                && let Some(node) = tree.node(*key)
+                && node.edges.is_empty()
+            {
+                node.value = values[row * players];
                 let most = if path.is_empty() { NUM_ACTIONS } else { MAX_EDGES };
                 tree.expand(*key, edges(position, &priors[row * NUM_ACTIONS..], most).into_iter());
             }

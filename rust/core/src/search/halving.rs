@@ -16,6 +16,7 @@ use super::beliefs::worlds;
 use super::budget::Meter;
 use super::candidates::{Candidate, candidates};
 use super::simulation::Stage;
+use super::solver::Tables;
 use super::tree::Tree;
 use super::{Analysis, Search, knob};
 
@@ -27,27 +28,32 @@ const SWEEP: Duration = Duration::from_millis(20);
 struct Arm {
     candidate: Candidate,
     tree: Tree,
+    /// For the solver, which takes the place of rollouts near the end.
+    tables: Option<Tables>,
     visits: u64,
     total: f64,
 }
 
 impl Arm {
-    fn pull(&mut self, stage: &Stage, count: u64) {
-        tuned!(|cpu| for sample in self.visits..self.visits + count {
-            self.total +=
-                f64::from(stage.simulate(cpu, &mut self.tree, self.candidate.action, sample));
-        });
+    fn pull(&mut self, stage: &Stage, meter: &Meter, count: u64) {
+        let action = self.candidate.action;
+        for sample in self.visits..self.visits + count {
+            let exact =
+                self.tables.as_mut().and_then(|tables| stage.solve(tables, meter, action, sample));
+            let simulate = || tuned!(|cpu| stage.simulate(cpu, &mut self.tree, action, sample));
+            self.total += f64::from(exact.unwrap_or_else(simulate));
+        }
         self.visits += count;
     }
 
     /// The first impression counts like a few samples.
     fn merit(&self) -> f64 {
-        (self.total - f64::from(knob(22, 0.1) * self.candidate.regret)) / self.visits.max(1) as f64
+        (self.total - f64::from(knob(22, 0.2) * self.candidate.regret)) / self.visits.max(1) as f64
     }
 }
 
 fn first_candidates(search: &Search, stage: &Stage, size: f32, rng: &mut Rng) -> Vec<Candidate> {
-    let stakes: Vec<_> = (0..16).map(|sample| Stakes::open(&stage.world(sample))).collect();
+    let stakes: Vec<_> = (0..16).map(|sample| Stakes::open(&stage.position(sample))).collect();
     let per = if stage.root.phase == Phase::Build { knob(23, 0.8) } else { knob(24, 1.0) };
     let most = ((per * size.sqrt()) as usize).clamp(1, knob(25, 48.0) as usize);
     let noisy = search.root_noise > 0.0;
@@ -74,7 +80,13 @@ pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
     let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
     let worlds = worlds(view, &meter, &mut rng);
     let stage = Stage { root: view.stand_in().position(), worlds: &worlds, rng: rng.fork(0) };
-    let arm = |candidate| Arm { candidate, tree: Tree::new(TREE_ROOM), visits: 0, total: 0.0 };
+    let arm = |candidate| Arm {
+        candidate,
+        tree: Tree::new(TREE_ROOM),
+        tables: stage.tables(meter.size()),
+        visits: 0,
+        total: 0.0,
+    };
     let mut arms: Vec<Arm> =
         first_candidates(search, &stage, meter.size(), &mut rng).into_iter().map(arm).collect();
 
@@ -100,7 +112,7 @@ pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
                 Some(1)
             };
             Workers { threads, ..Workers::default() }
-                .share(arms[..alive].iter_mut(), |arm| arm.pull(&stage, count))?;
+                .share(arms[..alive].iter_mut(), |arm| arm.pull(&stage, &meter, count))?;
             pace = (start.elapsed() / work as u32).max(Duration::from_nanos(50));
             meter.simulations += work;
         }
@@ -111,6 +123,10 @@ pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
         alive = alive.div_ceil(2);
         arms[alive..].iter_mut().for_each(|arm| arm.tree = Tree::new(0));
     }
-    arms[0].pull(&stage, if meter.is_timed() { 1 } else { meter.left_until(1.0, pace).max(1) });
+    arms[0].pull(
+        &stage,
+        &meter,
+        if meter.is_timed() { 1 } else { meter.left_until(1.0, pace).max(1) },
+    );
     Ok(Analysis::new(view, arms.iter().map(|arm| (arm.candidate.action, arm.visits, arm.total))))
 }

@@ -3,6 +3,7 @@
 mod beliefs;
 mod budget;
 mod candidates;
+mod evidence;
 mod guided;
 mod halving;
 mod simulation;

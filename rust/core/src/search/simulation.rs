@@ -2,15 +2,18 @@
 
 use arrayvec::ArrayVec;
 
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Portable};
+use crate::error::Error;
 use crate::game::{Action, Phase, Position, reward};
 use crate::rng::Rng;
 use crate::rollout::appraiser::Stakes;
 use crate::rollout::greedy;
 
-use super::beliefs::{World, suppose};
+use super::beliefs::World;
+use super::budget::Meter;
 use super::candidates::candidates;
 use super::knob;
+use super::solver::{Tables, solve_with};
 use super::tree::{Edge, Trail, Tree};
 
 /// What all simulations of one search share.
@@ -55,10 +58,14 @@ pub(super) fn soft_rewards(scores: [f32; 4], players: usize, doubt: f32) -> [f32
 }
 
 impl Stage<'_> {
+    fn world(&self, sample: u64) -> World {
+        self.worlds[(sample % self.worlds.len() as u64) as usize]
+    }
+
     /// The root in the `sample`-th world.
-    pub fn world(&self, sample: u64) -> Position {
+    pub fn position(&self, sample: u64) -> Position {
         let mut position = *self.root;
-        suppose(&mut position, self.worlds[(sample % self.worlds.len() as u64) as usize]);
+        self.world(sample).deal(&mut position);
         position
     }
 
@@ -66,27 +73,63 @@ impl Stage<'_> {
         if self.root.phase == Phase::Build {
             knob(12, 10.0)
         } else {
-            0.5 + knob(13, 0.25) * self.root.board.len() as f32
+            0.5 + knob(13, 0.4) * self.root.board.len() as f32
         }
+    }
+
+    /// Tables for the solver, if the endgame is small enough to solve in many worlds with a budget of `size`.
+    pub fn tables(&self, size: f32) -> Option<Tables> {
+        let (root, tiles) = (self.root, self.root.board.len());
+        let effort = tiles as f32 + (root.cards[0] | root.cards[1]).len() as f32 / 2.0;
+        let within_reach = effort <= (knob(26, 4.0) + size.log2() * 0.75).min(knob(27, 15.0));
+        (root.players == 2 && root.phase == Phase::Dismantle && within_reach)
+            .then(|| Tables::new(tiles))
+    }
+
+    /// Like [`Self::simulate`], with best play after `first`. `None` if the time runs out.
+    pub fn solve(
+        &self,
+        tables: &mut Tables,
+        meter: &Meter,
+        first: Action,
+        sample: u64,
+    ) -> Option<f32> {
+        let mut position = self.position(sample);
+        position.apply(Portable, first, &mut self.rng.fork(sample));
+        let mut check = || if meter.is_late(1.0) { Err(Error::Timeout) } else { Ok(()) };
+        check().ok()?;
+        let margin = solve_with(tables, &position, &mut check).ok()?.margin as f32;
+        Some(soft_rewards([margin, 0.0, 0.0, 0.0], 2, self.doubt())[self.root.current_player()])
     }
 
     /// The searcher's reward after `first`. Every action meets the same hands and draws in the
     /// same `sample`, so luck cancels when actions are compared.
     #[inline(always)]
     pub fn simulate(&self, cpu: impl Cpu, tree: &mut Tree, first: Action, sample: u64) -> f32 {
-        let (mut position, searcher) = (self.world(sample), self.root.current_player());
+        let (mut position, searcher) = (self.position(sample), self.root.current_player());
         let (draws, ties) = (&mut self.rng.fork(2 * sample), self.rng.fork(2 * sample + 1));
         // Far from the second phase, a few turns and an estimate tell more than one noisy ending.
         let early = position.phase == Phase::Build && position.bag.len() as f32 > knob(14, 3.0);
         let mut turns = if early { knob(15, 3.0) as usize } else { usize::MAX };
-        let (mut trail, mut in_tree) = (Trail::default(), [true; 4]);
+        let (mut trail, mut in_tree) =
+            (Trail::default(), self.world(sample).greedy.map(|greedy| !greedy));
         let mut path = ArrayVec::<(usize, usize), 88>::new();
         let mut action = first;
+        let mut late = 0;
         for ply in 0.. {
             trail.follow(&position, action);
             position.apply(cpu, action, draws);
             turns -= usize::from(position.actions_left == 2);
-            if position.phase == Phase::Over || (position.phase == Phase::Build && turns == 0) {
+            if position.phase == Phase::Over
+                || (position.phase == Phase::Build && turns == 0)
+                || (position.phase == Phase::Dismantle
+                    && position.actions_left == 2
+                    && self.root.phase == Phase::Build
+                    && {
+                        late += 1;
+                        late > knob(31, 99.0) as usize
+                    })
+            {
                 break;
             }
             turns = turns.max(1);

@@ -32,6 +32,8 @@ impl Edge {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
     pub visits: u32,
+    /// What a network expects for the mover.
+    pub value: f32,
     /// Empty until the node is expanded.
     pub edges: Range<usize>,
 }
