@@ -15,7 +15,7 @@ MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PAGES = [page for page in MANUAL if BLOCK.search(page.read_text(encoding="utf-8"))]
 # What the extras and the examples install.
 OPTIONAL = {
-    *("PIL", "gymnasium", "loky", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
+    *("PIL", "gymnasium", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
     *("resvg_py", "sb3_contrib", "stable_baselines3", "starlette", "torch", "uvicorn"),
 }
 # Ray starts a cluster through `ray.init`, also when it does so unasked.

@@ -98,7 +98,6 @@ def test_a_failure_stops_the_games_in_other_threads():
 
 
 def test_python_bots_use_processes_by_default(request, tmp_path, caplog):
-    pytest.importorskip("loky")
 
     class Local(Traced):
         pick = staticmethod(lambda actions: actions[-1])
@@ -117,19 +116,11 @@ def test_python_bots_use_processes_by_default(request, tmp_path, caplog):
 
 
 @pytest.mark.parametrize(
-    ("kind", "hidden", "reason"),
-    [
-        (Locked, None, "cannot be copied"),
-        (Homebound, None, "cannot be loaded"),
-        (First, "loky", "'parallel' extra"),
-    ],
+    ("kind", "reason"), [(Locked, "cannot be copied"), (Homebound, "cannot be loaded")]
 )
-def test_what_cannot_use_processes_plays_here(request, monkeypatch, caplog, kind, hidden, reason):
-    pytest.importorskip("loky")
+def test_what_cannot_use_processes_plays_here(request, caplog, kind, reason):
     expected = records([kind(), Moody()])
     request.getfixturevalue("two_cores")
-    if hidden:
-        monkeypatch.setitem(sys.modules, hidden, None)
     assert records([kind(), Moody()]) == expected
     assert "one core" in caplog.text
     assert reason in caplog.text
@@ -143,7 +134,6 @@ def test_a_short_series_starts_no_process(two_cores, monkeypatch, caplog):
 
 
 def test_a_worker_that_dies_is_an_error(two_cores, tmp_path):
-    pytest.importorskip("loky")
     (fuse := tmp_path / "fuse").touch()
     with pytest.raises(BrokenExecutor):
         records([Dying(fuse), First()])
@@ -160,7 +150,6 @@ def _alive(process):
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
 def test_a_stopped_script_leaves_no_worker_behind(tmp_path, stop):
     """The script has no `__main__` guard, and its workers are stuck in the middle of a move."""
-    pytest.importorskip("loky")
     (traces := tmp_path / "traces").mkdir()
     (script := tmp_path / "script.py").write_text(
         "import signal, sys, colorcore as cc\n"

@@ -40,7 +40,6 @@ def test_searches_share_the_cores_through_threads(request, monkeypatch):
 
 
 def test_a_lambda_as_evaluator_reaches_the_processes(request, caplog):
-    pytest.importorskip("loky")
     bot = SearchBot(simulations=20, evaluator=lambda seen, masks: (masks, seen[:, -1, :2]))
     expected = records(bot)
     request.getfixturevalue("two_cores")

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from colorcore import _native
-from colorcore.extras import require
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
@@ -53,7 +52,9 @@ class Threads(Executor):
 @contextmanager
 def processes(workers: int) -> Iterator[Executor]:
     """loky neither forks nor runs the main script again, so a script needs no `__main__` guard."""
-    pool = require("loky", "parallel").ProcessPoolExecutor(
+    import loky
+
+    pool = loky.ProcessPoolExecutor(
         workers,
         # Where a worker cannot notice that its parent was killed, it leaves when it has been idle.
         timeout=300,

@@ -104,6 +104,6 @@ def _play_in_processes(
                 entrant.pack()
                 pool.submit(type(entrant).unpack, entrant).result()
         except Exception as error:
-            return str(error) if isinstance(error, (SetupError, ImportError)) else explain(error)
+            return str(error) if isinstance(error, SetupError) else explain(error)
         tasks.play_on(pool, 2 * workers, series, numbers, take)
     return None
