@@ -17,12 +17,13 @@ run: build
 
 test: lint
 	cargo test --locked -p colorcore
-	"$(BIN)/python" -m pytest -n 2 $(if $(EXTRAS),--forbid-skips)
+	"$(BIN)/python" -m pytest -n auto --maxprocesses 4 $(if $(EXTRAS),--forbid-skips)
+	$(if $(EXTRAS),"$(BIN)/python" -m pytest -m packaging --forbid-skips)
 
 lint: tools build $(if $(EXTRAS),extras)
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
-	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples)
+	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples benches/strength.py)
 	"$(BIN)/python" -m mypy.stubtest colorcore._native
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings

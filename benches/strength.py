@@ -188,8 +188,8 @@ ROWS: dict[str, tuple[str, int, Callable[[int, int, Bot], None]]] = {
     "ismcts": ("against OpenSpiel's ISMCTS, 100 ms each", 100, against_openspiel),
     "greedy-5ms": ("5 ms against GreedyBot", 400, partial(against, 0.005, [GreedyBot()])),
     "itself": ("100 ms against 5 ms", 400, partial(against, 0.1, [SearchBot(seconds=0.005)])),
-    "three": ("100 ms against two GreedyBots", 402, partial(against, 0.1, [GreedyBot()] * 2)),
-    "four": ("100 ms against three GreedyBots", 400, partial(against, 0.1, [GreedyBot()] * 3)),
+    "three": ("20 ms against two GreedyBots", 402, partial(against, 0.02, [GreedyBot()] * 2)),
+    "four": ("20 ms against three GreedyBots", 400, partial(against, 0.02, [GreedyBot()] * 3)),
     "budget": ("how well a time budget is kept", 5, budgets),
     **{
         f"first-{players}": (f"the seats of {players}", 60_000, partial(first_player, players))

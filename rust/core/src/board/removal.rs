@@ -78,11 +78,12 @@ impl Sieve {
     #[inline(always)]
     pub fn passes(&mut self, cpu: impl Cpu, board: &Board, tile: usize, removal: Removal) -> bool {
         let (bit, others) = (1 << tile, board.present & !(1 << tile));
-        if board.splits(tile) {
-            self.cuts |= bit;
-            false
-        } else if board.sees_out(cpu, board.point(tile), others) {
-            true
+        // Asked first, so that it is worked out while the flood's branches are being guessed.
+        let clear = board.sees_out(cpu, board.point(tile), others);
+        let splits = board.splits(tile);
+        self.cuts |= u32::from(splits) << tile;
+        if clear | splits {
+            !splits
         } else if removal == Removal::Edge {
             board.on_edge(board.present) & bit != 0
         } else if board.is_wedged(tile, others) {

@@ -13,7 +13,6 @@ use crate::rng::Rng;
 
 use super::budget::Meter;
 use super::evidence::Decision;
-use super::knob;
 
 /// What a view hides, as it may be.
 #[derive(Clone, Copy)]
@@ -36,6 +35,8 @@ impl World {
 /// The most steps of the walk, and the most worlds that it keeps.
 const MAX_STEPS: usize = 20_000;
 const MAX_WORLDS: usize = 1024;
+/// About how many steps lie between two heatings.
+const PERIOD: usize = 1500;
 
 /// The log-likelihood of some decisions for a greedy and for a roughly greedy player, each
 /// relative to that for a random one.
@@ -143,7 +144,7 @@ impl Walk {
         World {
             cards: std::array::from_fn(|player| self.dealt(player, 2) - self.played),
             greedy: self.fits.map(|[first, second]| {
-                first[0] + second[0] > (first[1] + second[1]).max(0.0) + knob(30, 1.0)
+                first[0] + second[0] > (first[1] + second[1]).max(0.0) + 1.0
             }),
         }
     }
@@ -152,11 +153,11 @@ impl Walk {
 /// Hands that fit the view, the likelier ones more often. Spends a small part of the budget.
 pub(super) fn worlds(view: &View, meter: &Meter, rng: &mut Rng) -> Vec<World> {
     let mut walk = Walk::new(view, rng);
-    let steps = ((knob(2, 10.0) * meter.size()).min(knob(3, 250.0) * meter.size().sqrt()) as usize)
-        .clamp(8, MAX_STEPS);
+    let steps =
+        ((10.0 * meter.size()).min(250.0 * meter.size().sqrt()) as usize).clamp(8, MAX_STEPS);
     // A walk can get stuck with one good explanation. Heat frees it, so it is heated now and then,
     // and worlds are only taken once it has cooled.
-    let period = steps / (steps / knob(28, 1500.0) as usize).max(1);
+    let period = steps / (steps / PERIOD).max(1);
     let mut worlds = Vec::new();
     if walk.places.first().is_some_and(|(_, owner)| owner.is_some()) {
         tuned!(|cpu| {
@@ -166,7 +167,7 @@ pub(super) fn worlds(view: &View, meter: &Meter, rng: &mut Rng) -> Vec<World> {
             let mut likelihood = walk.likelihood();
             for step in 0..steps {
                 let warmth = 1.0 - (step % period) as f32 / (0.5 * period as f32);
-                likelihood = walk.step(cpu, likelihood, 1.0 + knob(29, 1.5) * warmth.max(0.0), rng);
+                likelihood = walk.step(cpu, likelihood, 1.0 + 1.5 * warmth.max(0.0), rng);
                 if warmth < 0.0 {
                     worlds.push(walk.world());
                 }

@@ -5,7 +5,8 @@ use crate::game::{Action, Phase, Position, Preview, Step};
 use crate::rng::Rng;
 use crate::rollout::appraiser::{Appraiser, Stakes};
 
-use super::knob;
+/// What each further placement with the same sizes is taken to lose, in points.
+const REPEAT_PENALTY: f32 = 0.6;
 
 /// An action, and how many points it seems to lose against the best at first sight.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,7 @@ pub(super) fn candidates(
         appraisers.push(Appraiser::new(cpu, stakes));
     }
 
-    let repeat = if position.phase == Phase::Build { knob(4, 0.4) } else { 0.0 };
+    let repeat = if position.phase == Phase::Build { REPEAT_PENALTY } else { 0.0 };
     let mut outcomes: Vec<([u8; 4], f32)> = Vec::new();
     let (mut tiles, mut cards) = (Vec::with_capacity(previews.len()), Vec::new());
     for Preview { action, sizes, points } in previews {
@@ -64,13 +65,15 @@ pub(super) fn candidates(
     let least = |all: &[Candidate]| all.iter().map(|one| one.regret).fold(f32::INFINITY, f32::min);
     let (best_tile, best_card) = (least(&tiles), least(&cards));
     let surplus = -best_card - f32::from(stakes[0].threshold) + 0.5;
-    let (for_tiles, for_cards) =
-        (surplus.clamp(0.0, knob(5, 4.0)), (-surplus).max(0.0) * knob(6, 0.3));
-    tiles.iter_mut().for_each(|one| one.regret += for_tiles - best_tile);
-    tiles.extend(cards.into_iter().map(|one| Candidate {
-        regret: (one.regret - best_card) * knob(7, 0.5) + for_cards,
-        ..one
-    }));
+    let (for_tiles, for_cards) = (surplus.clamp(0.0, 4.0), (-surplus).max(0.0) * 0.3);
+    for one in &mut tiles {
+        one.regret += for_tiles - best_tile;
+    }
+    tiles.extend(
+        cards
+            .into_iter()
+            .map(|one| Candidate { regret: (one.regret - best_card) * 0.5 + for_cards, ..one }),
+    );
     let by_regret = |x: &Candidate, y: &Candidate| x.regret.total_cmp(&y.regret);
     if tiles.len() > most {
         tiles.select_nth_unstable_by(most, by_regret);

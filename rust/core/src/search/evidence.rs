@@ -6,7 +6,8 @@ use crate::pieces::{Card, Cards, Sizes};
 use crate::rollout::appraiser::{Appraiser, Stakes};
 use crate::rollout::greedy::best_cards;
 
-use super::knob;
+/// A roughly greedy player is `e` times less likely to choose sizes that are worth this much less.
+const SLACK: f32 = 0.6;
 
 /// An action of an opponent, and the choice that they had.
 pub(super) struct Decision {
@@ -37,7 +38,8 @@ impl Decision {
         Self { stakes, played: position.played, sizes, card, outcomes }
     }
 
-    /// How much likelier than by chance the decision is, for a player who was dealt these cards.
+    /// How much likelier than by chance the decision is, for a greedy and for a roughly greedy
+    /// player who was dealt these cards. Neither is ever 0: anyone may step out of character.
     #[inline(always)]
     pub fn odds(&self, cpu: impl Cpu, dealt: Cards) -> [f32; 2] {
         let own = dealt - self.played;
@@ -52,7 +54,7 @@ impl Decision {
             let stakes = Stakes { own, unseen: Cards::ALL - self.played - own, ..self.stakes };
             let appraiser = Appraiser::new(cpu, stakes);
             let chosen = appraiser.value(cpu, self.outcomes[0]);
-            let sharpness = appraiser.unit() / knob(0, 0.6);
+            let sharpness = appraiser.unit() / SLACK;
             let (mut better, mut equal, mut weights) = (0u32, 1u32, 1.0);
             for &sizes in &self.outcomes[1..] {
                 let lead = appraiser.value(cpu, sizes) - chosen;
@@ -61,7 +63,7 @@ impl Decision {
                 weights += rough_exp(lead as f32 * sharpness);
             }
             let count = self.outcomes.len() as f32;
-            odds[0] *= knob(1, 0.03) + if better == 0 { count / equal as f32 } else { 0.0 };
+            odds[0] *= 0.03 + if better == 0 { count / equal as f32 } else { 0.0 };
             odds[1] *= 0.1 + 0.9 * count / weights;
         }
         odds

@@ -156,19 +156,20 @@ fn add_noise(edges: &mut [Edge], part: f32, rng: &mut Rng) {
 }
 
 pub(super) fn search(search: &Search, view: &View, guidance: Guidance) -> Result<Analysis> {
+    let Guidance { evaluator, batch_size } = guidance;
     let (mut meter, mut poll) = (Meter::start(search.budget), search.workers.poll());
     let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
     let (root, worlds) = (view.stand_in().position(), worlds(view, &meter, &mut rng));
     let (mut tree, start) = (Tree::new(TREE_ROOM), Instant::now());
     let first = descend(&mut tree, root, worlds[0], &mut rng);
-    settle(&mut tree, &[first], guidance.evaluator)?;
+    settle(&mut tree, &[first], evaluator)?;
     let (root_edges, mut pace) = (0..tree.edges.len(), start.elapsed());
     add_noise(&mut tree.edges, search.root_noise, &mut rng);
 
     while meter.simulations == 0 || meter.left_until(1.0, pace) > 0 {
         poll.check()?;
         // A batch stays small beside the tree, or it would be chosen blindly.
-        let most = (guidance.batch_size as u64).min(4 + meter.simulations);
+        let most = (batch_size as u64).min(4 + meter.simulations);
         let left = meter.left_until(1.0, pace);
         let count = most.min(if meter.is_timed() { left / 2 } else { left }).max(1);
         let start = Instant::now();
@@ -178,7 +179,7 @@ pub(super) fn search(search: &Search, view: &View, guidance: Guidance) -> Result
             descend(&mut tree, root, worlds[(sample % pool) as usize], &mut rng.fork(sample))
         };
         let batch: Vec<_> = (meter.simulations..meter.simulations + count).map(simulate).collect();
-        settle(&mut tree, &batch, guidance.evaluator)?;
+        settle(&mut tree, &batch, evaluator)?;
         meter.simulations += count;
         pace = (start.elapsed() / count as u32).max(Duration::from_nanos(50));
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::cpu::tuned;
 use crate::error::Result;
-use crate::game::{Phase, View};
+use crate::game::View;
 use crate::parallel::Workers;
 use crate::rng::{Rng, Stream};
 use crate::rollout::appraiser::Stakes;
@@ -15,15 +15,19 @@ use crate::rollout::appraiser::Stakes;
 use super::beliefs::worlds;
 use super::budget::Meter;
 use super::candidates::{Candidate, candidates};
-use super::simulation::Stage;
+use super::simulation::{Stage, horizon};
 use super::solver::Tables;
 use super::tree::Tree;
-use super::{Analysis, Search, knob};
+use super::{Analysis, Search};
 
 /// The edges that one candidate's tree may have: about 10 MB with their nodes.
 const TREE_ROOM: usize = 1 << 18;
 /// The longest that a search goes without looking at the clock and for Ctrl-C.
 const SWEEP: Duration = Duration::from_millis(20);
+
+const MAX_CANDIDATES: usize = 48;
+/// What a point of first impression adds to a candidate's sum of rewards.
+const TRUST: f32 = 0.35;
 
 struct Arm {
     candidate: Candidate,
@@ -48,14 +52,13 @@ impl Arm {
 
     /// The first impression counts like a few samples.
     fn merit(&self) -> f64 {
-        (self.total - f64::from(knob(22, 0.2) * self.candidate.regret)) / self.visits.max(1) as f64
+        (self.total - f64::from(TRUST * self.candidate.regret)) / self.visits.max(1) as f64
     }
 }
 
 fn first_candidates(search: &Search, stage: &Stage, size: f32, rng: &mut Rng) -> Vec<Candidate> {
     let stakes: Vec<_> = (0..16).map(|sample| Stakes::open(&stage.position(sample))).collect();
-    let per = if stage.root.phase == Phase::Build { knob(23, 0.8) } else { knob(24, 1.0) };
-    let most = ((per * size.sqrt()) as usize).clamp(1, knob(25, 48.0) as usize);
+    let most = (size.sqrt() as usize).clamp(1, MAX_CANDIDATES);
     let noisy = search.root_noise > 0.0;
     let mut found = tuned!(|cpu| candidates(
         cpu,
@@ -79,7 +82,12 @@ pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
     let (mut meter, mut poll) = (Meter::start(search.budget), search.workers.poll());
     let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
     let worlds = worlds(view, &meter, &mut rng);
-    let stage = Stage { root: view.stand_in().position(), worlds: &worlds, rng: rng.fork(0) };
+    let stage = Stage {
+        root: view.stand_in().position(),
+        worlds: &worlds,
+        rng: rng.fork(0),
+        horizon: horizon(view.stand_in().position().players(), meter.size()),
+    };
     let arm = |candidate| Arm {
         candidate,
         tree: Tree::new(TREE_ROOM),

@@ -74,10 +74,3 @@ impl Search<'_> {
         guided::search(self, view, guidance)
     }
 }
-
-pub(crate) fn knob(index: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..40).map(|n| std::env::var(format!("K{n}")).ok().and_then(|v| v.parse().ok())).collect()
-    });
-    KNOBS[index].unwrap_or(default)
-}

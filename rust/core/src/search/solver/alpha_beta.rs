@@ -34,11 +34,11 @@ fn most_points(cpu: impl Cpu, hand: Cards, sizes: Sizes, plays: u32) -> i32 {
 
 impl<'a> AlphaBeta<'a> {
     pub fn new(
-        position: Position,
+        position: &Position,
         tables: &'a mut Tables,
         check: &'a mut dyn FnMut() -> Result<()>,
     ) -> Self {
-        Self { position, tables, check, nodes: 0 }
+        Self { position: *position, tables, check, nodes: 0 }
     }
 
     /// The one call that is not inlined, since it recurses.

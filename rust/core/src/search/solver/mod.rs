@@ -48,7 +48,7 @@ pub(super) fn solve_with(
     position: &Position,
     check: &mut dyn FnMut() -> Result<()>,
 ) -> Result<Solution> {
-    let mut search = AlphaBeta::new(*position, tables, check);
+    let mut search = AlphaBeta::new(position, tables, check);
     let (mut lower, mut upper, mut guess, mut best) =
         (i32::from(i16::MIN), i32::from(i16::MAX), 0, None);
     while position.phase != Phase::Over && lower < upper {
