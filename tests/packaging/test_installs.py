@@ -92,3 +92,23 @@ def test_the_base_install_brings_only_numpy_and_tqdm(oldest):
 def test_the_command_runs_on_the_base_install(oldest, arguments):
     result = json.loads(oldest.run(oldest.command, *arguments))
     assert sum(result["win_rates"]) == pytest.approx(1)
+
+
+BOOLEANS = """
+import json, numpy, colorcore
+
+def refuses(call):
+    try:
+        call(numpy.True_)
+    except TypeError:
+        return True
+    return False
+
+game = colorcore.Game(seed=1)
+print(json.dumps([refuses(game.is_legal), refuses(game.view)]))
+"""
+
+
+def test_a_boolean_of_the_oldest_numpy_is_no_integer(oldest):
+    # Unlike the newest, it has `__index__`.
+    assert oldest.evaluate(BOOLEANS) == [True, True]

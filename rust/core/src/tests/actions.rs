@@ -1,6 +1,6 @@
 //! Action ids, the ways to list them, and the reasons for refusing one.
 
-use crate::{Action, Game, Layout, Move, NUM_ACTIONS, Reason};
+use crate::{Action, Cards, Game, Layout, Move, NUM_ACTIONS, Reason};
 
 use super::samples::{EXAMPLE, WEDGED, begin, building, dismantling, one, positions};
 
@@ -45,6 +45,14 @@ fn an_id_and_its_move_lead_to_each_other() {
         for action in position.legal_actions().into_iter().rev().step_by(5).take(30) {
             assert_eq!(position.action_of(position.move_of(action).unwrap()), Ok(action));
         }
+    }
+}
+
+#[test]
+fn each_cards_id_names_that_very_card() {
+    let game = begin(&building());
+    for (id, card) in (4640..).zip(Cards::ALL.iter()) {
+        assert_eq!(game.position().move_of(Action(id)), Ok(Move::Score(card)));
     }
 }
 
