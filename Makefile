@@ -23,14 +23,15 @@ test: lint
 lint: tools build $(if $(EXTRAS),extras)
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
-	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples benches/strength.py)
+	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples benches/chart.py benches/endgames.py benches/strength.py)
 	"$(BIN)/python" -m mypy.stubtest colorcore._native
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 bench: tools build extras
 	"$(BIN)/python" -m pip install --quiet --group bench
-	"$(BIN)/python" -m pytest benches
+	mkdir -p .benchmarks
+	"$(BIN)/python" -m pytest benches --benchmark-json .benchmarks/last.json
 
 build: .venv/ready
 	"$(BIN)/maturin" develop --release --locked --quiet

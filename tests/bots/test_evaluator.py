@@ -6,7 +6,7 @@ from colorcore.bots import SearchBot
 
 from tests.bots.test_search import played, view_of
 
-SEATS, SCORE = 38, 22
+PLAYED, SEATS, SCORE = 33, 38, 22
 
 
 def uniform(observations, masks):
@@ -77,6 +77,30 @@ def test_it_repeats_and_root_noise_depends_on_the_seed():
         return bot.analyze(view).visits.tolist()
 
     assert visits(1) == visits(1) != visits(2)
+
+
+def test_equal_priors_favour_no_ids_and_try_the_cards():
+    game = cc.Game(seed=1)
+    while not any(isinstance(move, cc.Score) for move in game.legal_moves()[100:]):
+        game.play(game.legal_actions()[len(game.history)])
+    analysis = SearchBot(simulations=40, seed=1, evaluator=uniform).analyze(view_of(game))
+    assert analysis.visits[-1] > 0
+    assert analysis.visits[64:-5].sum() > 0
+
+    game.undo()
+    cards_seen = []
+
+    def evaluator(observations, masks):
+        cards_seen.append(observations[:, PLAYED].sum())
+        return uniform(observations, masks)
+
+    SearchBot(simulations=1000, seed=1, evaluator=evaluator).analyze(view_of(game))
+    assert sum(cards_seen) > 0
+
+
+def test_values_beyond_a_reward_are_clipped():
+    bot = SearchBot(simulations=30, evaluator=lambda _, m: (m, np.full((len(m), 2), 50.0)))
+    assert bot.analyze(cc.Game().view(0)).values.max() == 1
 
 
 def test_all_zero_priors_count_as_equal():

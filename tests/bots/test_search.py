@@ -109,15 +109,27 @@ def test_any_time_budget_gives_a_legal_move(seconds):
         assert game.is_legal(SearchBot(seconds=seconds, threads=2).choose(view_of(game)))
 
 
+def test_drawing_moves_by_their_visits_still_plays_well():
+    class Drawing:
+        def __init__(self):
+            self.search, self.dice = SearchBot(simulations=100), random.Random()
+
+        def choose(self, view):
+            analysis = self.search.analyze(view)
+            return self.dice.choices(analysis.actions, analysis.visits.tolist())[0]
+
+    assert cc.arena([Drawing(), GreedyBot()], 30, seed=1).win_rates[0] > 0.55
+
+
 def test_root_noise_varies_what_is_tried():
-    view = view_of(played(moves=20))
+    view = view_of(played(moves=10))
 
     def tried(noise):
         bots = [SearchBot(simulations=50, seed=seed, root_noise=noise) for seed in range(20)]
         visited = sum(bot.analyze(view).visits for bot in bots) > 0
         return {tuple(sizes) for sizes in view.preview().sizes[visited]}
 
-    assert len(tried(1.0)) > len(tried(0.0))
+    assert tried(1.0) - tried(0.0)
 
 
 def test_it_takes_only_a_view_of_the_player_to_move():

@@ -9,16 +9,14 @@ MAX_SECONDS = 86_400
 MAX_SIMULATIONS = 10**9
 
 
-def real(name: str, value: object, most: float) -> float:
+def real(name: str, value: object, most: float, *, zero: bool = True) -> float:
     if isinstance(value, bool) or not isinstance(value, (int, float, Real)):
         raise checks.wrong_type(name, "a number", value)
-    if not 0 <= value <= most:  # type: ignore[operator]
-        raise SetupError(f"{name} must be 0 to {most}, not {checks.shown(value)}")
+    if not 0 <= value <= most or not (zero or value):  # type: ignore[operator]
+        wanted = f"0 to {most}" if zero else f"above 0 and at most {most}"
+        raise SetupError(f"{name} must be {wanted}, not {checks.shown(value)}")
     return float(value)
 
 
 def checked_seconds(value: object) -> float:
-    seconds = real("seconds", value, MAX_SECONDS)
-    if not seconds:
-        raise SetupError("seconds must be more than 0")
-    return seconds
+    return real("seconds", value, MAX_SECONDS, zero=False)

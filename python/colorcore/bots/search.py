@@ -20,7 +20,7 @@ _MAX_BATCH = 4096
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """Every legal action (n,), the simulations that began with it, and their mean reward.
+    """Every legal action (n,), the simulations credited to it, and its mean reward.
 
     The first of the most visited is the choice. An action without visits has the value -1.
     """

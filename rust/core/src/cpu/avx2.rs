@@ -17,7 +17,8 @@ impl Avx2 {
     #[inline]
     pub fn detect() -> Option<Self> {
         static PRESENT: LazyLock<bool> = LazyLock::new(|| {
-            is_x86_feature_detected!("avx2")
+            !cfg!(feature = "portable")
+                && is_x86_feature_detected!("avx2")
                 && is_x86_feature_detected!("bmi1")
                 && is_x86_feature_detected!("bmi2")
                 && is_x86_feature_detected!("lzcnt")

@@ -158,7 +158,7 @@ pub(super) fn worlds(view: &View, meter: &Meter, rng: &mut Rng) -> Vec<World> {
     // A walk can get stuck with one good explanation. Heat frees it, so it is heated now and then,
     // and worlds are only taken once it has cooled.
     let period = steps / (steps / PERIOD).max(1);
-    let mut worlds = Vec::new();
+    let (mut worlds, mut warm) = (Vec::new(), Vec::new());
     if walk.places.first().is_some_and(|(_, owner)| owner.is_some()) {
         tuned!(|cpu| {
             for index in 0..8 {
@@ -168,14 +168,16 @@ pub(super) fn worlds(view: &View, meter: &Meter, rng: &mut Rng) -> Vec<World> {
             for step in 0..steps {
                 let warmth = 1.0 - (step % period) as f32 / (0.5 * period as f32);
                 likelihood = walk.step(cpu, likelihood, 1.0 + 1.5 * warmth.max(0.0), rng);
-                if warmth < 0.0 {
-                    worlds.push(walk.world());
-                }
+                if warmth < 0.0 { &mut worlds } else { &mut warm }.push(walk.world());
                 if step % 32 == 31 && meter.is_late(0.5) {
                     break;
                 }
             }
         });
+    }
+    if worlds.len() < 32 {
+        // Time ran out before the walk cooled. Rough guesses are better than trusting one.
+        worlds.extend(&warm[warm.len() / 2..]);
     }
     worlds.push(walk.world());
     rng.shuffle(&mut worlds);

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::cpu::tuned;
 use crate::error::{Result, ensure};
-use crate::game::{NUM_ACTIONS, Phase, Position, View};
+use crate::game::{NUM_ACTIONS, Phase, Position, Step, View};
 use crate::observation::{OBSERVATION_COLUMNS, OBSERVATION_ROWS, Observation};
 use crate::rng::{Rng, Stream};
 
@@ -84,11 +84,14 @@ fn descend(tree: &mut Tree, root: &Position, world: World, draws: &mut Rng) -> P
 }
 
 /// The legal actions with their priors, which then sum to 1. All zero counts as all equal.
-fn edges(position: &Position, priors: &[f32], most: usize) -> Vec<Edge> {
+fn edges(position: &Position, priors: &[f32], most: usize, rng: &mut Rng) -> Vec<Edge> {
     let legal = position.legal_actions().into_iter();
     let mut edges: Vec<_> =
         legal.map(|action| Edge::new(action, priors[usize::from(action.0)])).collect();
-    edges.sort_by(|x, y| y.prior.total_cmp(&x.prior));
+    // Among equal priors, the few cards come before the many placements, and chance orders the rest.
+    rng.shuffle(&mut edges);
+    let is_card = |edge: &Edge| matches!(edge.action.step(), Step::Score(_));
+    edges.sort_by(|x, y| y.prior.total_cmp(&x.prior).then_with(|| is_card(y).cmp(&is_card(x))));
     edges.truncate(most);
     let (sum, count) =
         (edges.iter().map(|edge| f64::from(edge.prior)).sum::<f64>(), edges.len() as f32);
@@ -99,7 +102,7 @@ fn edges(position: &Position, priors: &[f32], most: usize) -> Vec<Edge> {
 }
 
 /// Asks the network about the leaves that are not over, expands them, and backs up their values.
-fn settle(tree: &mut Tree, batch: &[Pending], evaluator: Evaluator) -> Result<()> {
+fn settle(tree: &mut Tree, batch: &[Pending], evaluator: Evaluator, rng: &mut Rng) -> Result<()> {
     let open: Vec<_> = batch
         .iter()
         .map(|leaf| &leaf.position)
@@ -113,12 +116,17 @@ fn settle(tree: &mut Tree, batch: &[Pending], evaluator: Evaluator) -> Result<()
         position.observe(position.current_player(), &mut leaves.observations[row]);
         position.write_mask(&mut leaves.masks[row]);
     }
-    let (priors, values) = if open.is_empty() { Default::default() } else { evaluator(leaves)? };
+    let (priors, mut values): (Vec<f32>, Vec<f32>) =
+        if open.is_empty() { Default::default() } else { evaluator(leaves)? };
     let players = batch[0].position.players();
     ensure!(
         priors.len() == open.len() * NUM_ACTIONS && values.len() == open.len() * players,
         "the evaluator must return {NUM_ACTIONS} priors and {players} values for each leaf"
     );
+
+    for value in &mut values {
+        *value = value.clamp(-1.0, 1.0);
+    }
 
     let mut row = 0;
     for Pending { position, key, path } in batch {
@@ -134,7 +142,10 @@ fn settle(tree: &mut Tree, batch: &[Pending], evaluator: Evaluator) -> Result<()
             {
                 node.value = values[row * players];
                 let most = if path.is_empty() { NUM_ACTIONS } else { MAX_EDGES };
-                tree.expand(*key, edges(position, &priors[row * NUM_ACTIONS..], most).into_iter());
+                tree.expand(
+                    *key,
+                    edges(position, &priors[row * NUM_ACTIONS..], most, rng).into_iter(),
+                );
             }
             row += 1;
         }
@@ -162,7 +173,7 @@ pub(super) fn search(search: &Search, view: &View, guidance: Guidance) -> Result
     let (root, worlds) = (view.stand_in().position(), worlds(view, &meter, &mut rng));
     let (mut tree, start) = (Tree::new(TREE_ROOM), Instant::now());
     let first = descend(&mut tree, root, worlds[0], &mut rng);
-    settle(&mut tree, &[first], evaluator)?;
+    settle(&mut tree, &[first], evaluator, &mut rng)?;
     let (root_edges, mut pace) = (0..tree.edges.len(), start.elapsed());
     add_noise(&mut tree.edges, search.root_noise, &mut rng);
 
@@ -179,10 +190,10 @@ pub(super) fn search(search: &Search, view: &View, guidance: Guidance) -> Result
             descend(&mut tree, root, worlds[(sample % pool) as usize], &mut rng.fork(sample))
         };
         let batch: Vec<_> = (meter.simulations..meter.simulations + count).map(simulate).collect();
-        settle(&mut tree, &batch, evaluator)?;
+        settle(&mut tree, &batch, evaluator, &mut rng)?;
         meter.simulations += count;
         pace = (start.elapsed() / count as u32).max(Duration::from_nanos(50));
     }
     let tried = tree.edges[root_edges].iter();
-    Ok(Analysis::new(view, tried.map(|edge| (edge.action, edge.visits.into(), edge.total))))
+    Ok(Analysis::new(view, tried.map(|edge| (edge.action, edge.visits.into(), edge.mean()))))
 }

@@ -20,14 +20,17 @@ use super::solver::Tables;
 use super::tree::Tree;
 use super::{Analysis, Search};
 
-/// The edges that one candidate's tree may have: about 10 MB with their nodes.
-const TREE_ROOM: usize = 1 << 18;
+/// The edges that all trees together may have: about 100 MB with their nodes.
+const TREE_ROOM: usize = 1 << 21;
 /// The longest that a search goes without looking at the clock and for Ctrl-C.
 const SWEEP: Duration = Duration::from_millis(20);
 
 const MAX_CANDIDATES: usize = 48;
 /// What a point of first impression adds to a candidate's sum of rewards.
 const TRUST: f32 = 0.35;
+
+/// A deficit in reward that costs a dropped action all but `1 / e` of its visits.
+const TOLERANCE: f64 = 0.01;
 
 struct Arm {
     candidate: Candidate,
@@ -36,6 +39,8 @@ struct Arm {
     tables: Option<Tables>,
     visits: u64,
     total: f64,
+    /// How far it was behind the leader when they last had the same samples.
+    deficit: f64,
 }
 
 impl Arm {
@@ -69,8 +74,10 @@ fn first_candidates(search: &Search, stage: &Stage, size: f32, rng: &mut Rng) ->
     ));
     if noisy {
         // Gumbel noise draws the candidates as a softmax would, so any action may get its turn.
+        // At 1 they are drawn uniformly.
         for one in &mut found {
-            one.regret += 4.0 * search.root_noise * (1e-9 - rng.unit().ln()).ln();
+            let noise = 4.0 * (1e-9 - rng.unit().ln()).ln();
+            one.regret += search.root_noise * (noise - one.regret);
         }
         found.sort_by(|x, y| x.regret.total_cmp(&y.regret));
         found.truncate(most);
@@ -90,16 +97,18 @@ pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
     };
     let arm = |candidate| Arm {
         candidate,
-        tree: Tree::new(TREE_ROOM),
+        tree: Tree::new(0),
         tables: stage.tables(meter.size()),
         visits: 0,
         total: 0.0,
+        deficit: 0.0,
     };
     let mut arms: Vec<Arm> =
         first_candidates(search, &stage, meter.size(), &mut rng).into_iter().map(arm).collect();
 
     let (mut alive, mut pace) = (arms.len(), Duration::from_micros(50));
     loop {
+        arms[..alive].iter_mut().for_each(|arm| arm.tree.room = TREE_ROOM / alive);
         let rounds = alive.next_power_of_two().ilog2().max(1);
         let until = meter.spent() + (1.0 - meter.spent()) / f64::from(rounds);
         loop {
@@ -125,6 +134,8 @@ pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
             meter.simulations += work;
         }
         arms[..alive].sort_by(|x, y| y.merit().total_cmp(&x.merit()));
+        let leader = arms[0].merit();
+        arms[..alive].iter_mut().for_each(|arm| arm.deficit = leader - arm.merit());
         if rounds == 1 {
             break;
         }
@@ -136,5 +147,17 @@ pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
         &meter,
         if meter.is_timed() { 1 } else { meter.left_until(1.0, pace).max(1) },
     );
-    Ok(Analysis::new(view, arms.iter().map(|arm| (arm.candidate.action, arm.visits, arm.total))))
+    Ok(report(view, &arms))
+}
+
+/// Halving spends as much on a bad action as on a good one of its round, so its counts are no
+/// policy. A dropped action keeps fewer the further it was behind, and the choice gets the rest.
+fn report(view: &View, arms: &[Arm]) -> Analysis {
+    let deserved = |arm: &Arm| (arm.visits as f64 * (-arm.deficit / TOLERANCE).exp()).ceil() as u64;
+    let mut credits: Vec<u64> = arms.iter().map(|arm| deserved(arm).min(arm.visits)).collect();
+    credits[0] += arms.iter().map(|arm| arm.visits).sum::<u64>() - credits.iter().sum::<u64>();
+    let entry = |(arm, credit): (&Arm, u64)| {
+        (arm.candidate.action, credit, (arm.total / arm.visits as f64) as f32)
+    };
+    Analysis::new(view, arms.iter().zip(credits).map(entry))
 }

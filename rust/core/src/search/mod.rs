@@ -25,7 +25,7 @@ pub struct Search<'a> {
     pub budget: Budget,
     /// With a budget in simulations, the result depends on this and on the view alone.
     pub seed: u64,
-    /// The part of the first move's prior that is replaced by noise, 0 to 1.
+    /// How much chance decides which first actions are tried, 0 to 1.
     pub root_noise: f32,
     /// Threads, and a way to stop.
     pub workers: Workers<'a>,
@@ -36,20 +36,20 @@ pub struct Search<'a> {
 pub struct Analysis {
     /// Ascending.
     pub actions: Vec<Action>,
-    /// The simulations that began with each. The first of the most visited is the choice.
+    /// The simulations credited to each. The first of the most visited is the choice.
     pub visits: Vec<u64>,
-    /// Their mean reward for the view's player, and -1 where there was none.
+    /// Each one's mean reward for the view's player, and -1 where there was none.
     pub values: Vec<f32>,
 }
 
 impl Analysis {
-    /// From each tried action with its visits and its sum of rewards.
-    fn new(view: &View, tried: impl Iterator<Item = (Action, u64, f64)>) -> Self {
+    /// From each tried action with its visits and its mean reward.
+    fn new(view: &View, tried: impl Iterator<Item = (Action, u64, f32)>) -> Self {
         let actions = view.stand_in().position().legal_actions();
         let (mut visits, mut values) = (vec![0; actions.len()], vec![-1.0; actions.len()]);
-        for (action, count, total) in tried.filter(|&(_, count, _)| count > 0) {
+        for (action, count, mean) in tried.filter(|&(_, count, _)| count > 0) {
             let index = actions.partition_point(|&other| other < action);
-            (visits[index], values[index]) = (count, (total / count as f64) as f32);
+            (visits[index], values[index]) = (count, mean);
         }
         Self { actions, visits, values }
     }

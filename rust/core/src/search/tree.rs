@@ -60,7 +60,7 @@ impl Hasher for Verbatim {
 pub(super) struct Tree {
     nodes: HashMap<u64, Node, BuildHasherDefault<Verbatim>>,
     pub edges: Vec<Edge>,
-    room: usize,
+    pub room: usize,
 }
 
 impl Tree {
