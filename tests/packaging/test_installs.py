@@ -79,11 +79,17 @@ def test_the_web_page_is_served_whole(installed):
             assert fetch(asset) == (ROOT / STATIC / asset).read_bytes(), asset
 
 
-def test_the_base_install_brings_only_numpy_and_tqdm(oldest):
+def test_the_base_install_is_light(oldest):
     code = "import json, importlib.metadata as m; "
     code += "print(json.dumps([d.name for d in m.distributions()]))"
     # On Windows, tqdm needs colorama.
-    assert set(oldest.evaluate(code)) - {"colorama"} == {"colorcore", "numpy", "tqdm"}
+    assert set(oldest.evaluate(code)) - {"colorama"} == {
+        "cloudpickle",
+        "colorcore",
+        "loky",
+        "numpy",
+        "tqdm",
+    }
 
 
 @pytest.mark.parametrize(
