@@ -18,7 +18,7 @@ run: build
 test: lint
 	cargo test --locked -p colorcore
 	"$(BIN)/python" -m pytest -n auto --maxprocesses 4 $(if $(EXTRAS),--forbid-skips)
-	$(if $(EXTRAS),"$(BIN)/python" -m pytest -m packaging --forbid-skips)
+	$(if $(EXTRAS),"$(BIN)/python" -m pytest tests/packaging -m packaging --forbid-skips)
 
 lint: tools build $(if $(EXTRAS),extras)
 	"$(BIN)/ruff" check

@@ -3,7 +3,6 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import SearchBot
-
 from tests.bots.test_search import played, view_of
 
 PLAYED, SEATS, SCORE = 33, 38, 22
