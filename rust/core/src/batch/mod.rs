@@ -120,6 +120,24 @@ impl Batch {
         }
     }
 
+    /// Refuses the first illegal action. In a large batch, reaching the games is most of the work.
+    fn check_actions(&self, actions: &[i64], picked: &[bool]) -> Result<()> {
+        let mut verdicts = vec![Ok(()); self.tables.len()];
+        self.fill(&mut verdicts, 2048, |row, table, verdict| {
+            if picked[row] {
+                *verdict = table.game.position().check(Action::from_id(actions[row]));
+            }
+        })?;
+        verdicts.into_iter().enumerate().try_for_each(|(row, verdict)| {
+            verdict.map_err(|reason| {
+                match self.tables[row].game.position().refusal(actions[row], reason) {
+                    Error::Illegal { what, .. } => reason.refuse(format_args!("row {row}: {what}")),
+                    other => other,
+                }
+            })
+        })
+    }
+
     /// Plays an action in each picked game, and deals anew those that end. If any action is
     /// illegal, no game moves.
     pub fn step(&mut self, actions: &[i64], picked: &[bool], out: Stepped) -> Result<()> {
@@ -130,15 +148,7 @@ impl Batch {
         for len in [rewards.len() / players, scores.len() / players, done.len()] {
             self.check_len("out", len)?;
         }
-        for (row, table) in self.tables.iter().enumerate().filter(|&(row, _)| picked[row]) {
-            let (position, id) = (table.game.position(), actions[row]);
-            position.check(Action::from_id(id)).map_err(|reason| {
-                match position.refusal(id, reason) {
-                    Error::Illegal { what, .. } => reason.refuse(format_args!("row {row}: {what}")),
-                    other => other,
-                }
-            })?;
-        }
+        self.check_actions(actions, picked)?;
 
         let workers = self.workers(1024);
         let seats = rewards.chunks_mut(PIECE * players).zip(scores.chunks_mut(PIECE * players));

@@ -14,7 +14,7 @@ use super::{Batch, PIECE, Table};
 type PreviewColumns<'a> = (&'a mut [i64], &'a mut [[i16; 4]], &'a mut [i16]);
 
 impl Batch {
-    fn fill<T: Send>(
+    pub(super) fn fill<T: Send>(
         &self,
         out: &mut [T],
         least: usize,
