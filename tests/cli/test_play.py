@@ -1,6 +1,7 @@
 """`colorcore play`: the game in the terminal, and starting the server."""
 
 import io
+import logging
 import os
 import re
 import socket
@@ -184,6 +185,14 @@ def test_a_taken_port_gets_a_plain_message(capsys):
 def test_an_empty_host_does_not_mean_every_address(capsys):
     assert cli.main(["play", "--host=", "--port=0", "--no-browser"]) == 1
     assert "the host is empty" in capsys.readouterr().err
+
+
+def test_the_server_leaves_the_logging_of_its_process_alone(server):
+    closed = []
+    handler = logging.Handler()
+    handler.close = lambda: closed.append(handler)
+    server.make_server(server.Hall(), "127.0.0.1")
+    assert not closed
 
 
 def test_the_server_listens_on_loopback_opens_the_browser_and_stops_quietly(

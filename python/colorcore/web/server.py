@@ -43,6 +43,8 @@ def address(host: str, port: int) -> str:
 def make_server(hall: Hall, host: str) -> uvicorn.Server:
     config = uvicorn.Config(
         make_app(hall, host),
+        # Uvicorn's own set-up would close every logging handler that the process has.
+        log_config=None,
         log_level="warning",
         lifespan="off",
         ws="none",
