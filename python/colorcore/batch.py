@@ -1,6 +1,5 @@
 """Many games, stepped in one call."""
 
-import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,6 +42,9 @@ class GameBatch:
             self._size, self._players, self._rules, self._seed, self._threads
         )
         self._policy_calls = 0
+        # Imported here because it would add 2 ms to `import colorcore`.
+        import threading
+
         # Sparse results are counted and then filled in; no other thread may step in between.
         self._lock = threading.RLock()
 

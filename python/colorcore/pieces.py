@@ -25,6 +25,8 @@ class Color(StrEnum):
 @total_ordering
 @dataclass(frozen=True, init=False, repr=False)
 class _Piece:
+    __slots__ = ("__weakref__", "name")
+
     name: str
 
     def __init__(self, name: str | Self) -> None:
@@ -51,10 +53,10 @@ class _Piece:
         return type(self), (self.name,)
 
 
-@dataclass(frozen=True, init=False, repr=False)
 class Tile(_Piece):
     """Three hexagons that meet in a point, named clockwise: `Tile("GBR") == Tile("RGB")`."""
 
+    __slots__ = ()
     _spell = staticmethod(_native.tile_name)
 
     @property
@@ -63,10 +65,10 @@ class Tile(_Piece):
         return Color(self.name[0]), Color(self.name[1]), Color(self.name[2])
 
 
-@dataclass(frozen=True, init=False, repr=False)
 class Card(_Piece):
     """`Card("R>B:G")`: if red is larger than blue, score green."""
 
+    __slots__ = ()
     _spell = staticmethod(_native.card_name)
 
     @property
