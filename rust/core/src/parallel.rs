@@ -27,8 +27,8 @@ impl Default for Workers<'_> {
     }
 }
 
-/// The cores that the process may use.
-pub(crate) fn cores() -> usize {
+/// The cores that the process may use, within a container's quota.
+pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 

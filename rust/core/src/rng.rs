@@ -1,5 +1,7 @@
 //! Random numbers. What a seed deals may never change, so no dependency gets to decide it.
 
+use crate::cpu::Cpu;
+
 /// What a generator is for. One seed gives each use unrelated numbers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Stream {
@@ -49,6 +51,12 @@ impl Rng {
     #[inline(always)]
     pub fn below(&mut self, bound: u32) -> u32 {
         ((u128::from(self.next()) * u128::from(bound)) >> 64) as u32
+    }
+
+    /// The index of a member of `set`, which is not empty.
+    #[inline(always)]
+    pub fn pick(&mut self, cpu: impl Cpu, set: u64) -> usize {
+        cpu.nth_bit(set, self.below(set.count_ones()))
     }
 
     /// A number above 0 and at most 1.

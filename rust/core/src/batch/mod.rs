@@ -60,7 +60,7 @@ impl Batch {
     /// The memory that each game takes.
     pub const GAME_BYTES: usize = size_of::<Table>();
 
-    /// Deals `size` games. `threads` is as in [`Workers`].
+    /// Deals `size` games. Later calls use the threads of `workers` too, but cannot be stopped.
     pub fn new(
         size: usize,
         players: usize,

@@ -60,7 +60,7 @@ impl Dealer for Rng {
 
     #[inline(always)]
     fn card(&mut self, cpu: impl Cpu, deck: Cards) -> Card {
-        Card::nth(cpu.nth_bit(deck.0.into(), self.below(deck.len() as u32)))
+        Card::nth(self.pick(cpu, deck.0.into()))
     }
 }
 

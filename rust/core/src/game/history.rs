@@ -1,13 +1,14 @@
 //! A whole game: a position with its past and its draws to come.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use tinyvec::ArrayVec;
 
 use crate::cpu::tuned;
 use crate::error::Result;
 use crate::moves::Move;
-use crate::pieces::{Card, MAX_TILES, Tile};
+use crate::pieces::{Card, Cards, MAX_TILES, Tile};
 use crate::rules::Rules;
 
 use super::setup::Setup;
@@ -29,7 +30,7 @@ impl Game {
     pub fn new(players: usize, rules: Rules, deal: &Deal) -> Result<Self> {
         rules.check_players(players)?;
         let tiles: ArrayVec<[Tile; MAX_TILES]> = rules.tiles().collect();
-        let order = deal.order(&tiles, crate::Cards::ALL)?;
+        let order = deal.order(&tiles, Cards::ALL)?;
         Ok(Self::replay(Setup { players: players as u8, rules, order, start: None }, &[]))
     }
 
@@ -105,12 +106,23 @@ impl Game {
         moves
     }
 
-    /// The deck with every hand in it, and the player and the place of each hand dealt so far.
-    pub(crate) fn hands_dealt(
-        &self,
-    ) -> (&[Card], impl Iterator<Item = (usize, std::ops::Range<usize>)>) {
+    pub(super) fn tiles_drawn(&self) -> usize {
+        self.setup.order.bag.len() - self.position.bag.len()
+    }
+
+    pub(super) fn cards_dealt(&self) -> usize {
+        self.setup.order.deck.len() - self.position.deck.len()
+    }
+
+    /// For each hand dealt so far: its player and its place in [`Game::all_cards`].
+    pub(crate) fn hands_dealt(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         let dealt = self.cards_dealt();
-        (&self.setup.order.deck, self.setup.hands().filter(move |(_, hand)| hand.end <= dealt))
+        self.setup.hands().filter(move |(_, hand)| hand.end <= dealt)
+    }
+
+    /// The deck with every hand in it, those of a start made by hand too.
+    pub(crate) fn all_cards(&self) -> &[Card] {
+        &self.setup.order.deck
     }
 
     /// The whole bag, in its order before the first draw.

@@ -10,8 +10,8 @@ use crate::rules::Rules;
 
 use super::draws::Bag;
 use super::hand::Hand;
-use super::position::hand_size;
 use super::setup::{Setup, Start};
+use super::turns::hand_size;
 use super::{Deal, Game, Phase, Position};
 
 /// A player's cards in a [`Layout`].

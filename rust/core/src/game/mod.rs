@@ -11,6 +11,7 @@ mod legal;
 mod outcome;
 mod position;
 mod setup;
+mod turns;
 mod view;
 
 pub(crate) use action::Step;

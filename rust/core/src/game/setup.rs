@@ -10,7 +10,7 @@ use crate::rules::Rules;
 
 use super::Position;
 use super::draws::Order;
-use super::position::hand_size;
+use super::turns::hand_size;
 
 /// The order of the bag and of the deck, front first. One that is left out is shuffled from `seed`.
 #[derive(Clone, Debug, Default)]

@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 
-use crate::error::{Reason, Result, ensure};
+use crate::error::{Reason, Result};
 use crate::pieces::{Card, Cards, Tile};
 use crate::rng::{Rng, Stream};
 
 use super::action::Step;
-use super::{Action, Game, Phase, Position};
+use super::{Action, Game, Phase};
 
 /// A game as one player knows it.
 ///
@@ -73,8 +73,7 @@ impl Game {
             self.position.unseen(viewer).iter().collect();
         arrange.apply(&mut unseen);
         let mut unseen = unseen.into_iter();
-        let dealt = self.cards_dealt();
-        let hands = || self.setup.hands().filter(|(_, hand)| hand.end <= dealt);
+        let hands = || self.hands_dealt();
         for player in (0..self.position.players()).filter(|&player| player != viewer) {
             // A card played early was in the first hand. Any other may have come with either.
             let [early, late] = played[player];
@@ -85,26 +84,9 @@ impl Game {
             let places = hands().filter(|&(owner, _)| owner == player).flat_map(|(_, hand)| hand);
             places.zip(cards).for_each(|(place, card)| deck[place] = card);
         }
-        deck[dealt..].iter_mut().zip(unseen).for_each(|(place, card)| *place = card);
+        deck[self.cards_dealt()..].iter_mut().zip(unseen).for_each(|(place, card)| *place = card);
         hands().for_each(|(_, hand)| arrange.apply(&mut deck[hand]));
         Self::replay(setup, &self.actions)
-    }
-
-    pub(super) fn cards_dealt(&self) -> usize {
-        self.setup.order.deck.len() - self.position.deck.len()
-    }
-
-    pub(super) fn tiles_drawn(&self) -> usize {
-        self.setup.order.bag.len() - self.position.bag.len()
-    }
-}
-
-impl Position {
-    /// Checks that the game has such a player.
-    pub fn check_player(&self, player: usize) -> Result<()> {
-        let players = self.players();
-        ensure!(player < players, "a game of {players} has no player {player}");
-        Ok(())
     }
 }
 
@@ -140,7 +122,7 @@ impl View {
         self.stand_in.rearranged(self.player(), Arrange::Shuffle(Rng::new(seed, Stream::Sample)))
     }
 
-    /// Like [`Position::key`], from what the player can see.
+    /// Like [`Position::key`](super::Position::key), from what the player can see.
     pub fn key(&self) -> u64 {
         self.stand_in.position.key_for(Some(self.player()))
     }
@@ -155,8 +137,8 @@ impl View {
     /// Another player's played cards come first among theirs, in the order of play.
     pub fn dealt_cards(&self) -> Vec<Option<Card>> {
         let game = &self.stand_in;
-        let dealt = game.cards_dealt();
-        let mut cards: Vec<_> = game.setup.order.deck[..dealt].iter().copied().map(Some).collect();
+        let dealt = &game.all_cards()[..game.cards_dealt()];
+        let mut cards: Vec<_> = dealt.iter().copied().map(Some).collect();
         let mut played: [Vec<Card>; 4] = Default::default();
         game.retrace(|position, action| {
             if let Step::Score(card) = action.step() {
@@ -164,7 +146,7 @@ impl View {
             }
         });
         let mut played = played.map(Vec::into_iter);
-        for (owner, hand) in game.setup.hands().filter(|(_, hand)| hand.end <= dealt) {
+        for (owner, hand) in game.hands_dealt() {
             if owner != self.player() {
                 cards[hand].fill_with(|| played[owner].next());
             }

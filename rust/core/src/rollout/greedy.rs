@@ -41,9 +41,7 @@ pub(crate) fn choose_by(
     if !hand.is_empty() {
         let (cards, points) = best_cards(hand, board.sizes_among(board.present()));
         if !cards.is_empty() && points >= stakes.threshold {
-            return Action::score(Card::nth(
-                cpu.nth_bit(cards.0.into(), rng.below(cards.len() as u32)),
-            ));
+            return Action::score(Card::nth(rng.pick(cpu, cards.0.into())));
         }
     }
 
@@ -124,7 +122,7 @@ fn best_removal(
             best = best.max(value);
         },
     );
-    Action::remove(cpu.nth_bit(ties, rng.below(ties.count_ones())))
+    Action::remove(rng.pick(cpu, ties))
 }
 
 /// Plays to the end, and returns the number of actions.

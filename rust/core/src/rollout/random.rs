@@ -4,15 +4,10 @@
 //! leaves each legal one equally likely.
 
 use crate::board::{Shrinking, Sieve};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Portable};
 use crate::game::{Action, Phase, Position};
 use crate::pieces::Card;
-use crate::rng::Rng;
-
-#[inline(always)]
-fn pick(cpu: impl Cpu, rng: &mut Rng, set: u64) -> usize {
-    cpu.nth_bit(set, rng.below(set.count_ones()))
-}
+use crate::rng::{Rng, Stream};
 
 /// One legal action, from the full lists. The game must not be over.
 #[inline(always)]
@@ -61,7 +56,7 @@ fn build(cpu: impl Cpu, position: &mut Position, rng: &mut Rng) {
                 rng,
             );
         }
-        let card = Card::nth(pick(cpu, rng, cards.0.into()));
+        let card = Card::nth(rng.pick(cpu, cards.0.into()));
         if let Some(points) = position.points(card) {
             return position.score(cpu, card, points, rng);
         }
@@ -85,7 +80,7 @@ fn dismantle(
     let mut candidates = tiles | u64::from(position.cards_on_offer().0) << 32;
     let mut scoring = None;
     while candidates as u32 != 0 {
-        let index = pick(cpu, rng, candidates);
+        let index = rng.pick(cpu, candidates);
         candidates ^= 1 << index;
         if index >= 32 {
             let card = Card::nth(index - 32);
@@ -109,7 +104,7 @@ fn dismantle(
 
 #[cold]
 fn play_in_jam(position: &mut Position, seed: u64) {
-    let (cpu, mut rng) = (crate::cpu::Portable, Rng::new(seed, crate::rng::Stream::Rollout));
+    let (cpu, mut rng) = (Portable, Rng::new(seed, Stream::Rollout));
     let action = choose(cpu, position, &mut rng);
     position.apply(cpu, action, &mut rng);
 }

@@ -57,7 +57,7 @@ struct Walk {
 impl Walk {
     fn new(view: &View, rng: &mut Rng) -> Self {
         let game = view.sample(rng.next());
-        let (deck, dealt) = game.hands_dealt();
+        let (deck, dealt) = (game.all_cards(), game.hands_dealt());
         let (mut hands, mut owners): ([[Range<usize>; 2]; 4], _) =
             (Default::default(), [None; Card::COUNT]);
         for (index, (player, hand)) in dealt.enumerate() {

@@ -68,7 +68,7 @@ pub fn spots(board: &Board) -> Vec<Spot> {
 
 /// A member of a set of tiles.
 pub fn pick(rng: &mut Rng, set: u32) -> usize {
-    crate::bits::bits(set).nth(rng.below(set.count_ones()) as usize).unwrap()
+    rng.pick(Portable, set.into())
 }
 
 /// 32 tiles, each on the spot that costs least. Few kinds of tile make for large regions.

@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 
 use crate::bits::bits;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Portable};
 use crate::error::Result;
 use crate::game::{Action, Position, Step};
 use crate::pieces::{Card, Cards, MAX_TILES, Sizes};
@@ -147,12 +147,7 @@ impl<'a> AlphaBeta<'a> {
             Step::Score(card) => {
                 points = card.points(sizes).unwrap_or(0);
                 // Nothing is drawn in this phase, so any dealer will do.
-                position.score(
-                    crate::cpu::Portable,
-                    card,
-                    points,
-                    &mut Rng::new(0, Stream::Search),
-                );
+                position.score(Portable, card, points, &mut Rng::new(0, Stream::Search));
             }
             Step::Remove(tile) => position.remove(tile),
             Step::Lay(..) => unreachable!("no tile is laid in the second phase"),
