@@ -32,6 +32,17 @@ def played(moves, players=2, seed=1, **settings):
     return advanced(cc.Game(players, seed=seed, **settings), moves, seed)
 
 
+def view_of(game):
+    return game.view(game.current_player)
+
+
+def played_greedily(moves=0, seed=0):
+    game, bot = cc.Game(seed=seed), cc.bots.GreedyBot(seed)
+    while len(game.history) < moves and not game.is_over:
+        game.play(bot.choose(view_of(game)))
+    return game
+
+
 def building(board=ROW, **changes):
     """A position made by hand in the first phase."""
     given = {

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import colorcore as cc
 from colorcore import _native, arrays
-from tests.adapters.positions import NINE_TILES
+from tests.positions import NINE_TILES
 
 
 def games(batch):

@@ -10,7 +10,8 @@ from numpy.testing import assert_array_equal
 import colorcore as cc
 from colorcore.adapters.bounds import observation_bounds
 from colorcore.reference import CARDS, TILES
-from tests.adapters.positions import chain, dismantling, extremes, played, positions
+from tests.games import advanced
+from tests.positions import chain, extremes, positions, with_full_hands
 
 # By column 3: a tile's hexagons in the order of its columns, as steps from the first of them.
 PLACES = [((0, 0), (1, 0), (0, 1)), ((0, 0), (0, 1), (-1, 1))]
@@ -104,7 +105,7 @@ def test_the_widest_fields_and_the_fullest_bag_are_lossless(game):
 
 
 def test_a_field_far_from_the_origin_is_lossless():
-    check_lossless(positions(dismantling(["RGB@-990,990/3", "RYB@-989,990/5"])))
+    check_lossless(positions(with_full_hands(["RGB@-990,990/3", "RYB@-989,990/5"])))
 
 
 def test_the_longest_game_is_lossless():
@@ -259,7 +260,7 @@ def test_out_is_filled_whole_and_earlier_arrays_are_left_alone():
     game = cc.Game(seed=1)
     first = game.view(0).observation()
     kept, out = first.copy(), np.full(cc.OBSERVATION_SHAPE, np.nan, np.float32)
-    view = played(game, 5).view(0)
+    view = advanced(game, 5).view(0)
     assert view.observation(out) is out
     assert_array_equal(out, view.observation())
     assert_array_equal(first, kept)

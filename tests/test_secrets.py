@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import colorcore as cc
 from colorcore.reference import CARDS, TILES
-from tests.adapters.positions import played
+from tests.games import advanced
 
 DRAWS = [*TILES, *CARDS]
 
@@ -41,7 +41,7 @@ def twins(draw, most_moves=79):
     viewer, rules = draw(st.integers(0, players - 1)), draw(st.sampled_from(["slide", "edge"]))
     game = cc.Game(players, seed=seed, rules=cc.Rules(rules))
     # Hypothesis favours small numbers; every stage of a game should come up as often.
-    played(game, Random(seed).randint(0, most_moves), seed)
+    advanced(game, Random(seed).randint(0, most_moves), seed)
     return game, disguised(game, viewer, Random(seed)), viewer
 
 
@@ -50,7 +50,7 @@ def assert_same(ours, theirs):
 
 
 def test_the_disguise_changes_the_secrets_and_their_owner_sees_it():
-    game = played(cc.Game(seed=1), 6)
+    game = advanced(cc.Game(seed=1), 6)
     twin = disguised(game, 0, Random(1))
     assert json.loads(twin.to_json())["bag"] != json.loads(game.to_json())["bag"]
     assert twin.view(1) != game.view(1)

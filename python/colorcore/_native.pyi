@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "MAX_SCORE",
     "MAX_THREADS",
     "NUM_ACTIONS",
     "OBSERVATION_SHAPE",
@@ -16,6 +17,7 @@ __all__ = [
     "card_name",
     "card_names",
     "check_rules",
+    "cores",
     "deal",
     "evaluate",
     "from_layout",
@@ -44,7 +46,9 @@ VERSION: Final[str]
 NUM_ACTIONS: Final[int]
 OBSERVATION_SHAPE: Final[tuple[int, int]]
 MAX_THREADS: Final[int]
+MAX_SCORE: Final[int]
 
+def cores() -> int: ...
 def tile_name(text: str) -> str: ...
 def card_name(text: str) -> str: ...
 def tile_names() -> list[str]: ...

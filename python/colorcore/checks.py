@@ -2,8 +2,10 @@
 
 import operator
 import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,10 +15,12 @@ from colorcore.errors import SetupError
 
 MAX_SEED = 2**64 - 1
 MAX_GAMES = 10**12
+MAX_SECONDS = 86_400
 # Longer sequences are refused unread. Those that are nearly right get the core's exact message.
 MAX_ITEMS = 10_000
 POLICIES = ("random", "greedy")
 
+_ANY_FLOAT = sys.float_info.max
 _NOT_LISTS = (str, bytes, bytearray, memoryview, Mapping)
 
 
@@ -47,6 +51,27 @@ def integer(name: str, value: object, least: int, most: int) -> int:
     if not least <= number <= most:
         raise SetupError(f"{name} must be {least} to {most}, not {shown(number)}")
     return number
+
+
+def real(name: str, value: object, most: float = _ANY_FLOAT, *, zero: bool = True) -> float:
+    """A number of any type from 0, or from above 0, to `most`."""
+    if isinstance(value, bool) or not isinstance(value, (int, float, Real)):
+        raise wrong_type(name, "a number", value)
+    if not 0 <= value <= most or not (zero or value):  # type: ignore[operator]
+        low = "at least 0" if zero else "above 0"
+        high = "finite" if most == _ANY_FLOAT else f"at most {most}"
+        raise SetupError(f"{name} must be {low} and {high}, not {shown(value)}")
+    return float(value)
+
+
+def seconds(value: object) -> float:
+    return real("seconds", value, MAX_SECONDS, zero=False)
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, (bool, np.bool_)):
+        raise wrong_type(name, "True or False", value)
+    return bool(value)
 
 
 def players(value: object) -> int:

@@ -144,7 +144,7 @@ class Game(Position):
         """Reads a record from a file."""
         from colorcore import records
 
-        return cls._of(records.load_game(path))
+        return cls._of(records.load(path, records.read_game))
 
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:
         return {player: self.cards(player) for player in range(self.players)}

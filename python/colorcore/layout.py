@@ -3,14 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from colorcore import checks
+from colorcore import _native, checks
 from colorcore.errors import SetupError
 from colorcore.moves import Place
-from colorcore.pieces import Card, Tile
+from colorcore.pieces import CARDS, Card, Tile
 from colorcore.rules import Phase
-
-_MOST_CARDS = 24
-_MOST_POINTS = 1000
 
 
 def _by_player(name: str, entries: object) -> list[Any]:
@@ -24,7 +21,7 @@ def _by_player(name: str, entries: object) -> list[Any]:
 def _hand(cards: object) -> list[str] | int:
     if isinstance(cards, Iterable):
         return checks.names("a player's cards", cards, Card)
-    return checks.integer("a number of unknown cards", cards, 0, _MOST_CARDS)
+    return checks.integer("a number of unknown cards", cards, 0, len(CARDS))
 
 
 def checked_layout(
@@ -44,7 +41,7 @@ def checked_layout(
         "board": checks.names("board", board, Place),
         "tiles": [checks.names("a player's tiles", hand, Tile) for hand in hands],
         "cards": [_hand(hand) for hand in _by_player("cards", cards)],
-        "scores": [checks.integer("a score", score, 0, _MOST_POINTS) for score in points],
+        "scores": [checks.integer("a score", score, 0, _native.MAX_SCORE) for score in points],
         "phase": checks.word("phase", phase, [Phase.BUILD.value, Phase.DISMANTLE.value]),
         "current_player": checks.integer("current_player", current_player, 0, len(hands) - 1),
         "actions_left": checks.integer("actions_left", actions_left, 1, 2),

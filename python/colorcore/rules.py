@@ -48,3 +48,8 @@ def rules_pair(rules: Rules | None) -> RulesPair:
     if not isinstance(rules, Rules):
         raise checks.wrong_type("rules", "a Rules value", rules)
     return rules.removal, None if rules.tiles is None else [tile.name for tile in rules.tiles]
+
+
+def checked_players(players: object, rules: Rules | None) -> int:
+    """The number of players, if the mix has enough tiles for them."""
+    return _native.before_deal(checks.players(players), rules_pair(rules)).players()

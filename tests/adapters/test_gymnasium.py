@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import colorcore as cc
-from tests.adapters.positions import NINE_TILES, dismantling, extremes
+from tests.positions import NINE_TILES, extremes, with_full_hands
 
 gymnasium = pytest.importorskip("gymnasium")
 
@@ -153,7 +153,7 @@ def test_a_game_that_ends_before_the_agent_moves_is_dealt_again():
     env = make(players=4, seat=3, rules=NINE_TILES, opponents="greedy")
     assert all(env.reset(seed=seed)[1]["action_mask"].any() for seed in range(30))
     with pytest.raises(cc.SetupError, match="before the agent's first move"):
-        make(seat=1).reset(options={"game": dismantling(["RGB@0,0/0"])})
+        make(seat=1).reset(options={"game": with_full_hands(["RGB@0,0/0"])})
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda e: pickle.loads(pickle.dumps(e))])

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import colorcore as cc
-from tests.adapters.positions import NINE_TILES
+from tests.positions import NINE_TILES
 
 gymnasium = pytest.importorskip("gymnasium")
 

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import colorcore as cc
-from tests.adapters.positions import extremes, played
+from tests.games import advanced
+from tests.positions import extremes
 
 pettingzoo = pytest.importorskip("pettingzoo")
 
@@ -127,7 +128,7 @@ def test_a_copy_keeps_the_game_and_the_deals_to_come(clone):
         (lambda table: table.reset(options=[]), TypeError),
         (lambda table: table.reset(options={"game": "a game"}), TypeError),
         (lambda table: table.reset(options={"game": cc.Game(3)}), cc.SetupError),
-        (lambda table: table.reset(options={"game": played(cc.Game(), 99)}), cc.SetupError),
+        (lambda table: table.reset(options={"game": advanced(cc.Game(), 99)}), cc.SetupError),
         (lambda _: env(5), cc.SetupError),
         (lambda _: env(render_mode="svg"), cc.SetupError),
     ],

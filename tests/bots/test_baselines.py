@@ -12,7 +12,8 @@ import pytest
 import colorcore as cc
 from colorcore.bots import GreedyBot, RandomBot
 from colorcore.reference import CARDS
-from tests.adapters.positions import chain, played, positions
+from tests.games import advanced
+from tests.positions import chain, positions
 
 
 @cache
@@ -94,7 +95,7 @@ def test_greedy_breaks_ties_evenly():
 
 @pytest.mark.parametrize("moves", [1, 41])
 def test_random_is_uniform(moves):
-    game = played(cc.Game(seed=2), moves)
+    game = advanced(cc.Game(seed=2), moves)
     assert_uniform(RandomBot(1), game.view(game.current_player), game.legal_actions())
 
 
@@ -141,7 +142,7 @@ def test_a_bot_needs_the_view_of_the_player_to_move(kind):
     game = cc.Game(seed=2)
     with pytest.raises(TypeError, match="View"):
         kind().choose(game)
-    for view, reason in (game.view(1), "not_your_turn"), (played(game, 99).view(0), "game_over"):
+    for view, reason in (game.view(1), "not_your_turn"), (advanced(game, 99).view(0), "game_over"):
         with pytest.raises(cc.IllegalMoveError) as caught:
             kind().choose(view)
         assert caught.value.reason == reason

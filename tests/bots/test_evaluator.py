@@ -3,7 +3,7 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import SearchBot
-from tests.bots.test_search import played, view_of
+from tests.games import played_greedily, view_of
 
 PLAYED, SEATS, SCORE = 33, 38, 22
 
@@ -37,7 +37,7 @@ def test_it_gets_batches_of_real_leaves_through_a_whole_game(players):
 
 
 def test_priors_steer_the_search():
-    view = view_of(played(moves=4))
+    view = view_of(played_greedily(moves=4))
     favourite = view.legal_actions()[77]
 
     def evaluator(observations, masks):
@@ -52,7 +52,7 @@ def test_priors_steer_the_search():
 def test_values_are_read_with_the_leafs_mover_first(players):
     """A network that likes points finds the card, whose value it reports from the next seat."""
     game = cc.Game.from_position(
-        played(seed=3, moves=16).board,
+        played_greedily(seed=3, moves=16).board,
         tiles=[[]] * players,
         cards=[["R>G:B", "G>R:B", "R>Y:B", "Y>R:B"]] + [[]] * (players - 1),
         scores=[0] * players,
@@ -69,7 +69,7 @@ def test_values_are_read_with_the_leafs_mover_first(players):
 
 
 def test_it_repeats_and_root_noise_depends_on_the_seed():
-    view = view_of(played(moves=5))
+    view = view_of(played_greedily(moves=5))
 
     def visits(seed):
         bot = SearchBot(simulations=60, seed=seed, evaluator=uniform, root_noise=0.5)

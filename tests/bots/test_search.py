@@ -11,17 +11,7 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import GreedyBot, SearchBot
-
-
-def played(players=2, seed=0, moves=0, rules=None):
-    game, bot = cc.Game(players, seed=seed, rules=rules), GreedyBot(seed)
-    while len(game.history) < moves and not game.is_over:
-        game.play(bot.choose(game.view(game.current_player)))
-    return game
-
-
-def view_of(game):
-    return game.view(game.current_player)
+from tests.games import played_greedily, view_of
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -42,10 +32,10 @@ def test_an_analysis_covers_the_legal_actions_and_spends_its_budget(players, rem
 
 @pytest.mark.parametrize("moves", [0, 11, 35, 62])
 def test_simulations_repeat_whatever_the_threads_and_earlier_calls(moves):
-    view = view_of(played(moves=moves))
+    view = view_of(played_greedily(moves=moves))
     bot = SearchBot(simulations=400, seed=5)
     first = bot.analyze(view)
-    bot.analyze(view_of(played(seed=9)))
+    bot.analyze(view_of(played_greedily(seed=9)))
     twins = [bot, pickle.loads(pickle.dumps(bot)), SearchBot(simulations=400, seed=5, threads=3)]
     for twin in twins:
         again = twin.analyze(cc.View.from_json(view.to_json()))
@@ -54,13 +44,13 @@ def test_simulations_repeat_whatever_the_threads_and_earlier_calls(moves):
 
 
 def test_another_seed_searches_differently():
-    view = view_of(played(moves=6))
+    view = view_of(played_greedily(moves=6))
     values = [SearchBot(simulations=100, seed=seed).analyze(view).values for seed in (1, 2)]
     assert values[0].tolist() != values[1].tolist()
 
 
 def test_hidden_cards_do_not_change_the_search():
-    view = view_of(played(moves=33))
+    view = view_of(played_greedily(moves=33))
     games = [view.sample(seed) for seed in range(3)]
     assert len({game.cards(1 - view.player) for game in games}) > 1
     found = [SearchBot(simulations=100, seed=1).analyze(view_of(game)).values for game in games]
@@ -83,8 +73,8 @@ def test_it_takes_the_only_win():
 
 def test_it_searches_a_position_made_by_hand():
     game = cc.Game.from_position(
-        played(moves=8).board,
-        tiles=[played(moves=8).tiles(player) for player in (0, 1)],
+        played_greedily(moves=8).board,
+        tiles=[played_greedily(moves=8).tiles(player) for player in (0, 1)],
         cards=[1, 5],
         scores=[0, 0],
         phase="build",
@@ -105,7 +95,7 @@ def test_a_short_search_beats_the_greedy_bot():
 @pytest.mark.parametrize("seconds", [1e-9, 0.002])
 def test_any_time_budget_gives_a_legal_move(seconds):
     for moves in (0, 20, 40, 66):
-        game = played(moves=moves)
+        game = played_greedily(moves=moves)
         assert game.is_legal(SearchBot(seconds=seconds, threads=2).choose(view_of(game)))
 
 
@@ -122,7 +112,7 @@ def test_drawing_moves_by_their_visits_still_plays_well():
 
 
 def test_root_noise_varies_what_is_tried():
-    view = view_of(played(moves=10))
+    view = view_of(played_greedily(moves=10))
 
     def tried(noise):
         bots = [SearchBot(simulations=50, seed=seed, root_noise=noise) for seed in range(20)]
@@ -138,7 +128,7 @@ def test_it_takes_only_a_view_of_the_player_to_move():
         bot.choose(cc.Game())
     for view, reason in [
         (cc.Game().view(1), cc.Reason.NOT_YOUR_TURN),
-        (played(moves=99).view(0), cc.Reason.GAME_OVER),
+        (played_greedily(moves=99).view(0), cc.Reason.GAME_OVER),
     ]:
         with pytest.raises(cc.IllegalMoveError) as caught:
             bot.choose(view)
@@ -168,7 +158,7 @@ def test_bad_settings_are_named(settings, error):
 
 
 def test_other_threads_run_during_a_search():
-    view, turns = view_of(played(moves=10)), 0
+    view, turns = view_of(played_greedily(moves=10)), 0
     search = threading.Thread(target=SearchBot(seconds=0.3).choose, args=[view])
     search.start()
     while search.is_alive():

@@ -155,8 +155,8 @@ def test_a_stopped_script_leaves_no_worker_behind(tmp_path, stop):
         "import signal, sys, colorcore as cc\n"
         "from tests.matches.bots import Traced\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from colorcore.matches import pools\n"
-        "pools.cores = lambda: 2\n"
+        "from colorcore import _native\n"
+        "_native.cores = lambda: 2\n"
         "class Mine(Traced): pass\n"
         "cc.arena([Mine(sys.argv[1], hang=True)] * 2, 100)\n"
     )

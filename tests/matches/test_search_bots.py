@@ -78,9 +78,9 @@ def test_ctrl_c_does_not_wait_for_a_long_search():
     script = (
         "import os, signal, sys, colorcore as cc\n"
         "from colorcore import cli\n"
-        "from colorcore.matches import pools\n"
+        "from colorcore import _native\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "pools.cores = lambda: 2\n"
+        "_native.cores = lambda: 2\n"
         "analyze = cc.bots.SearchBot.analyze\n"
         "cc.bots.SearchBot.analyze = lambda *both: os.write(1, b'.') and analyze(*both)\n"
         "sys.exit(cli.main(['arena', 'search:seconds=3600', 'greedy']))\n"

@@ -106,9 +106,9 @@ def test_a_bot_that_fails_at_once_leaves_the_folder_free(tmp_path):
 def test_a_run_killed_while_writing_resumes_to_the_same_bytes(tmp_path):
     script = (
         "import os, sys, colorcore as cc\n"
-        "from colorcore.matches import pools\n"
+        "from colorcore import _native\n"
         "from tests.matches.bots import Moody\n"
-        "pools.cores = lambda: 1\n"
+        "_native.cores = lambda: 1\n"
         # The settings and the first shard get through.
         "os.fsync = lambda _, left=[0, 0]: left.pop() if left else os._exit(9)\n"
         "cc.selfplay(Moody(), 35, sys.argv[1])\n"

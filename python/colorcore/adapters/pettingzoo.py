@@ -13,7 +13,7 @@ from colorcore.errors import ColorcoreError, SetupError
 from colorcore.extras import require
 from colorcore.game import Game, View
 from colorcore.moves import MoveLike
-from colorcore.rules import Rules
+from colorcore.rules import Rules, checked_players
 
 require("pettingzoo", "pettingzoo")
 
@@ -41,8 +41,7 @@ class CamposEnv(AECEnv):
         self, players: int = 2, *, rules: Rules | None = None, render_mode: str | None = None
     ) -> None:
         super().__init__()
-        # Refuses bad settings now, rather than at the first reset.
-        players = Game(players, seed=0, rules=rules).players
+        players = checked_players(players, rules)
         self.render_mode = episodes.checked_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self.agents: list[str] = []

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from colorcore import _native, checks
-from colorcore.bots.limits import checked_seconds
 from colorcore.game import Game
 from colorcore.moves import Move, move_named
 
@@ -26,5 +25,5 @@ def solve(game: Game, *, seconds: float | None = None) -> Solution:
     """
     if not isinstance(game, Game):
         raise checks.wrong_type("game", "a Game, since both hands must be known", game)
-    margin, move = _native.solve(game._state, None if seconds is None else checked_seconds(seconds))
+    margin, move = _native.solve(game._state, None if seconds is None else checks.seconds(seconds))
     return Solution(margin, None if move is None else move_named(move))

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from colorcore import _native, checks
 from colorcore.bots.evaluator import Evaluator, flat_evaluator
-from colorcore.bots.limits import MAX_SIMULATIONS, checked_seconds, real
 from colorcore.bots.protocol import state_of
 from colorcore.errors import SetupError
 from colorcore.game import View
 
 _DEFAULT_SECONDS = 0.1
+_MAX_SIMULATIONS = 10**9
 _MAX_BATCH = 4096
 
 
@@ -59,14 +59,14 @@ class SearchBot:
         self._seconds: float | None = None
         self._simulations = 0
         if simulations is None:
-            self._seconds = checked_seconds(_DEFAULT_SECONDS if seconds is None else seconds)
+            self._seconds = checks.seconds(_DEFAULT_SECONDS if seconds is None else seconds)
         else:
-            self._simulations = checks.integer("simulations", simulations, 1, MAX_SIMULATIONS)
+            self._simulations = checks.integer("simulations", simulations, 1, _MAX_SIMULATIONS)
         self._seed = checks.seed(seed)
         self._threads = checks.threads(threads)
         self._evaluator = evaluator
         self._batch_size = checks.integer("batch_size", batch_size, 1, _MAX_BATCH)
-        self._root_noise = real("root_noise", root_noise, 1)
+        self._root_noise = checks.real("root_noise", root_noise, 1)
 
     def analyze(self, view: View) -> Analysis:
         """Searches for the view's player, who must be to move."""

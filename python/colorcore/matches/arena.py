@@ -8,8 +8,7 @@ import numpy as np
 from colorcore import arrays, checks
 from colorcore.bots import Bot
 from colorcore.errors import SetupError
-from colorcore.game import Game
-from colorcore.rules import Rules
+from colorcore.rules import Rules, checked_players
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -35,7 +34,7 @@ def arena(
     # Here, so that `import colorcore` does not pay for progress bars and executors.
     from colorcore.matches import running
     from colorcore.matches.entrant import Entrant
-    from colorcore.matches.intervals import intervals, win_shares
+    from colorcore.matches.intervals import intervals
     from colorcore.matches.match import Match, Outcome
     from colorcore.matches.standings import Standings
 
@@ -45,28 +44,29 @@ def arena(
         raise SetupError(f"an arena takes 2 to 4 bots, one for each seat, not {players}")
     deals = -(-checks.integer("games", games, 1, checks.MAX_GAMES) // players)
     games, seed = deals * players, checks.seed(seed)
-    if not isinstance(records, (bool, np.bool_)):
-        raise checks.wrong_type("records", "True or False", records)
+    records = checks.flag("records", records)
     running.check_executor(executor)
-    # Refuses a mix that is too small for these players.
-    Game(players, rules=rules)
-    arrays.check_memory(f"an arena of {games} games", games * (24 * players + 2000 * int(records)))
-    match = Match([Entrant(bot, n) for n, bot in enumerate(listed)], seed, rules, bool(records))
+    checked_players(players, rules)
+    arrays.check_memory(f"an arena of {games} games", games * (24 * players + 2000 * records))
+    match = Match([Entrant(bot, n) for n, bot in enumerate(listed)], seed, rules, records)
 
-    by_seat = arrays.empty((games, players), np.int16)
+    by_seat, shares = arrays.empty((games, players), np.int16), np.zeros((games, players))
     texts = [""] * games if records else []
 
     def take(number: int, outcome: Outcome) -> None:
-        by_seat[number] = outcome[0]
+        by_seat[number], winners, text = outcome
+        shares[number, winners] = 1 / len(winners)
         if records:
-            texts[number] = outcome[1]
+            texts[number] = text
 
     running.run(match, range(games), take, executor, total=games)
 
     seats = np.resize(np.argsort(match.seatings).astype(np.int8), (games, players))
     scores = np.take_along_axis(by_seat, seats, axis=1)
     # The games of one deal share its luck, so only whole deals are independent.
-    by_deal = win_shares(scores).reshape(deals, players, players).mean(axis=1)
+    by_deal = (
+        np.take_along_axis(shares, seats, axis=1).reshape(deals, players, players).mean(axis=1)
+    )
     names = tuple(entrant.name for entrant in match.entrants)
     return Standings(
         names, games, seed, by_deal.mean(axis=0), intervals(by_deal), scores, seats, tuple(texts)

@@ -2,8 +2,6 @@
 
 import pickle
 import re
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from colorcore import checks
@@ -72,10 +70,11 @@ class Entrant:
     def pack(self) -> None:
         """Pickles the bot, once for all tasks."""
         if self._packed is None:
-            # cloudpickle also takes lambdas, and classes from a script or a notebook.
-            pickler = import_module("cloudpickle") if find_spec("cloudpickle") else pickle
+            # It also takes lambdas, and classes from a script or a notebook.
+            import cloudpickle
+
             try:
-                self._packed = pickler.dumps(self._bot)
+                self._packed = cloudpickle.dumps(self._bot)
             except Exception as error:
                 raise SetupError(
                     f"{self} cannot be sent to another process ({explain(error)})"

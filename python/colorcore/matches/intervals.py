@@ -1,17 +1,10 @@
-"""Win rates, and how far to trust them."""
+"""How far to trust a win rate."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 # The normal distribution's two-sided 95% point.
 _Z = 1.959963984540054
-
-
-def win_shares(scores: NDArray[np.int16]) -> NDArray[np.float64]:
-    """For each row of final scores, 1 split evenly among the highest."""
-    won = scores == scores.max(axis=-1, keepdims=True)
-    shares: NDArray[np.float64] = won / won.sum(axis=-1, keepdims=True)
-    return shares
 
 
 def _student(freedom: float) -> float:

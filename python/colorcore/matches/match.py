@@ -9,8 +9,8 @@ from colorcore.matches.seeds import derive
 from colorcore.matches.series import Series
 from colorcore.rules import Rules
 
-# The scores by seat, and the record or "".
-Outcome = tuple[tuple[int, ...], str]
+# The scores by seat, the seats that won, and the record or "".
+Outcome = tuple[tuple[int, ...], tuple[int, ...], str]
 
 
 def _seatings(players: int) -> list[tuple[int, ...]]:
@@ -47,4 +47,4 @@ class Match(Series[Outcome]):
             seat = game.current_player
             entrant = seated[seat]
             entrant.play(entrant.ask(bots[seat], "choose", game, number), game, number)
-        return game.scores, game.to_json() if self.records else ""
+        return game.scores, game.winners, game.to_json() if self.records else ""

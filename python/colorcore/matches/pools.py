@@ -8,28 +8,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-from colorcore import _native
-
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-
-
-def cores() -> int:
-    """The cores that this process may use."""
-    allowed = getattr(os, "sched_getaffinity", None)
-    count = len(allowed(0)) if allowed else os.cpu_count() or 1
-    return min(count, _quota() or count, _native.MAX_THREADS)
-
-
-def _quota() -> int | None:
-    """A container may see many cores and be granted the time of a few."""
-    try:
-        granted, period = Path("/sys/fs/cgroup/cpu.max").read_text(encoding="ascii").split()
-        return max(1, int(granted) // int(period))
-    except (OSError, ValueError):
-        return None
 
 
 class Threads(Executor):

@@ -9,7 +9,7 @@ from itertools import chain
 
 from tqdm import tqdm
 
-from colorcore import checks
+from colorcore import _native, checks
 from colorcore.errors import SetupError
 from colorcore.matches import pools, tasks
 from colorcore.matches.entrant import explain
@@ -54,7 +54,7 @@ def run(
 def _play_locally(
     series: Series[Result], numbers: Iterator[int], take: Callable[[int, Result], None], games: int
 ) -> None:
-    entrants, cores = series.entrants, pools.cores()
+    entrants, cores = series.entrants, _native.cores()
     workers = min(games, cores // max(entrant.threads or cores for entrant in entrants))
     if workers < 2:
         _play_here(series, numbers, take)

@@ -1,18 +1,14 @@
 """Training data from a bot's games against itself."""
 
 import os
-import sys
 from collections import defaultdict
 from itertools import chain
-from numbers import Real
 from typing import TYPE_CHECKING
 
 from colorcore import checks
 from colorcore.bots import Bot
-from colorcore.errors import SetupError
-from colorcore.game import Game
 from colorcore.matches.errors import BotError
-from colorcore.rules import Rules, rules_pair
+from colorcore.rules import Rules, checked_players, rules_pair
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -20,14 +16,6 @@ if TYPE_CHECKING:
 
 # As many as shards with six-digit numbers hold, so that their names sort in order.
 MAX_GAMES = 32_000_000
-
-
-def _temperature(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise checks.wrong_type("temperature", "a number", value)
-    if value < 0 or not value <= sys.float_info.max:
-        raise SetupError(f"temperature must be finite and at least 0, not {checks.shown(value)}")
-    return float(value)
 
 
 def selfplay(
@@ -52,11 +40,9 @@ def selfplay(
     from colorcore.matches.entrant import Entrant
     from colorcore.matches.episodes import Episodes
 
-    games, players = checks.integer("games", games, 1, MAX_GAMES), checks.players(players)
-    temperature = _temperature(temperature)
+    games, players = checks.integer("games", games, 1, MAX_GAMES), checked_players(players, rules)
+    temperature = checks.real("temperature", temperature)
     running.check_executor(executor)
-    # Refuses a mix that is too small for these players.
-    Game(players, rules=rules)
     entrant, folder = Entrant(bot), shards.Folder(path)
     stored = folder.settings()
     seed = checks.seed(stored["seed"] if stored and seed is None else seed)

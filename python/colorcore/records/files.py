@@ -1,12 +1,24 @@
-"""Writing a file so that a failure or a kill leaves the old one whole."""
+"""Files: read within a limit, and written so that a failure or a kill leaves the old one whole."""
 
 import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
+
+from colorcore.records.document import MAX_BYTES, reading
+
+Stored = TypeVar("Stored")
+
+
+def load(path: str | os.PathLike[str], read: Callable[[bytes], Stored]) -> Stored:
+    """What `read` makes of the file. An error names the file."""
+    with Path(path).open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    with reading(os.fspath(path)):
+        return read(data)
 
 
 @contextmanager

@@ -1,10 +1,8 @@
 """The formats `colorcore-game` and `colorcore-view`."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from colorcore import _native, checks
@@ -12,8 +10,8 @@ from colorcore.errors import RecordError
 from colorcore.layout import checked_layout
 from colorcore.moves import parse_move
 from colorcore.pieces import CARDS, Card, Tile
-from colorcore.records.document import MAX_BYTES, Fields, parse, reading, spelt
-from colorcore.rules import Rules, rules_pair
+from colorcore.records.document import Fields, parse, reading, spelt
+from colorcore.rules import Rules, checked_players, rules_pair
 
 GAME = "colorcore-game"
 VIEW = "colorcore-view"
@@ -70,8 +68,9 @@ def _read_header(fields: Fields, name: str) -> _Dealer:
     with reading('"rules"'):
         if "removal" not in given_rules:
             raise RecordError('"removal" is missing')
-        rules = rules_pair(Rules(**given_rules))
-        _native.deal(players, rules, 0, None, None)
+        settings = Rules(**given_rules)
+        checked_players(players, settings)
+    rules = rules_pair(settings)
     if not fields.has_section("start", "board"):
         return lambda bag, deck: _native.deal(players, rules, 0, bag, deck)
 
@@ -118,13 +117,6 @@ def read_game(text: str | bytes) -> _native.State:
     with reading('"deck"'):
         state = deal(bag, deck)
     return _replay(fields, state)
-
-
-def load_game(path: str | os.PathLike[str]) -> _native.State:
-    with Path(path).open("rb") as stream:
-        data = stream.read(MAX_BYTES + 1)
-    with reading(os.fspath(path)):
-        return read_game(data)
 
 
 def _completed(seen: list[str | None], whole: list[str]) -> list[str]:

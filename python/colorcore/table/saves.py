@@ -4,11 +4,11 @@ import json
 import os
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 
+from colorcore import records
 from colorcore.errors import ColorcoreError
 from colorcore.game import Game
-from colorcore.records.document import MAX_BYTES, Fields, parse, reading
+from colorcore.records.document import Fields, parse
 from colorcore.table.seats import Seat, seated
 
 Saved = tuple[Game, tuple[Seat, ...] | None]
@@ -37,7 +37,4 @@ def read(text: bytes) -> Saved:
 
 
 def load(path: str | os.PathLike[str]) -> Saved:
-    with Path(path).open("rb") as stream:
-        text = stream.read(MAX_BYTES + 1)
-    with reading(os.fspath(path)):
-        return read(text)
+    return records.load(path, read)

@@ -36,4 +36,11 @@ mod native {
         (colorcore::OBSERVATION_ROWS, colorcore::OBSERVATION_COLUMNS);
     #[pymodule_export]
     const MAX_THREADS: usize = colorcore::MAX_THREADS;
+    #[pymodule_export]
+    const MAX_SCORE: i32 = colorcore::Layout::MAX_SCORE;
+
+    #[pyo3::pyfunction]
+    fn cores() -> usize {
+        colorcore::cores().min(MAX_THREADS)
+    }
 }

@@ -9,9 +9,8 @@ from colorcore import checks
 from colorcore.adapters.episodes import next_seed
 from colorcore.bots import Bot, GreedyBot, RandomBot
 from colorcore.errors import SetupError
-from colorcore.game import Game
 from colorcore.matches.copies import BUILT_IN, fresh
-from colorcore.rules import Rules
+from colorcore.rules import Rules, checked_players
 
 Opponents: TypeAlias = Bot | str | Sequence[Bot | str]
 
@@ -42,14 +41,11 @@ class Settings:
         rules: Rules | None,
         copy: bool,
     ) -> None:
-        # Refuses bad settings now, rather than at the first reset.
-        self.players = Game(players, seed=0, rules=rules).players
+        self.players = checked_players(players, rules)
         self.rules = rules
         self.seat = None if seat is None else checks.integer("seat", seat, 0, self.players - 1)
         self.dense = checks.word("reward", reward, ("win", "points")) == "points"
-        if not isinstance(copy, bool):
-            raise checks.wrong_type("copy", "True or False", copy)
-        self.copy = copy
+        self.copy = checks.flag("copy", copy)
         others = self.players - 1
         if isinstance(opponents, str) or not isinstance(opponents, Sequence):
             opponents = [opponents] * others

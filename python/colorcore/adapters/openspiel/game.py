@@ -11,8 +11,7 @@ from colorcore import _native, checks
 from colorcore.adapters.openspiel.state import CamposState
 from colorcore.adapters.openspiel.table import DRAWS, Table
 from colorcore.errors import SetupError
-from colorcore.game import Game
-from colorcore.rules import Rules, RulesPair, rules_pair
+from colorcore.rules import Rules, RulesPair, checked_players, rules_pair
 
 # `tiles` is another mix, as names with spaces between them.
 _DEFAULTS: dict[str, Any] = {"players": 2, "removal": "slide", "tiles": "default"}
@@ -48,7 +47,7 @@ class CamposGame(pyspiel.Game):
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         parameters = _DEFAULTS | (params or {})
-        players = Game(parameters["players"], seed=0, rules=_rules(parameters)).players
+        players = checked_players(parameters["players"], _rules(parameters))
         info = pyspiel.GameInfo(
             num_distinct_actions=_native.NUM_ACTIONS,
             max_chance_outcomes=len(DRAWS),

@@ -18,15 +18,7 @@ def positions(game, seed=0):
         yield game
 
 
-def played(game, moves, seed=0):
-    """The game after that many random moves, or at its end."""
-    for count, _ in enumerate(positions(game, seed)):
-        if count == moves:
-            break
-    return game
-
-
-def dismantling(board, rules=None, scores=(1000, 1000)):
+def with_full_hands(board, rules=None, scores=(1000, 1000)):
     """Both players hold ten cards."""
     return cc.Game.from_position(
         board,
@@ -42,7 +34,7 @@ def dismantling(board, rules=None, scores=(1000, 1000)):
 def chain(step, turn=0):
     """32 tiles in a line. Along `(2, 0)` it is 64 wide, and its red hexagons are one region."""
     board = [f"RRG@{step[0] * n},{step[1] * n}/{turn}" for n in range(32)]
-    return dismantling(board, cc.Rules(tiles=["RRG"] * 32))
+    return with_full_hands(board, cc.Rules(tiles=["RRG"] * 32))
 
 
 def extremes():
