@@ -7,10 +7,12 @@ their classes are in, so those names must stay importable.
 import json
 import pickle
 
+import numpy as np
 import pytest
 
 import colorcore as cc
-from tests.games import BOX, DATA, ROW
+from colorcore.table import saves
+from tests.games import BOX, DATA, ROW, view_of
 
 V1 = DATA / "v1"
 
@@ -41,6 +43,7 @@ def facts(position):
 
 
 EXPECTED = json.loads(text("expected.json"))
+RESULTS = json.loads(text("results.json"))
 VALUES = {
     "color": cc.Color.BLUE,
     "phase": cc.Phase.DISMANTLE,
@@ -107,6 +110,55 @@ def test_a_pickled_batch_has_its_games_and_its_deals_to_come():
     batch.reset()
     games += [batch[row] for row in range(len(batch))]
     assert games == list(map(cc.Game.from_json, text("batch.jsonl").splitlines()))
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_pickled_result(name):
+    result = unpickled(name)
+    for member, expected in RESULTS[name].items():
+        value = getattr(result, member)
+        assert (str(value) if member == "move" else np.asarray(value).tolist()) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "bot", "choices"),
+    [
+        ("random_bot", cc.bots.RandomBot(5), 2),
+        ("greedy_bot", cc.bots.GreedyBot(6), 2),
+        ("search_bot", cc.bots.SearchBot(simulations=20, seed=7, threads=2, root_noise=0.25), 0),
+    ],
+)
+def test_a_pickled_bot_goes_on_as_one_with_its_settings_and_its_past(name, bot, choices):
+    stored, view = unpickled(name), view_of(cc.Game(seed=1))
+    assert (type(stored), repr(stored)) == (type(bot), repr(bot))
+    expected = [bot.choose(view) for _ in range(choices + 5)]
+    assert [stored.choose(view) for _ in range(5)] == expected[choices:]
+
+
+def test_a_pickled_bot_with_a_budget_in_seconds():
+    bot, view = unpickled("timed_search_bot"), view_of(cc.Game(seed=1))
+    assert repr(bot) == "SearchBot(seconds=0.01)"
+    assert view.is_legal(bot.choose(view))
+
+
+def test_a_save_of_the_table_has_its_seats():
+    game, seats = saves.load(V1 / "table.json")
+    assert game == cc.Game.load(V1 / "games" / "mid_turn.json")
+    assert [seat.kind for seat in seats] == ["person", "easy", "hard"]
+    assert [seat.name for seat in seats] == ["Sêat ①", "Easy bot", "Hard bot"]
+
+
+def test_a_serialised_openspiel_state():
+    pyspiel = pytest.importorskip("pyspiel")
+    import colorcore.adapters.openspiel  # noqa: F401
+
+    game, state = pyspiel.deserialize_game_and_state(text("openspiel.txt"))
+    assert (game.num_players(), game.get_parameters()["removal"]) == (3, "edge")
+    assert (state.is_chance_node(), len(state.legal_actions())) == (True, 15)
+    assert state.information_state_string(0).splitlines()[-6:] == [
+        *("0 plays GBY@-1,0/3", "0 plays RRG@-2,-2/1", "tile RGB", "tile BYY"),
+        *("1 plays GGY@1,1/1", "1 plays GGB@3,-2/2"),
+    ]
 
 
 def test_seeded_deals():
