@@ -1,15 +1,35 @@
 """Every public call, with arguments that are fine or nearly so, for tests to spoil."""
 
+import contextlib
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import numpy as np
+from hypothesis import strategies as st
 
 import colorcore as cc
 from tests.games import BOX, CARDS, ROW, building, dismantling
+from tests.wild import EVERY, wild
 
 BOTS = [cc.bots.RandomBot, cc.bots.GreedyBot, partial(cc.bots.SearchBot, simulations=4)]
 ROLLOUT = {"games": 2, "seed": 1, "policy": "random", "threads": 1}
 SETTINGS = {"players": 2, "seed": 1, "rules": None}
+SHORT = cc.Rules(tiles=BOX[:9])
+
+
+def in_a_new_folder(call, **arguments):
+    """A call that takes a path may also raise `OSError`. One that fails must leave no file."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        building().save("kept.json")
+        try:
+            call(**arguments)
+        except Exception as error:
+            assert [path.name for path in Path().rglob("*") if path.is_file()] == ["kept.json"]
+            if not isinstance(error, OSError):
+                raise
+        assert cc.Game.load("kept.json") == building()
+
 
 FREE_CALLS = [
     (cc.Tile, {"name": "RGB"}),
@@ -31,6 +51,16 @@ FREE_CALLS = [
     (cc.bots.SearchBot, {"seconds": 1, "evaluator": None}),
     (cc.solve, {"game": dismantling(), "seconds": 60}),
     (cc.arena, {"bots": [BOTS[0](1)] * 2, "games": 2, "seed": 1, "rules": None, "records": True}),
+    (partial(cc.arena, [BOTS[0](1)] * 2, 2), {"executor": None}),
+    (partial(in_a_new_folder, cc.Game.load), {"path": "kept.json"}),
+    (
+        partial(in_a_new_folder, cc.selfplay),
+        {**SETTINGS, "bot": BOTS[0](1), "games": 1, "path": "run", "rules": SHORT},
+    ),
+    (
+        partial(in_a_new_folder, partial(cc.selfplay, BOTS[0](1), 1, "run", rules=SHORT)),
+        {"temperature": 1, "executor": None},
+    ),
 ]
 
 
@@ -78,7 +108,12 @@ def view_calls(view):
 
 
 def game_calls(game):
-    return [*position_calls(game), (game.cards, {"player": 0}), (game.view, {"player": 0})]
+    return [
+        *position_calls(game),
+        (game.cards, {"player": 0}),
+        (game.view, {"player": 0}),
+        (partial(in_a_new_folder, game.save), {"path": "new.json"}),
+    ]
 
 
 def batch_calls(batch):
@@ -89,6 +124,25 @@ def batch_calls(batch):
         (batch.observations, {"out": None}),
         (batch.action_masks, {"out": None}),
     ]
+
+
+def spoilt(data, calls):
+    """Makes one of the calls with wild arguments, and says whether it was accepted."""
+    call, arguments = calls[data.draw(st.integers(0, len(calls) - 1))]
+    names = data.draw(st.lists(st.sampled_from(list(arguments)), min_size=1, max_size=2))
+    return accepts(call, {**arguments, **{name: data.draw(wild, name) for name in names}})
+
+
+def assert_every_wild_value_is_taken_or_refused(calls):
+    faults = {}
+    for call, arguments in calls:
+        for name in arguments:
+            for value in EVERY:
+                try:
+                    accepts(call, {**arguments, name: value})
+                except Exception as error:
+                    faults[f"{call}, {name}: {type(error).__name__}"] = error, value
+    assert not faults, "\n".join(map(str, faults.items()))
 
 
 def accepts(call, arguments):

@@ -13,18 +13,19 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import colorcore as cc
-from tests.calls import BOTS, FREE_CALLS, accepts, batch_calls, game_calls, view_calls
+from tests.calls import (
+    BOTS,
+    FREE_CALLS,
+    assert_every_wild_value_is_taken_or_refused,
+    batch_calls,
+    game_calls,
+    spoilt,
+    view_calls,
+)
 from tests.games import BOX, advanced, assorted, copies
-from tests.wild import EVERY, wild
+from tests.wild import wild
 
 GAMES = assorted()
-
-
-def spoilt(data, calls):
-    """Makes one of the calls with wild arguments, and says whether it was accepted."""
-    call, arguments = calls[data.draw(st.integers(0, len(calls) - 1))]
-    names = data.draw(st.lists(st.sampled_from(list(arguments)), min_size=1, max_size=2))
-    return accepts(call, {**arguments, **{name: data.draw(wild, name) for name in names}})
 
 
 def rows(batch):
@@ -145,13 +146,5 @@ TestApi.settings = settings(max_examples=settings().max_examples // 2, stateful_
 def test_every_argument_takes_or_refuses_every_wild_value():
     game, batch = GAMES["by_hand_dismantling"].copy(), cc.GameBatch(3, seed=1)
     calls = [*FREE_CALLS, *game_calls(game), *view_calls(game.view(0)), *batch_calls(batch)]
-    faults = {}
-    for call, arguments in calls:
-        for name in arguments:
-            for value in EVERY:
-                try:
-                    accepts(call, {**arguments, name: value})
-                except Exception as error:
-                    faults[f"{call}, {name}: {type(error).__name__}"] = error, value
-    assert not faults, "\n".join(map(str, faults.items()))
+    assert_every_wild_value_is_taken_or_refused(calls)
     assert game == GAMES["by_hand_dismantling"]

@@ -15,26 +15,28 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 _SMALL = 2**28
 
 
-def _reported(path: str, pattern: str, unit: int) -> float:
+def _reported(path: str, pattern: str, unit: int, missing: float = math.inf) -> float:
     try:
         with open(path, encoding="ascii") as stream:  # noqa: PTH123 (pathlib is slow to import)
             found = re.search(pattern, stream.read())
     except OSError:
-        return math.inf
-    return int(found[1]) * unit if found else math.inf
+        return missing
+    return int(found[1]) * unit if found else missing
 
 
 def check_memory(what: str, size: int) -> None:
     """Refuses `size` bytes that are not there.
 
-    Linux grants such a request and kills the process when it uses the memory. Elsewhere the
-    allocation itself fails, which is reported too.
+    Linux grants such a request and kills the process when it uses the memory. Other systems are
+    not asked: only an allocation that they refuse is reported.
     """
     if size < _SMALL:
         return
     room = min(
         _reported("/proc/meminfo", r"MemAvailable:\s*(\d+)", 1024),
-        _reported("/sys/fs/cgroup/memory.max", r"(\d+)", 1),
+        _reported("/sys/fs/cgroup/memory.max", r"(\d+)", 1)
+        # Not `memory.current`, which counts cached files too.
+        - _reported("/sys/fs/cgroup/memory.stat", r"(?m)^anon (\d+)", 1, 0),
     )
     if size > room:
         raise SetupError(

@@ -1,5 +1,6 @@
 """Checks of arguments: a wrong type is a `TypeError`, a wrong value a `SetupError`."""
 
+import math
 import operator
 import os
 import sys
@@ -57,11 +58,15 @@ def real(name: str, value: object, most: float = _ANY_FLOAT, *, zero: bool = Tru
     """A number of any type from 0, or from above 0, to `most`."""
     if isinstance(value, bool) or not isinstance(value, (int, float, Real)):
         raise wrong_type(name, "a number", value)
-    if not 0 <= value <= most or not (zero or value):  # type: ignore[operator]
+    try:
+        number = float(value)
+    except OverflowError:
+        number = math.inf
+    if not 0 <= number <= most or not (zero or number):
         low = "at least 0" if zero else "above 0"
         high = "finite" if most == _ANY_FLOAT else f"at most {most}"
         raise SetupError(f"{name} must be {low} and {high}, not {shown(value)}")
-    return float(value)
+    return number
 
 
 def seconds(value: object) -> float:
@@ -96,6 +101,19 @@ def word(name: str, value: object, words: Sequence[str]) -> str:
         if value.strip().lower() == known.lower():
             return known
     raise SetupError(f"{name} must be {' or '.join(map(repr, words))}, not {shown(value)}")
+
+
+def path(value: object) -> str:
+    """The name of a file or a folder, with `~` for the home folder as in a shell."""
+    name = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(name, str):
+        raise wrong_type("path", "a string or a Path", name)
+    try:
+        if b"\0" not in os.fsencode(name):
+            return os.path.expanduser(name)  # noqa: PTH111 (pathlib is slow to import)
+    except UnicodeEncodeError:
+        pass
+    raise SetupError(f"path has a character that no file name can have: {shown(name)}")
 
 
 def items(name: str, values: object, *, ordered: bool = False) -> list[Any]:

@@ -13,7 +13,7 @@ def require(module: str, extra: str) -> ModuleType:
         if not f"{module}.".startswith(f"{error.name}."):
             raise
         raise ModuleNotFoundError(
-            f"{module} is not installed. It comes with colorcore's {extra!r} extra: "
+            f"{module} is not installed. It comes with the {extra!r} extra, colorcore[{extra}]: "
             f'in a clone of colorcore, run pip install ".[{extra}]"',
             name=error.name,
         ) from None

@@ -1,5 +1,6 @@
 """What all commands share: help, and errors of one line."""
 
+import io
 import os
 import subprocess
 import sys
@@ -82,3 +83,21 @@ def test_output_to_a_full_disk_is_one_line():
         done = run("rollout", "--games", "1", stdout=full)
     (line,) = done.stderr.splitlines()
     assert (done.returncode, "No space left" in line) == (1, True)
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout", "stderr"])
+@pytest.mark.parametrize(
+    "arguments",
+    [["rollout", "--games=1"], ["arena", "random", "random", "--games=2"], ["play", "--terminal"]],
+)
+def test_a_stream_may_be_closed(monkeypatch, stream, arguments):
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    monkeypatch.setattr(sys, stream, None)
+    assert status(*arguments) == 0
+    getattr(sys, stream).close()
+
+
+def test_a_letter_that_the_output_lacks_is_replaced(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(output := io.BytesIO(), "cp1252"))
+    assert status("selfplay", "random", str(tmp_path / "é雪"), "--games=1") == 0
+    assert b"\xe9? holds 1 game" in output.getvalue()

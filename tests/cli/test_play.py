@@ -78,7 +78,7 @@ def test_a_mistake_is_explained_and_changes_nothing(typed):
         "fly": '"help" lists the commands',
         "undo": "no move of a person",
         "save": "name a file",
-        "save a\0b": "name a file",
+        "save a\0b": "no file name can have",
         "save nowhere/game.json": "nowhere/game.json: No such file",
         "load gone.json": "gone.json: No such file",
     }

@@ -8,6 +8,7 @@ import threading
 import pytest
 
 import colorcore as cc
+from colorcore import cli
 from colorcore.records.files import replacing
 from tests.games import in_child, played
 
@@ -118,3 +119,24 @@ def test_errors_name_the_users_file(path):
     path.write_text(NEW.to_json().replace("x", "y"))
     with pytest.raises(cc.RecordError, match=r"número 1\.json: move 29: "):
         cc.Game.load(path)
+
+
+@pytest.mark.parametrize("name", ["", "new/", "new/.", "{path}/", "{path}/."])
+def test_the_name_of_a_folder_is_never_taken_for_a_files(path, monkeypatch, name):
+    monkeypatch.chdir(path.parent)
+    for call in (NEW.save, cc.Game.load):
+        with pytest.raises(OSError, match=r"\[Errno") as caught:
+            call(name.format(path=path))
+        assert caught.value.filename == name.format(path=path)
+    assert cc.Game.load(path) == OLD
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    NEW.save("~/game.json")
+    assert cc.Game.load("~/game.json") == cc.Game.load(tmp_path / "game.json") == NEW
+    assert cc.selfplay(cc.bots.RandomBot(), 1, "~/run") == [tmp_path / "run" / "shard-000000.npz"]
+    assert cli.main(["replay", "~/game.json", "--html=~/game.json"]) == 1
+    assert cc.Game.load(tmp_path / "game.json") == NEW

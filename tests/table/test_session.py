@@ -8,7 +8,7 @@ import colorcore as cc
 from colorcore.table import saves
 from colorcore.table.seats import KINDS, seated
 from colorcore.table.session import Table
-from tests.games import played
+from tests.games import edited, played
 
 
 def table_of(*kinds, moves=0):
@@ -88,8 +88,28 @@ def test_a_save_is_a_record_that_remembers_the_seats():
 
 @pytest.mark.parametrize(
     "seats",
-    [None, 2, "ab", {"a": 1}, ["north", "south"], [{}, {}], [{"kind": "easy", "name": 7}] * 2],
+    [None, 2, "ab", {"a": 1}, ["north", "south"], [{}, {}], [{"kind": "stool"}] * 2],
 )
 def test_a_users_own_seats_key_is_ignored(seats):
     record = json.dumps({**json.loads(played(3).to_json()), "seats": seats})
     assert saves.read(record.encode()) == (played(3), None)
+
+
+@pytest.mark.parametrize(
+    ("seats", "cause"),
+    [
+        ([{"kind": "preson"}, {"kind": "easy"}], "not 'preson'"),
+        ([{"knid": "person"}, {"kind": "easy"}], '"kind" is missing'),
+        ([{"kind": "easy", "name": 7}] * 2, "a name must be a string, not a number"),
+        ([{"kind": "easy"}] * 3, "each of the 2 players"),
+        ([{"kind": "easy"}, "person"], "each of the 2 players"),
+    ],
+)
+def test_a_slip_in_the_seats_does_not_give_one_to_a_bot(seats, cause):
+    with pytest.raises(cc.RecordError, match=f'"seats": .*{cause}'):
+        saves.read(edited(played(3), seats=seats).encode())
+
+
+def test_a_seat_needs_no_name():
+    record = edited(played(3), seats=[{"Kind": " Person"}, {"kind": "person"}])
+    assert saves.read(record.encode())[1] == seated(["person", "person"])

@@ -35,11 +35,15 @@ def next_seed(generator: np.random.Generator) -> int:
     return int(generator.integers(2**64, dtype=np.uint64))
 
 
-def given_game(options: Mapping[str, Any] | None, players: int) -> Game | None:
-    """A copy of the game in `reset(options={"game": game})`, if there is one."""
+def checked_options(options: object) -> Mapping[str, Any]:
     if options is not None and not isinstance(options, Mapping):
         raise checks.wrong_type("options", "a dictionary", options)
-    game = None if options is None else options.get("game")
+    return options or {}
+
+
+def given_game(options: Mapping[str, Any] | None, players: int) -> Game | None:
+    """A copy of the game in `reset(options={"game": game})`, if there is one."""
+    game = checked_options(options).get("game")
     if game is None:
         return None
     if not isinstance(game, Game):

@@ -60,10 +60,12 @@ class CamposEnv(AECEnv):
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """The observation, and the mask of legal actions."""
+        self._seat(agent)
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         """The action ids."""
+        self._seat(agent)
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -92,6 +94,8 @@ class CamposEnv(AECEnv):
             raise ColorcoreError("no game is under way: call reset()")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
+            if action is not None:
+                raise ColorcoreError(f"the game is over for {agent}, whose only action is None")
             self._was_dead_step(action)
             return
         state = self._game._state

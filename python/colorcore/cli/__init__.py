@@ -1,9 +1,11 @@
 """The `colorcore` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -45,6 +47,17 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _take_streams_as_they_are() -> None:
+    """A service may start with a stream closed, and a name may have letters that one lacks."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors="replace")
+
+
 def _drop_unwritable_output() -> None:
     """Keeps Python's last flush from complaining of a closed pipe or a full disk once more."""
     try:
@@ -55,6 +68,7 @@ def _drop_unwritable_output() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status. An error is one line on standard error."""
+    _take_streams_as_they_are()
     arguments = _parser().parse_args(argv)
     try:
         arguments.run(arguments)

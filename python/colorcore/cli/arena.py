@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from colorcore import Rules, SetupError, arena
+from colorcore import Rules, SetupError, arena, checks
 from colorcore.cli import bot_specs, options, series
+from colorcore.matches.standings import Standings
 from colorcore.records.files import write_atomically
 
 
@@ -17,23 +18,33 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_removal(parser)
     options.add_seed(parser)
-    parser.add_argument("--records", type=Path, metavar="FOLDER", help="save every game there")
+    parser.add_argument(
+        "--records", metavar="FOLDER", help="save the games there when all are over"
+    )
     series.add_ray(parser)
     options.add_json(parser)
 
 
-def _prepare(folder: Path) -> None:
+def _prepared(name: str) -> Path:
     """Fails now rather than after the games."""
+    folder = Path(checks.path(name))
     folder.mkdir(parents=True, exist_ok=True)
     if any(folder.glob("game-*.json")):
         raise SetupError(f"{folder} holds games already: use another folder")
     TemporaryFile(dir=folder).close()
+    return folder
+
+
+def _save(standings: Standings, folder: Path) -> None:
+    for number, record in enumerate(standings.records):
+        seated = [standings.names[bot] for bot in standings.seats[number].argsort()]
+        text = json.dumps({**json.loads(record), "bots": seated})
+        write_atomically(folder / f"game-{number:06}.json", f"{text}\n".encode())
 
 
 def run(arguments: Namespace) -> None:
-    bots, folder = [bot_specs.bot_from(spec) for spec in arguments.bots], arguments.records
-    if folder is not None:
-        _prepare(folder)
+    bots = [bot_specs.bot_from(spec) for spec in arguments.bots]
+    folder = None if arguments.records is None else _prepared(arguments.records)
     with series.playing(arguments) as executor:
         standings = arena(
             bots,
@@ -53,10 +64,8 @@ def run(arguments: Namespace) -> None:
         "mean_scores": standings.scores.mean(axis=0).tolist(),
     }
     try:
-        for number, record in enumerate(standings.records):
-            seated = [standings.names[bot] for bot in standings.seats[number].argsort()]
-            text = json.dumps({**json.loads(record), "bots": seated})
-            write_atomically(folder / f"game-{number:06}.json", f"{text}\n".encode())
+        if folder is not None:
+            _save(standings, folder)
     finally:
         # A full disk should not cost the result too.
         print(json.dumps(result) if arguments.json else standings)

@@ -22,7 +22,7 @@ def bot_from(spec: str) -> bots.Bot:
     """The bot that `spec` names, or a `SetupError`."""
     try:
         return _build(spec)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         cause = str(error) if isinstance(error, SetupError) else explain(error)
         raise SetupError(f"bot {spec!r}: {cause}") from error
 

@@ -59,11 +59,11 @@ def _page(title: str, game: Game, scenes: Sequence[Scene]) -> str:
 def _check_outputs(arguments: Namespace) -> None:
     if arguments.at is not None and arguments.svg is None:
         raise SetupError("--at chooses the position for --svg, which is not given")
-    outs = [out for out in (arguments.html, arguments.svg) if out is not None]
+    outs = [checks.path(out) for out in (arguments.html, arguments.svg) if out is not None]
     if len(set(map(os.path.realpath, outs))) < len(outs):
         raise SetupError("--html and --svg name the same file")
     for out in outs:
-        if Path(out).is_file() and Path(out).samefile(arguments.file):
+        if Path(out).is_file() and Path(out).samefile(checks.path(arguments.file)):
             raise SetupError(f"{out} is the record itself; name another file to write")
 
 

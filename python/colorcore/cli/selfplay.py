@@ -23,6 +23,10 @@ def configure(parser: ArgumentParser) -> None:
     options.add_json(parser)
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count > 1)}"
+
+
 def run(arguments: Namespace) -> None:
     from colorcore.matches.shards import Folder
 
@@ -43,6 +47,6 @@ def run(arguments: Namespace) -> None:
         print(json.dumps({**settings, "shards": [str(shard) for shard in shards]}))
     else:
         print(
-            f"{arguments.folder} holds {arguments.games:,} games of {settings['bot']} "
-            f"in {len(shards):,} shard{'s' * (len(shards) > 1)} (seed {settings['seed']})"
+            f"{arguments.folder} holds {_counted(arguments.games, 'game')} of {settings['bot']} "
+            f"in {_counted(len(shards), 'shard')} (seed {settings['seed']})"
         )

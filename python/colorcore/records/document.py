@@ -50,11 +50,27 @@ class Fields:
             raise RecordError(f'"{key}" is given {len(values)} times')
         return values[0]
 
+    def get(self, key: str, missing: Any = None) -> Any:
+        return missing if key not in self else self[key]  # noqa: SIM401
+
     def integer(self, key: str) -> int:
         value = self[key]
         if type(value) is not int:
             raise RecordError(f'"{key}" must be a whole number, not {spelt(value)}')
         return value
+
+    def check_format(self, name: str, latest: int) -> None:
+        found = self["format"]
+        if not isinstance(found, str) or found.strip().lower() != name:
+            raise RecordError(f'"format" must be "{name}", not {spelt(found)}')
+        version = self.integer("version")
+        if version > latest:
+            raise RecordError(
+                f'"version" {spelt(version)} is newer than version {latest}, the latest that this '
+                "colorcore reads; upgrade colorcore"
+            )
+        if version < 1:
+            raise RecordError(f'"version" must be at least 1, not {spelt(version)}')
 
     def has_section(self, key: str, mark: str) -> bool:
         """Whether an optional section is there. In another spelling it must hold the key `mark`.

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from colorcore import _native, checks
@@ -46,22 +47,23 @@ def write_view(state: _native.State, player: int) -> str:
     return json.dumps({**header, **seen})
 
 
-def _check_format(fields: Fields, name: str) -> None:
-    found = fields["format"]
-    if not isinstance(found, str) or found.strip().lower() != name:
-        raise RecordError(f'"format" must be "{name}", not {spelt(found)}')
-    version = fields.integer("version")
-    if version > VERSION:
-        raise RecordError(
-            f'"version" {spelt(version)} is newer than version {VERSION}, the latest that this '
-            "colorcore reads; upgrade colorcore"
-        )
-    if version < 1:
-        raise RecordError(f'"version" must be at least 1, not {spelt(version)}')
+def _check_spelling(layout: dict[str, Any]) -> None:
+    """The core would refuse the same, but could not say under which key."""
+    hands = (hand for hand in layout["cards"] if isinstance(hand, list))
+    lists: list[tuple[str, Callable[[str], object], Iterable[str]]] = [
+        ("board", parse_move, layout["board"]),
+        ("tiles", Tile, chain(*layout["tiles"])),
+        ("cards", Card, chain(*hands)),
+        ("played_cards", Card, layout["played_cards"]),
+    ]
+    for key, read, names in lists:
+        with reading(f'"{key}"'):
+            for name in names:
+                read(name)
 
 
 def _read_header(fields: Fields, name: str) -> _Dealer:
-    _check_format(fields, name)
+    fields.check_format(name, VERSION)
     players, given_rules = fields.integer("players"), fields.section("rules", ("removal", "tiles"))
     with reading('"players"'):
         checks.players(players)
@@ -80,6 +82,7 @@ def _read_header(fields: Fields, name: str) -> _Dealer:
             if key not in start:
                 raise RecordError(f'"{key}" is missing')
         layout = checked_layout(**start)
+        _check_spelling(layout)
         seats = _native.from_layout(layout, rules, 0, None, None).players()
         if seats != players:
             raise RecordError(f'it has {seats} players, but "players" is {players}')
@@ -130,6 +133,16 @@ def _completed(seen: list[str | None], whole: list[str]) -> list[str]:
     return [name or next(rest) for name in seen] + list(rest)
 
 
+def _check_seen(given: Sequence[str | None], seen: Sequence[str | None], player: int) -> None:
+    fault = f"it is not what player {player} sees after the moves"
+    if len(given) != len(seen):
+        raise RecordError(f"{fault}: it must have {len(seen)} entries, not {len(given)}")
+    for number, (found, right) in enumerate(zip(given, seen, strict=True), 1):
+        if found != right:
+            # `right` may be filler, so it is not named.
+            raise RecordError(f"{fault}: entry {number} cannot be {spelt(found)}")
+
+
 def read_view(text: str | bytes) -> tuple[_native.State, int]:
     fields = parse(text)
     deal = _read_header(fields, VIEW)
@@ -146,6 +159,9 @@ def read_view(text: str | bytes) -> tuple[_native.State, int]:
         unplayed = [name for name in CARDS if name not in any_deal.played_cards()]
         state = deal(bag, _completed(dealt, unplayed))
     view = _replay(fields, state).view(player)
-    if view.seen() != (drawn, dealt):
-        raise RecordError(f'"drawn" and "dealt" are not what player {player} sees after the moves')
+    tiles, cards = view.seen()
+    with reading('"drawn"'):
+        _check_seen(drawn, tiles, player)
+    with reading('"dealt"'):
+        _check_seen(dealt, cards, player)
     return view, player

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from colorcore import records
-from colorcore.errors import ColorcoreError
+from colorcore.errors import RecordError
 from colorcore.game import Game
-from colorcore.records.document import Fields, parse
-from colorcore.table.seats import Seat, seated
+from colorcore.records.document import Fields, parse, reading
+from colorcore.table.seats import KINDS, Seat, seated
 
 Saved = tuple[Game, tuple[Seat, ...] | None]
 
@@ -19,15 +19,20 @@ def write(game: Game, seats: Sequence[Seat]) -> bytes:
     return f"{json.dumps(record)}\n".encode()
 
 
+def _is_a_seat(entry: object) -> bool:
+    return isinstance(entry, Fields) and str(entry.get("kind")).strip().lower() in KINDS
+
+
 def _seats(text: bytes, players: int) -> tuple[Seat, ...] | None:
+    entries = parse(text).get("seats")
     # A record's other keys are its user's, so a "seats" of another shape is no fault.
-    try:
-        entries = parse(text)["seats"]
-        if len(entries) == players and all(isinstance(entry, Fields) for entry in entries):
-            return seated([seat["kind"] for seat in entries], [seat["name"] for seat in entries])
-    except (ColorcoreError, TypeError):
-        pass
-    return None
+    if not isinstance(entries, list) or not any(map(_is_a_seat, entries)):
+        return None
+    with reading('"seats"'):
+        if len(entries) != players or not all(isinstance(seat, Fields) for seat in entries):
+            raise RecordError(f"it must have an object for each of the {players} players")
+        names = [seat.get("name", "") for seat in entries]
+        return seated([seat["kind"] for seat in entries], names)
 
 
 def read(text: bytes) -> Saved:

@@ -1,21 +1,11 @@
 """What a real terminal can do and a pipe cannot."""
 
-import io
 import os
 import re
 import sys
-from contextlib import suppress
 
 _INKS = {"R": 91, "G": 92, "B": 94, "Y": 93}
 _COLOR_LETTERS = re.compile(r"\b[RGBY]{1,3}\b")
-
-
-def tolerate_any_letter() -> None:
-    """A name may have letters that the terminal lacks."""
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            with suppress(io.UnsupportedOperation):
-                stream.reconfigure(errors="replace")
 
 
 def _obeys_codes() -> bool:

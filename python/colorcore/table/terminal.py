@@ -1,10 +1,8 @@
 """The game in a terminal."""
 
-import os
 import textwrap
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from colorcore.errors import ColorcoreError, NotationError
 from colorcore.moves import Move, parse_move
@@ -18,10 +16,10 @@ class _QuitError(EOFError):
     """The player has left, as at the end of the input."""
 
 
-def _file(name: str) -> Path:
-    if not name or "\0" in name:
+def _file(name: str) -> str:
+    if not (bare := name.strip("\"'")):
         raise ColorcoreError("name a file, as in: save game.json")
-    return Path(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111 (Path's can raise)
+    return bare
 
 
 class _Terminal:
@@ -124,7 +122,6 @@ class _Terminal:
 
 def play(table: Table) -> None:
     """Plays until "quit" or the end of the input."""
-    screen.tolerate_any_letter()
     with suppress(EOFError):
         _Terminal(table).run()
     print()

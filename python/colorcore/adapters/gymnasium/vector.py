@@ -65,7 +65,7 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
         """Deals the games of `GameBatch(num_envs, seed=seed)`."""
-        if options:
+        if episodes.checked_options(options):
             raise SetupError('reset() takes options only with vectorization_mode="sync" or "async"')
         super().reset(seed=None if seed is None else checks.seed(seed))
         deals = episodes.next_seed(self.np_random) if seed is None else seed
