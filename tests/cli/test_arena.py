@@ -33,6 +33,7 @@ def own_modules(tmp_path, monkeypatch):
     for name in ("mine", "search"):
         (tmp_path / f"{name}.py").write_text(MODULE)
     (tmp_path / "broken.py").write_text("1 / 0")
+    (tmp_path / "leaving.py").write_text("raise SystemExit(0)")
     yield
     for name in ("mine", "search"):
         sys.modules.pop(name, None)
@@ -95,6 +96,7 @@ def test_a_users_bot_is_found_in_the_working_directory(spec, settings):
         ("mine.py:Mine", "as in an import"),
         ("absent:Mine", "No module named 'absent'"),
         ("broken:Mine", "ZeroDivisionError"),
+        ("leaving:Mine", "SystemExit"),
         ("mine:Yours", "no attribute 'Yours'"),
         ("mine:ready:a=1", "takes no settings"),
         ("builtins:dict", "gives a dict"),
@@ -113,7 +115,9 @@ def test_a_failing_bot_leaves_its_game_in_a_file(capsys):
     assert main(["arena", "greedy", "mine:Mine:fail=True"]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     message, _, path = line.partition("; the game so far is in ")
-    assert message.startswith("colorcore: bot 1, Mine(), as player 1 at move 3 of game 0, raised")
+    assert message.startswith(
+        "colorcore: bot 1, Mine(settings={'fail': True}), as player 1 at move 3 of game 0, raised"
+    )
     assert len(cc.Game.load(path).history) == 2
 
 

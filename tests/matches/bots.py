@@ -12,10 +12,21 @@ import numpy as np
 
 import colorcore as cc
 
+PICK = 0
+
 
 class First:
     def choose(self, view):
         return view.legal_actions()[0]
+
+
+class Picky:
+    """Has one setting in its class and one in its module."""
+
+    PICK = 0
+
+    def choose(self, view):
+        return view.legal_actions()[self.PICK + PICK]
 
 
 class Moody:

@@ -1,7 +1,7 @@
 import pytest
 
 from colorcore import _native
-from colorcore.matches import running
+from colorcore.matches import running, shards
 
 
 @pytest.fixture(autouse=True)
@@ -15,3 +15,8 @@ def two_cores(one_core, monkeypatch):
     """Even a short series leaves this process."""
     monkeypatch.setattr(_native, "cores", lambda: 2)
     monkeypatch.setattr(running, "_HEAD_START", -1)
+
+
+@pytest.fixture
+def small_shards(monkeypatch):
+    monkeypatch.setattr(shards, "GAMES_PER_SHARD", 2)

@@ -47,3 +47,7 @@ def check_shard(path):
         shares = np.isin(seats, game.winners) / len(game.winners)
         assert np.allclose(shard["rewards"][row], (shares * players - 1) / (players - 1), atol=1e-6)
     return games
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}

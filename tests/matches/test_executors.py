@@ -6,13 +6,16 @@ import sys
 import time
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import colorcore as cc
 from colorcore.bots import GreedyBot
 from colorcore.matches import pools, running
-from tests.matches.bots import Dying, Failing, First, Locked, Moody, Traced
+from tests.games import in_child
+from tests.matches import bots as bots_module
+from tests.matches.bots import Dying, Failing, First, Locked, Moody, Picky, Traced
 
 ROOT = Path(__file__).parents[2]
 
@@ -126,6 +129,53 @@ def test_what_cannot_use_processes_plays_here(request, caplog, kind, reason):
     assert reason in caplog.text
 
 
+@pytest.mark.parametrize("home", [bots_module, Picky])
+def test_a_setting_that_a_worker_would_miss_keeps_the_games_here(
+    request, monkeypatch, caplog, home
+):
+    usual = records([Picky(), First()])
+    monkeypatch.setattr(home, "PICK", -1)
+    expected = records([Picky(), First()])
+    request.getfixturevalue("two_cores")
+    assert records([Picky(), First()]) == expected != usual
+    assert "PICK = -1, but would have 0 in another process" in caplog.text
+
+
+def test_an_executor_must_give_futures():
+    with pytest.raises(TypeError, match=r"submit\(\) returns must be a future, not NoneType"):
+        records([First(), First()], executor=SimpleNamespace(submit=lambda *_: None))
+
+
+@pytest.mark.parametrize("own", [{}, {"OMP_NUM_THREADS": "4"}])
+def test_workers_get_one_thread_unless_the_user_has_said_otherwise(monkeypatch, own):
+    for name in pools._THREAD_LIMITS:
+        monkeypatch.delenv(name, raising=False)
+    for name, value in own.items():
+        monkeypatch.setenv(name, value)
+    with pools.processes(1) as pool:
+        limits = list(pool.map(os.getenv, ["OMP_NUM_THREADS", "MKL_NUM_THREADS"]))
+    assert limits == (["4", None] if own else ["1", "1"])
+
+
+def test_a_series_leaves_the_process_as_it_found_it():
+    done = in_child("""
+        import multiprocessing, sys, threading
+        import colorcore as cc
+        from colorcore import _native
+        from colorcore.matches import running
+
+        errors, sys.stderr = sys.stderr, None
+        try:
+            _native.cores, running._HEAD_START = lambda: 2, -1
+            cc.arena([cc.bots.RandomBot()] * 2, 4)
+        finally:
+            sys.stderr = errors
+        assert multiprocessing.get_start_method(allow_none=True) is None
+        assert not any("tqdm" in type(thread).__module__ for thread in threading.enumerate())
+    """)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_a_short_series_starts_no_process(two_cores, monkeypatch, caplog):
     monkeypatch.setattr(running, "_HEAD_START", 600)
     monkeypatch.delattr(pools, "processes")
@@ -162,7 +212,8 @@ def test_a_stopped_script_leaves_no_worker_behind(tmp_path, stop):
     )
     with subprocess.Popen(
         [sys.executable, script, traces],
-        env={**os.environ, "PYTHONPATH": str(ROOT)},
+        # A small container has no `pgrep` either.
+        env={**os.environ, "PYTHONPATH": str(ROOT), "PATH": str(tmp_path)},
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as child:

@@ -1,26 +1,12 @@
-import json
-import subprocess
-import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import colorcore as cc
-from colorcore.bots import GreedyBot, RandomBot
-from colorcore.matches import shards
-from tests.matches.bots import Counting, Failing, First, Moody
-from tests.matches.replay import check_shard, load
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-@pytest.fixture
-def small_shards(monkeypatch):
-    monkeypatch.setattr(shards, "GAMES_PER_SHARD", 2)
+from colorcore.bots import GreedyBot
+from tests.matches.bots import Counting, First, Moody
+from tests.matches.replay import check_shard, contents, load
 
 
 @pytest.mark.parametrize(
@@ -95,98 +81,6 @@ def test_a_faulty_analysis_names_the_bot(tmp_path, actions, visits, message):
 
     with pytest.raises(cc.BotError, match=rf"Faulty\(\).* faulty analysis: .*{message}"):
         cc.selfplay(Faulty(), 1, tmp_path)
-
-
-def test_a_bot_that_fails_at_once_leaves_the_folder_free(tmp_path):
-    with pytest.raises(cc.BotError):
-        cc.selfplay(Failing(KeyError()), 1, tmp_path)
-    assert contents(tmp_path) == {}
-
-
-def test_a_run_killed_while_writing_resumes_to_the_same_bytes(tmp_path):
-    script = (
-        "import os, sys, colorcore as cc\n"
-        "from colorcore import _native\n"
-        "from tests.matches.bots import Moody\n"
-        "_native.cores = lambda: 1\n"
-        # The settings and the first shard get through.
-        "os.fsync = lambda _, left=[0, 0]: left.pop() if left else os._exit(9)\n"
-        "cc.selfplay(Moody(), 35, sys.argv[1])\n"
-    )
-    killed, whole = tmp_path / "killed", tmp_path / "whole"
-    child = subprocess.run([sys.executable, "-c", script, killed], cwd=Path(__file__).parents[2])
-    assert child.returncode == 9
-    draft, *kept = sorted(contents(killed))
-    assert draft.endswith(".tmp")
-    assert kept == ["run.json", "shard-000000.npz"]
-    written = (killed / kept[1]).stat()
-
-    cc.selfplay(Moody(), 35, killed)
-    cc.selfplay(Moody(), 35, whole, seed=json.loads((killed / "run.json").read_text())["seed"])
-    assert contents(killed) == contents(whole)
-    assert (killed / kept[1]).stat().st_mtime_ns == written.st_mtime_ns
-
-
-def test_missing_and_cut_shards_are_made_again(small_shards, tmp_path):
-    paths = cc.selfplay(GreedyBot(), 8, tmp_path)
-    (tmp_path / "notes.txt").write_text("mine")
-    before = contents(tmp_path)
-    paths[0].unlink()
-    paths[2].write_bytes(before[paths[2].name][:999])
-    assert cc.selfplay(GreedyBot(), 8, tmp_path) == paths
-    assert contents(tmp_path) == before
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"bot": RandomBot()},
-        {"bot": Counting(4)},
-        {"games": 2},
-        {"players": 3},
-        {"rules": cc.Rules("edge")},
-        {"rules": cc.Rules(tiles=["RGB"] * 9)},
-        {"seed": 2},
-        {"temperature": 0.5},
-    ],
-)
-def test_other_settings_are_refused(tmp_path, change):
-    settings = {"bot": Counting(3), "games": 1, "path": tmp_path, "seed": 1}
-    cc.selfplay(**settings)
-    before = contents(tmp_path)
-    with pytest.raises(cc.SetupError, match=f"holds a run with {next(iter(change))}="):
-        cc.selfplay(**{**settings, **change})
-    assert contents(tmp_path) == before
-
-
-def test_a_run_that_lost_its_folder_to_another_writes_nothing(tmp_path):
-    manifest = tmp_path / "run.json"
-
-    class Meddler(First):
-        def choose(self, view):
-            manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "seed": 2}))
-            return super().choose(view)
-
-    with pytest.raises(cc.SetupError, match="seed=2, not 1"):
-        cc.selfplay(Meddler(), 1, tmp_path, seed=1)
-    assert list(contents(tmp_path)) == ["run.json"]
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "message"),
-    [
-        ("run.json", "{", "not JSON"),
-        ("run.json", "[]", "format"),
-        ("run.json", '{"format": "colorcore-selfplay", "version": 2}', "has version 2"),
-        ("run.json", '{"format": "colorcore-selfplay", "version": 1, "seed": "1"}', "seed"),
-        ("shard-000000.npz", "", "no run.json"),
-    ],
-)
-def test_a_folder_with_something_else_in_it_is_left_alone(tmp_path, name, text, message):
-    (tmp_path / name).write_text(text)
-    with pytest.raises(cc.RecordError, match=message):
-        cc.selfplay(First(), 1, tmp_path)
-    assert contents(tmp_path) == {name: text.encode()}
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,7 @@ def test_the_base_install_is_light(oldest):
         "colorcore",
         "loky",
         "numpy",
+        "psutil",
         "tqdm",
     }
 

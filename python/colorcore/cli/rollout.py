@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from colorcore import _native, checks
 from colorcore.cli import options
+from colorcore.progress import games_bar
 
 # Games between updates of the progress bar.
 _CHUNK = {"random": 250_000, "greedy": 10_000}
@@ -37,7 +37,7 @@ def _play(arguments: Namespace) -> dict[str, Any]:
     settings = checks.rollout_options(arguments.seed, arguments.policy, arguments.threads)
     wins, scores, actions = np.zeros(players), np.zeros(players), 0.0
     chunk, start = _CHUNK[arguments.policy], time.perf_counter()
-    with tqdm(total=games, unit=" games", unit_scale=True, disable=None, leave=False) as progress:
+    with games_bar(games) as progress:
         for first in range(0, games, chunk):
             count = min(chunk, games - first)
             win_rates, mean_scores, mean_length = _native.tally_deals(

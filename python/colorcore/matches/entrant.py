@@ -1,28 +1,15 @@
 """A bot as a series holds it: named, copied for each game, and packed for other processes."""
 
 import pickle
-import re
 from typing import Any
 
 from colorcore import checks
 from colorcore.errors import IllegalMoveError, SetupError
 from colorcore.game import Game
 from colorcore.matches import copies
+from colorcore.matches.constants import constants
 from colorcore.matches.errors import BotError
-
-_PLAIN = (bool, int, float, str, type(None))
-
-
-def describe(bot: object) -> str:
-    """The bot's `repr`, or else its class and plain public attributes. Alike in every process."""
-    if type(bot).__repr__ is not object.__repr__:
-        return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(bot))
-    settings = (
-        f"{name}={value!r}"
-        for name, value in getattr(bot, "__dict__", {}).items()
-        if isinstance(value, _PLAIN) and not name.startswith("_")
-    )
-    return f"{type(bot).__name__}({', '.join(settings)})"
+from colorcore.matches.naming import describe
 
 
 def explain(error: BaseException) -> str:
@@ -49,6 +36,7 @@ class Entrant:
             self.threads = getattr(bot, "_threads", 1)
         self._bot = bot
         self._packed: bytes | None = None
+        self._constants = constants(bot)
         # Why every game has to use the one object, if it has to.
         self.shared: str | None = None
         try:
@@ -89,6 +77,16 @@ class Entrant:
                 raise SetupError(
                     f"{self} cannot be loaded in another process ({explain(error)})"
                 ) from error
+
+    def check_arrival(self) -> None:
+        """Refuses to be another bot in this process than it was in the one that sent it."""
+        self.unpack()
+        for name, value in constants(self._bot).items():
+            if (meant := self._constants.get(name, value)) != value:
+                raise SetupError(
+                    f"{self} has {name} = {meant:.40}, but would have {value:.40} "
+                    "in another process"
+                )
 
     def failure(self, what: str, game: Game, number: int) -> BotError:
         where = f"as player {game.current_player} at move {len(game.history) + 1} of game {number}"

@@ -54,8 +54,11 @@ class Episodes(Series[Rows]):
         super().__init__([entrant])
         self.players, self.rules, self.seed, self.temperature = players, rules, seed, temperature
 
+    def deal(self, number: int) -> int:
+        return derive(self.seed, "self-play deal", number)
+
     def play(self, number: int, give_up: Callable[[], bool]) -> Rows | None:
-        deal = derive(self.seed, "self-play deal", number)
+        deal = self.deal(number)
         game = Game(self.players, seed=deal, rules=self.rules)
         dice = random.Random(derive(deal, "temperature", 0))
         # A copy for each seat, so that a bot with a memory never holds two hands.

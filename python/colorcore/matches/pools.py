@@ -10,7 +10,12 @@ from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import Any
 
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 
 
 class Threads(Executor):
@@ -41,16 +46,26 @@ def processes(workers: int) -> Iterator[Executor]:
         timeout=300,
         initializer=_serve,
         initargs=(os.getpid(),),
-        # Every core has a worker, so a network in each must not ask for them all.
-        env={name: os.environ.get(name, "1") for name in _THREAD_LIMITS},
+        env=_environment(),
     )
     try:
         _start(pool)
         yield pool
     except BaseException:
+        # loky needs psutil for this. Without it, it calls `pgrep`, and hangs if there is none.
         pool.shutdown(kill_workers=True)
         raise
     pool.shutdown()
+
+
+def _environment() -> dict[str, str]:
+    # loky would take the loading of a large model for a leak, and start the worker anew.
+    settings = {"LOKY_MAX_MEMORY_LEAK_SIZE": str(2**60)}
+    # Every core has a worker, so a network in each must not ask for them all. These limits
+    # override one another, so none is set beside one of the user's.
+    if not any(name in os.environ for name in _THREAD_LIMITS):
+        settings |= dict.fromkeys(_THREAD_LIMITS, "1")
+    return settings
 
 
 def _start(pool: Executor) -> None:

@@ -7,13 +7,12 @@ from concurrent.futures import Executor
 from contextlib import ExitStack
 from itertools import chain
 
-from tqdm import tqdm
-
 from colorcore import _native, checks
 from colorcore.errors import SetupError
 from colorcore.matches import pools, tasks
 from colorcore.matches.entrant import explain
 from colorcore.matches.series import Result, Series
+from colorcore.progress import games_bar
 
 # About what it costs to start processes. A series that ends sooner does without them.
 _HEAD_START = 0.5
@@ -38,7 +37,7 @@ def run(
     done: int = 0,
 ) -> None:
     """Plays the games in `numbers` and calls `take` with each result, in this thread."""
-    with tqdm(total=total, initial=done, unit=" games", disable=None, leave=False, delay=1) as bar:
+    with games_bar(total, done, delay=1) as bar:
 
         def counted(number: int, result: Result) -> None:
             take(number, result)
@@ -102,7 +101,7 @@ def _play_in_processes(
             pool = stack.enter_context(pools.processes(workers))
             for entrant in series.entrants:
                 entrant.pack()
-                pool.submit(type(entrant).unpack, entrant).result()
+                pool.submit(type(entrant).check_arrival, entrant).result()
         except Exception as error:
             return str(error) if isinstance(error, SetupError) else explain(error)
         tasks.play_on(pool, 2 * workers, series, numbers, take)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from colorcore import checks
 from colorcore.bots import Bot
-from colorcore.matches.errors import BotError
 from colorcore.rules import Rules, checked_players, rules_pair
 
 if TYPE_CHECKING:
@@ -63,6 +62,7 @@ def selfplay(
         folder.begin(settings)
 
     contents = [range(first, min(first + size, games)) for first in range(0, games, size)]
+    episodes = Episodes(entrant, players, rules, seed, temperature)
     arrived: defaultdict[int, dict[int, shards.Rows]] = defaultdict(dict)
 
     def take(number: int, rows: shards.Rows) -> None:
@@ -76,17 +76,21 @@ def selfplay(
 
     try:
         folder.remove_drafts()
-        missing = [numbers for shard, numbers in enumerate(contents) if not folder.has(shard)]
+        missing = [
+            numbers
+            for shard, numbers in enumerate(contents)
+            if not folder.has(shard, numbers, episodes.deal(numbers[0]))
+        ]
         running.run(
-            Episodes(entrant, players, rules, seed, temperature),
+            episodes,
             chain.from_iterable(missing),
             take,
             executor,
             total=games,
             done=games - sum(map(len, missing)),
         )
-    except BotError:
+    except BaseException:
         if not stored:
-            folder.abandon()
+            folder.abandon(settings)
         raise
     return [folder.shard(shard) for shard in range(len(contents))]

@@ -3,7 +3,9 @@
 import json
 import os
 import zipfile
+import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorcore import checks
-from colorcore.errors import RecordError, SetupError
-from colorcore.records.files import replacing, write_atomically
+from colorcore.errors import ColorcoreError, RecordError, SetupError
+from colorcore.records.document import parse, reading
+from colorcore.records.files import load, replacing, write_atomically
 
 FORMAT = "colorcore-selfplay"
 VERSION = 1
@@ -22,15 +25,32 @@ GAMES_PER_SHARD = 32
 Rows = dict[str, NDArray[Any]]
 
 
+def _read_settings(text: bytes) -> dict[str, Any]:
+    fields = parse(text)
+    fields.check_format(FORMAT, VERSION)
+    seed, temperature = fields.integer("seed"), fields["temperature"]
+    with reading('"temperature"'):
+        temperature = checks.real("it", temperature)
+    with reading('"seed"'):
+        checks.integer("it", seed, 0, checks.MAX_SEED)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "bot": fields["bot"],
+        **{key: fields.integer(key) for key in ("games", "games_per_shard", "players")},
+        "rules": fields.section("rules", ("removal", "tiles")),
+        "seed": seed,
+        "temperature": temperature,
+    }
+
+
 class Folder:
     """Where a run is kept. A shard is either whole or absent, so those present are its progress."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        if not isinstance(path, (str, os.PathLike)):
-            raise checks.wrong_type("path", "a path", path)
-        if not os.fspath(path) or "\0" in str(path):
-            raise SetupError(f"path must name a folder, not {checks.shown(os.fspath(path))}")
-        self.path = Path(path)
+        if not (name := checks.path(path)):
+            raise SetupError("path must name a folder, not ''")
+        self.path = Path(name)
         # A bot may change the working directory.
         self._root = self.path.absolute()
         self._manifest = self._root / "run.json"
@@ -38,36 +58,37 @@ class Folder:
     def shard(self, number: int) -> Path:
         return self.path / f"shard-{number:06}.npz"
 
-    def has(self, number: int) -> bool:
-        """An archive ends with its index, so a copy that was cut short does not count."""
-        return zipfile.is_zipfile(self._root / self.shard(number).name)
+    def has(self, number: int, games: range, first_deal: int) -> bool:
+        """Whether the shard has all these games. Another run's is refused, not overwritten."""
+        file = self._root / self.shard(number).name
+        # An archive ends with its index, so a copy that was cut short does not count.
+        if not zipfile.is_zipfile(file):
+            return False
+        try:
+            with file.open("rb") as stream, np.load(stream) as arrays:
+                deal, last = int(arrays["deal"][0]), int(arrays["game"][-1])
+        except (LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error):
+            deal = last = -1
+        if deal != first_deal or last not in games:
+            raise RecordError(
+                f"{self.shard(number)} is damaged, or is not of this run: "
+                "move it away, and its games are played again"
+            )
+        return last == games[-1]
 
     def has_shards(self) -> bool:
         return any(self._root.glob("shard-*.npz"))
 
     def settings(self) -> dict[str, Any] | None:
         """What the run here began with, if there is one."""
-        name = self.path / self._manifest.name
         if self._root.exists() and not self._root.is_dir():
             raise SetupError(f"{self.path} is not a folder")
         try:
-            stored = json.loads(self._manifest.read_bytes())
+            return load(self._manifest, _read_settings)
         except FileNotFoundError:
             if self.has_shards():
-                raise RecordError(f"{self.path} has shards, but no {name.name}") from None
+                raise RecordError(f"{self.path} has shards, but no {self._manifest.name}") from None
             return None
-        except (ValueError, RecursionError) as error:
-            raise RecordError(f"{name} is not JSON: {error}") from None
-        if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-            raise RecordError(f"{name} does not have the format {FORMAT!r}")
-        version, seed = stored.get("version"), stored.get("seed")
-        if type(version) is not int or version != VERSION:
-            raise RecordError(
-                f"{name} has version {checks.shown(version)}; this release reads version {VERSION}"
-            )
-        if type(seed) is not int or not 0 <= seed <= checks.MAX_SEED:
-            raise RecordError(f"{name} has no valid seed")
-        return stored
 
     def check(self, settings: dict[str, Any]) -> None:
         """Refuses to mix two runs."""
@@ -84,10 +105,12 @@ class Folder:
         document = {"format": FORMAT, "version": VERSION, **settings}
         write_atomically(self._manifest, f"{json.dumps(document, indent=2)}\n".encode())
 
-    def abandon(self) -> None:
-        """A run that stored no game does not hold the folder to its settings."""
+    def abandon(self, settings: dict[str, Any]) -> None:
+        """A run that stored no game does not hold the folder, unless that is another's by now."""
         if not self.has_shards():
-            self._manifest.unlink(missing_ok=True)
+            with suppress(ColorcoreError, OSError):
+                self.check(settings)
+                self._manifest.unlink()
 
     def remove_drafts(self) -> None:
         """Removes what a killed run was in the middle of writing."""

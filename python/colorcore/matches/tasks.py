@@ -7,6 +7,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from colorcore import checks
 from colorcore.matches.series import Result, Series
 
 # Long enough to hide the cost of a task, short enough for progress and for Ctrl-C.
@@ -42,6 +43,8 @@ def play_on(
         while True:
             while len(pending) < at_once and (task := list(islice(numbers, size))):
                 future = executor.submit(play_task, series, task)
+                if not hasattr(future, "add_done_callback"):
+                    raise checks.wrong_type("what executor.submit() returns", "a future", future)
                 pending.add(future)
                 future.add_done_callback(finished.put)
             if not pending:
