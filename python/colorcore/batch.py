@@ -1,7 +1,7 @@
 """Many games, stepped in one call."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,8 @@ from colorcore.results import BatchPreview, Step
 from colorcore.rules import Rules, rules_pair
 
 _PICKLE_VERSION = 1
+# Any other attribute is a subclass's or the user's, and a copy keeps it.
+_OWN = {"_size", "_players", "_rules", "_seed", "_threads", "_games", "_policy_calls", "_lock"}
 _LARGEST_ID = 2**63 - 1
 
 
@@ -28,7 +30,7 @@ class GameBatch:
         size: int,
         players: int = 2,
         *,
-        seed: int | None = None,
+        seed: SupportsIndex | None = None,
         rules: Rules | None = None,
         threads: int | None = None,
     ) -> None:
@@ -165,12 +167,15 @@ class GameBatch:
         picked: NDArray[np.bool_] = array.view(np.uint8) != 0
         return picked
 
-    def __getitem__(self, index: int) -> Game:
+    def __getitem__(self, index: SupportsIndex) -> Game:
         """A copy of one game."""
         row = checks.index("a batch's index", index)
         if not -self._size <= row < self._size:
             raise IndexError(f"a batch of {self._size} games has no row {checks.shown(row)}")
         return Game._of(self._games.game(row % self._size))
+
+    def __iter__(self) -> Iterator[Game]:
+        return map(self.__getitem__, range(self._size))
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
@@ -182,6 +187,7 @@ class GameBatch:
                 "threads": self._threads,
                 "policy_calls": self._policy_calls,
                 "progress": self._games.progress(),
+                "added": {name: value for name, value in vars(self).items() if name not in _OWN},
             }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -197,6 +203,7 @@ class GameBatch:
         )
         self._games.restore(state["progress"])
         self._policy_calls = state["policy_calls"]
+        vars(self).update(state.get("added", {}))
 
     def __repr__(self) -> str:
         return f"<GameBatch: {self._size} games of {self._players} players>"

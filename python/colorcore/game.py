@@ -5,7 +5,8 @@ Records and drawings are imported when they are first used, which keeps `import 
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self
+from copy import deepcopy
+from typing import TYPE_CHECKING, ClassVar, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,7 @@ class Game(Position):
         self,
         players: int = 2,
         *,
-        seed: int | None = None,
+        seed: SupportsIndex | None = None,
         rules: Rules | None = None,
         bag: Iterable[Tile | str] | None = None,
         deck: Iterable[Card | str] | None = None,
@@ -68,11 +69,11 @@ class Game(Position):
         cards: Sequence[Iterable[Card | str] | int],
         scores: Sequence[int],
         phase: Phase | str,
-        current_player: int,
+        current_player: SupportsIndex,
         actions_left: int = 2,
         played_cards: Iterable[Card | str] = (),
         rules: Rules | None = None,
-        seed: int | None = None,
+        seed: SupportsIndex | None = None,
     ) -> Self:
         """Starts from a checked position, such as one on a real table.
 
@@ -104,18 +105,20 @@ class Game(Position):
             raise ColorcoreError("there is no move to take back")
         return move_named(name)
 
-    def cards(self, player: int) -> tuple[Card, ...]:
+    def cards(self, player: SupportsIndex) -> tuple[Card, ...]:
         """A player's hand, sorted."""
         return cards_named(self._state.cards(self._seat(player)))
 
     def copy(self) -> Self:
         """An independent game with the same draws to come."""
+        if type(self) is not Game:
+            return deepcopy(self)
         # Searches copy in their inner loop, so this saves the call to `_of`.
-        game = _new(type(self))
+        game = _new(Game)
         game._state = self._state.copy()
-        return game
+        return game  # type: ignore[return-value]
 
-    def view(self, player: int) -> "View":
+    def view(self, player: SupportsIndex) -> "View":
         """What that player can know."""
         seat = self._seat(player)
         return View._of(self._state.view(seat), seat)
@@ -151,7 +154,7 @@ class Game(Position):
 
     def _scene(self) -> "Scene":
         # A drawing takes many looks, and another thread may play between them.
-        return Position._scene(self.copy())
+        return Position._scene(Game._of(self._state.copy()))
 
     def __eq__(self, other: object) -> bool:
         return self._state.same(other._state) if isinstance(other, Game) else NotImplemented
@@ -159,14 +162,18 @@ class Game(Position):
     def __copy__(self) -> Self:
         return self.copy()
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        game = memo[id(self)] = self._of(self._state.copy())
+        # A subclass may have attributes of its own.
+        if added := getattr(self, "__dict__", None):
+            vars(game).update(deepcopy(added, memo))
+        return game
 
-    def __reduce__(self) -> tuple[object, tuple[str]]:
-        return self.from_json, (self.to_json(),)
+    def __reduce__(self) -> tuple[object, tuple[str], object]:
+        return self.from_json, (self.to_json(),), getattr(self, "__dict__", None) or None
 
     def __repr__(self) -> str:
-        return f"<Game: {self.copy()._summary()}>"
+        return f"<Game: {Game._of(self._state.copy())._summary()}>"
 
 
 class View(Position):
@@ -198,7 +205,7 @@ class View(Position):
         """The player's cards, sorted."""
         return cards_named(self._state.cards(self._player))
 
-    def sample(self, seed: int | None = None) -> Game:
+    def sample(self, seed: SupportsIndex | None = None) -> Game:
         """A whole game with the same history, uniformly among those that fit the view."""
         return Game._of(self._state.sample(checks.seed(seed)))
 
@@ -207,7 +214,7 @@ class View(Position):
         games: int,
         actions: Iterable[MoveLike] | None = None,
         *,
-        seed: int | None = None,
+        seed: SupportsIndex | None = None,
         policy: str = "random",
         threads: int | None = None,
     ) -> Evaluation:

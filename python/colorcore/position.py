@@ -74,7 +74,7 @@ class Position:
         """The players with the highest score; empty until the end."""
         return tuple(self._state.winners())
 
-    def tiles(self, player: int) -> tuple[Tile, ...]:
+    def tiles(self, player: SupportsIndex) -> tuple[Tile, ...]:
         """A player's face-up tiles, sorted."""
         return tiles_named(self._state.tiles(self._seat(player)))
 
@@ -141,7 +141,7 @@ class Position:
         self,
         games: int,
         *,
-        seed: int | None = None,
+        seed: SupportsIndex | None = None,
         policy: str = "random",
         threads: int | None = None,
     ) -> Rollouts:

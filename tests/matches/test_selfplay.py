@@ -94,6 +94,7 @@ def test_a_faulty_analysis_names_the_bot(tmp_path, actions, visits, message):
         ({"seed": 2**64}, cc.SetupError),
         ({"temperature": "hot"}, TypeError),
         *(({"temperature": value}, cc.SetupError) for value in (-1, np.nan, np.inf, 10**400)),
+        ({"temperature": np.float32("inf")}, cc.SetupError),
         ({"executor": "ray"}, TypeError),
     ],
 )

@@ -1,6 +1,6 @@
 """The two rollout policies as bots."""
 
-from typing import ClassVar, Self
+from typing import ClassVar, Self, SupportsIndex
 
 from colorcore import checks
 from colorcore.bots.protocol import state_of
@@ -10,7 +10,7 @@ from colorcore.game import View
 class _PolicyBot:
     _policy: ClassVar[str]
 
-    def __init__(self, seed: int | None = None) -> None:
+    def __init__(self, seed: SupportsIndex | None = None) -> None:
         self._seed = checks.seed(seed)
         self._choices = 0
 

@@ -2,7 +2,7 @@
 
 import copy
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +46,7 @@ class SearchBot:
         *,
         seconds: float | None = None,
         simulations: int | None = None,
-        seed: int | None = None,
+        seed: SupportsIndex | None = None,
         threads: int | None = 1,
         evaluator: Evaluator | None = None,
         batch_size: int = 64,

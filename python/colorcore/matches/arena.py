@@ -1,7 +1,7 @@
 """Bots against each other, with the luck of the deal shared out evenly."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def arena(
     bots: Sequence[Bot],
     games: int,
     *,
-    seed: int | None = None,
+    seed: SupportsIndex | None = None,
     rules: Rules | None = None,
     executor: "Executor | None" = None,
     records: bool = False,

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsIndex
 
 from colorcore import checks
 from colorcore.bots import Bot
@@ -24,7 +24,7 @@ def selfplay(
     *,
     players: int = 2,
     rules: Rules | None = None,
-    seed: int | None = None,
+    seed: SupportsIndex | None = None,
     temperature: float = 1.0,
     executor: "Executor | None" = None,
 ) -> "list[Path]":
