@@ -10,7 +10,7 @@ const ROWS: usize = 66;
 impl Board {
     /// The tiles of `field` that have a side on an empty cell that is connected to those far away.
     #[inline(never)]
-    pub(super) fn on_edge(&self, field: u32) -> u32 {
+    pub(crate) fn on_edge(&self, field: u32) -> u32 {
         let cells = || bits(field).flat_map(|tile| self.placement(tile).cells());
         let (left, top) = cells().fold((i32::MAX, i32::MAX), |(q, r), c| (q.min(c.q), r.min(c.r)));
         let mut empty = [u128::MAX; ROWS];

@@ -4,7 +4,9 @@ mod actions;
 mod chance;
 #[cfg(target_arch = "x86_64")]
 mod cpu;
+mod edge;
 mod fields;
+mod keys;
 mod layouts;
 mod notation;
 mod outcome;

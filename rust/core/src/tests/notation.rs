@@ -70,3 +70,11 @@ fn a_mangled_move_is_read_or_refused() {
         }
     }
 }
+
+#[test]
+fn long_text_is_read_up_to_the_limit_and_quoted_in_part() {
+    assert_eq!(format!("{:1000}", "x0,0").parse(), Ok(one::<Move>("x0,0")));
+    let quoted = format!("{:?}", "R".repeat(40));
+    assert_refused("R".repeat(40).parse::<Tile>(), &format!("{quoted} is not"));
+    assert_refused("R".repeat(41).parse::<Tile>(), &format!("{quoted}... is not"));
+}
