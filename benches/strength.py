@@ -21,7 +21,7 @@ import colorcore as cc
 from colorcore.bots import Bot, GreedyBot, SearchBot
 from colorcore.cli.bot_specs import bot_from
 from colorcore.extras import require
-from colorcore.matches.intervals import intervals, win_shares
+from colorcore.matches.intervals import intervals
 from colorcore.matches.standings import Standings
 
 
@@ -100,7 +100,8 @@ def by_deal(values: NDArray[Any], players: int) -> NDArray[np.float64]:
 def seat_shares(result: Standings) -> NDArray[np.float64]:
     """Each seat's share of the wins, by deal."""
     scores = np.take_along_axis(result.scores, result.seats.argsort(axis=1), axis=1)
-    return by_deal(win_shares(scores), len(result.names))
+    won = scores == scores.max(axis=1, keepdims=True)
+    return by_deal(won / won.sum(axis=1, keepdims=True), len(result.names))
 
 
 def positions(games: int, seed: int) -> Iterator[cc.View]:
