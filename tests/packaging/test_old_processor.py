@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-QEMU = ("qemu-x86_64", "-cpu", "core2duo")
+# A setting that names the real processor would make NumPy use its instructions on the emulated one.
+QEMU = ("qemu-x86_64", "-cpu", "core2duo", "-U", "OPENBLAS_CORETYPE,NPY_ENABLE_CPU_FEATURES")
 
 pytestmark = [
     pytest.mark.packaging,
