@@ -28,7 +28,7 @@ impl Board {
     ///    . . . . . x .
     /// ```
     #[inline(always)]
-    pub(super) fn sees_out(&self, cpu: impl Cpu, point: Point, others: u32) -> bool {
+    pub(crate) fn sees_out(&self, cpu: impl Cpu, point: Point, others: u32) -> bool {
         let (a, b) = self.offsets(cpu, point);
         let c = cpu.sub(cpu.splat(0), cpu.add(a, b));
         // Taking one from an empty set, and from no other, borrows into the upper half.

@@ -87,7 +87,9 @@ fn an_illegal_move_is_told_why_and_changes_nothing() {
     assert_illegal(&begin(&dismantling(WEDGED)), "x0,0", Reason::Blocked);
     let mut over = begin(&dismantling("RGB@0,0/0"));
     over.play_move(one("x0,0")).unwrap();
-    assert_illegal(&over, "R>B:G", Reason::GameOver);
+    for play in ["R>B:G", "x0,0", "RGB@0,0/0"] {
+        assert_illegal(&over, play, Reason::GameOver);
+    }
     assert_eq!(over.position().check(Action(4640)), Err(Reason::GameOver));
 }
 

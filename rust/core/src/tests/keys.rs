@@ -1,10 +1,11 @@
 //! What a key tells apart, and what not.
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::{Deal, Game, Layout, Removal};
 
-use super::samples::{EXAMPLE, begin, building, dismantling, known, many, rules};
+use super::samples::{EXAMPLE, begin, building, dismantling, known, many, moments, rules};
 
 fn key(mut layout: Layout, change: impl FnOnce(&mut Layout)) -> u64 {
     change(&mut layout);
@@ -56,6 +57,21 @@ fn order_does_not_count() {
     let dealt = Game::from_layout(&building(), rules(Removal::Slide), &Deal::seeded(2)).unwrap();
     assert_ne!(dealt.bag(), begin(&building()).bag());
     assert_eq!(dealt.position().key(), usual);
+}
+
+#[test]
+fn viewers_differ_even_with_no_cards() {
+    let game = begin(&Layout { cards: vec![known(""); 2], ..dismantling(EXAMPLE) });
+    let [first, second] = [0, 1].map(|viewer| game.view(viewer).unwrap().key());
+    assert_distinct(&[first, second, game.position().key()]);
+}
+
+#[test]
+fn games_hash_by_their_deal_and_their_moves() {
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let hashes = || (0..2).flat_map(moments).map(|game| hasher.hash_one(game)).collect::<Vec<_>>();
+    assert_eq!(hashes(), hashes());
+    assert_distinct(&hashes());
 }
 
 #[test]

@@ -58,6 +58,19 @@ fn unknown_cards_come_from_the_front_of_the_deck() {
 }
 
 #[test]
+fn the_order_within_a_hand_makes_no_other_game() {
+    let layout = Layout { cards: vec![Held::Unknown(2), known("R>G:Y")], ..building() };
+    let named: Cards = many("R>G:Y B>Y:R").into_iter().collect();
+    let [straight, swapped] = [0, 1].map(|other| {
+        let mut deck: Vec<_> = (Cards::ALL - named).iter().collect();
+        deck.swap(0, other);
+        let deal = Deal { deck: Some(deck), ..Deal::default() };
+        Game::from_layout(&layout, Rules::default(), &deal).unwrap()
+    });
+    assert_eq!(straight, swapped);
+}
+
+#[test]
 fn an_impossible_turn_is_refused() {
     let refused = |change: fn(&mut Layout), cause| assert_refused(start(building(), change), cause);
     refused(|layout| layout.scores.push(0), "one entry a player");

@@ -3,10 +3,12 @@
 use crate::bits::bits;
 use crate::board::Sieve;
 use crate::cpu::Portable;
+use crate::geometry::SIDES;
 use crate::{Board, Move, Reason, Removal};
 
 use super::samples::{
-    BENT, EXAMPLE, HOLED, JAMS, REMOVALS, TRAPPED, WEDGED, board, dwindling, fields, one, pick, rng,
+    BENT, EXAMPLE, HOLED, INLET, JAMS, REMOVALS, TRAPPED, WEDGED, WINDING, board, dwindling,
+    fields, one, pick, rng,
 };
 
 fn removable(board: &Board, removal: Removal) -> u32 {
@@ -30,6 +32,31 @@ fn a_refusal_names_its_rule() {
         assert_eq!(check(field, "x0,0", Removal::Edge), Ok(()));
     }
     assert_eq!(check(HOLED, "x2,-2", Removal::Edge), Err(Reason::Enclosed));
+}
+
+#[test]
+fn a_way_out_counts_however_long_or_narrow() {
+    assert_eq!(check(WINDING, "x-7,2", Removal::Slide), Ok(()));
+    assert_eq!(check(INLET, "x-5,1", Removal::Edge), Ok(()));
+}
+
+/// The bound on the search for a bent path holds only if no straight way is overlooked.
+#[test]
+fn a_tile_sees_out_if_one_of_six_lanes_is_empty() {
+    for board in fields().flat_map(dwindling).step_by(3) {
+        for tile in bits(board.present()) {
+            let (from, others) = (board.point(tile), board.present() & !(1 << tile));
+            let empty = SIDES.iter().any(|side| {
+                bits(others).all(|other| {
+                    let offset = board.point(other).minus(from);
+                    let [a, b, c, d] = [side.a, side.b, offset.a, offset.b].map(i32::from);
+                    let (aside, ahead) = (a * d - b * c, 2 * (a * c + b * d) + a * d + b * c);
+                    aside.abs() >= 4 || ahead < 0
+                })
+            });
+            assert_eq!(board.sees_out(Portable, from, others), empty);
+        }
+    }
 }
 
 #[test]

@@ -59,3 +59,19 @@ fn a_rollout_from_a_view_redeals_only_the_other_hands() {
     }
     assert_eq!(dealt, before.unseen(0));
 }
+
+#[test]
+fn a_rollout_draws_each_tile_of_the_bag_as_often() {
+    let (before, mut rng, mut counts) = (*begin(&building()).position(), rng(1), [0; 20]);
+    let (action, bag) = (before.legal_actions()[0], before.bag_tiles());
+    for _ in 0..100 * bag.len() {
+        let mut after = before;
+        after.apply(Portable, action, &mut rng);
+        after.tiles(0).iter().for_each(|tile| counts[tile.index()] += 1);
+    }
+    // Two tiles a time: for each copy, a mean of 200 and a standard deviation of at most 14.
+    for tile in &bag {
+        let copies = bag.iter().filter(|&other| other == tile).count();
+        assert!((150..250).contains(&(counts[tile.index()] / copies)), "{counts:?}");
+    }
+}

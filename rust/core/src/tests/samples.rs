@@ -26,6 +26,12 @@ pub const TRAPPED: &str =
 /// `x2,-2` borders on a closed hole only.
 pub const HOLED: &str = "GBY@-2,2/5 RGG@1,1/1 GYY@3,0/2 GBB@2,-2/1 GBB@3,-1/4 RYG@0,-1/2 \
     RGY@-2,0/1 RYY@0,-2/5 RRY@3,-3/3";
+/// `x-7,2` gets out only after a long way round.
+pub const WINDING: &str = "GYB@-7,2/4 RYB@-8,3/2 GYY@-10,5/1 RGY@-5,5/3 GGY@-6,6/2 RGG@-6,0/5 \
+    BBY@-7,0/2 RYY@-4,1/4 GYY@-8,8/1 RBB@-9,1/1 RRY@-3,2/2 RGB@-13,8/5";
+/// `x-5,1` borders on the outside along a narrow inlet only.
+pub const INLET: &str = "RGB@-7,4/3 BYY@-5,3/3 GGY@-5,1/2 GGY@-7,5/0 BYY@-3,1/1 RYB@-9,2/4 \
+    GYY@-9,0/4 RBG@-7,1/1 BBY@-2,0/5";
 /// In each, two tiles are not cuts, and neither slides out.
 pub const JAMS: [&str; 2] = [
     "GGY@0,1/4 RRG@-1,-1/1 RRB@-3,-1/1 RRB@2,-1/3 GGB@-4,-2/1 RGY@-4,-3/3 RRY@2,-4/0 \
@@ -99,7 +105,11 @@ pub fn fields() -> impl Iterator<Item = Board> {
             _ => grow(seed, kinds, |point| (square(point, radius) - radius * radius).abs()),
         }
     });
-    [EXAMPLE, WEDGED, BENT, TRAPPED, HOLED].into_iter().chain(JAMS).map(board).chain(grown)
+    [EXAMPLE, WEDGED, BENT, TRAPPED, HOLED, WINDING, INLET]
+        .into_iter()
+        .chain(JAMS)
+        .map(board)
+        .chain(grown)
 }
 
 /// A field, and each that is left as its tiles are removed at random.

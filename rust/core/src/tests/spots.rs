@@ -15,6 +15,14 @@ fn growing() -> impl Iterator<Item = Board> {
     })
 }
 
+/// A spot that two distant tiles share may be open for only a moment.
+fn every_stage() -> impl Iterator<Item = Board> {
+    fields().filter(|field| field.len() == 32).flat_map(|field| {
+        let placements: Vec<_> = field.placements().collect();
+        (2..32).map(move |count| Board::new(&placements[..count]).unwrap())
+    })
+}
+
 fn sorted(mut cells: [Cell; 3]) -> [Cell; 3] {
     cells.sort_unstable();
     cells
@@ -22,7 +30,7 @@ fn sorted(mut cells: [Cell; 3]) -> [Cell; 3] {
 
 #[test]
 fn each_empty_triple_beside_the_field_is_a_spot_once() {
-    for board in growing() {
+    for board in growing().chain(every_stage()) {
         let taken: BTreeSet<Cell> = board.placements().flat_map(Placement::cells).collect();
         let beside: BTreeSet<Cell> =
             taken.iter().flat_map(|cell| (0..6).map(|turn| cell.step(turn))).collect();
@@ -64,4 +72,10 @@ fn a_placement_without_a_spot_is_told_why() {
     for far in ["RGB@3,0/0", "RGB@258,0/0", "RGB@-1000000,1000000/0"] {
         assert_eq!(field.spot_of(one(far)), Err(Reason::NotTouching));
     }
+}
+
+#[test]
+fn a_turn_counts_round_the_circle() {
+    let cell = Cell { q: 2, r: -1 };
+    assert!((0..=u8::MAX).all(|turn| cell.triangle(turn) == cell.triangle(turn % 6)));
 }

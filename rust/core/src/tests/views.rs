@@ -19,6 +19,18 @@ fn games_that_differ_only_in_secrets_give_equal_views() {
 }
 
 #[test]
+fn a_view_lists_the_tiles_drawn_together_in_sorted_order() {
+    let game = Game::new(2, Rules::default(), &Deal::seeded(1)).unwrap();
+    let mut bag = game.bag().to_vec();
+    bag[..4].sort_unstable_by(|one, other| other.cmp(one));
+    let expected = [1, 0, 3, 2, 4].map(|draw| bag[draw]);
+    assert!(bag[0] > bag[1] && bag[2] > bag[3]);
+    let deal = Deal { bag: Some(bag), ..Deal::default() };
+    let view = Game::new(2, Rules::default(), &deal).unwrap().view(0).unwrap();
+    assert_eq!(view.drawn_tiles(), expected);
+}
+
+#[test]
 fn a_sample_fits_its_view_and_keeps_all_that_is_known() {
     for (seed, game) in (0..).zip((0..3).flat_map(moments).step_by(7)) {
         let (truth, player) = (game.position(), seed as usize % game.position().players());
