@@ -94,6 +94,7 @@ def test_a_run_that_lost_its_folder_to_another_writes_nothing(tmp_path):
     ("name", "text", "message"),
     [
         ("run.json", "{", "not valid JSON"),
+        ("run.json", "[]", "object"),
         ("run.json", "{}", "format"),
         ("run.json", '{"format": "colorcore-selfplay", "version": 2}', "upgrade colorcore"),
         ("run.json", '{"format": "colorcore-selfplay", "version": 1, "seed": "1"}', "seed"),

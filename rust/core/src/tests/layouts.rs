@@ -1,6 +1,6 @@
 //! Games that begin at a position made by hand.
 
-use crate::{Cards, Deal, Game, Held, Layout, Phase, Removal, Rules};
+use crate::{Card, Cards, Deal, Game, Held, Layout, Phase, Removal, Rules};
 
 use super::samples::{
     EXAMPLE, assert_refused, begin, building, dismantling, known, many, moments, rules, spelt,
@@ -46,11 +46,17 @@ fn every_moment_of_a_game_is_a_layout_with_the_same_key() {
     }
 }
 
-#[test]
-fn unknown_cards_come_from_the_front_of_the_deck() {
+/// A layout in which player 0 holds two unknown cards, and the sorted deck that goes with it.
+fn two_unknown() -> (Layout, Vec<Card>) {
     let layout = Layout { cards: vec![Held::Unknown(2), known("R>G:Y")], ..building() };
     let named: Cards = many("R>G:Y B>Y:R").into_iter().collect();
-    let deal = Deal { deck: Some((Cards::ALL - named).iter().collect()), ..Deal::default() };
+    (layout, (Cards::ALL - named).iter().collect())
+}
+
+#[test]
+fn unknown_cards_come_from_the_front_of_the_deck() {
+    let (layout, deck) = two_unknown();
+    let deal = Deal { deck: Some(deck), ..Deal::default() };
     let game = Game::from_layout(&layout, Rules::default(), &deal).unwrap();
     assert_eq!(spelt(game.position().cards(0).iter()), "R>G:B R>B:G");
     assert_eq!(spelt(game.position().cards(1).iter()), "R>G:Y");
@@ -59,10 +65,8 @@ fn unknown_cards_come_from_the_front_of_the_deck() {
 
 #[test]
 fn the_order_within_a_hand_makes_no_other_game() {
-    let layout = Layout { cards: vec![Held::Unknown(2), known("R>G:Y")], ..building() };
-    let named: Cards = many("R>G:Y B>Y:R").into_iter().collect();
     let [straight, swapped] = [0, 1].map(|other| {
-        let mut deck: Vec<_> = (Cards::ALL - named).iter().collect();
+        let (layout, mut deck) = two_unknown();
         deck.swap(0, other);
         let deal = Deal { deck: Some(deck), ..Deal::default() };
         Game::from_layout(&layout, Rules::default(), &deal).unwrap()
