@@ -18,9 +18,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import colorcore as cc
+from colorcore.base.extras import require
 from colorcore.bots import Bot, GreedyBot, SearchBot
 from colorcore.cli.bot_specs import bot_from
-from colorcore.extras import require
 from colorcore.matches.intervals import intervals
 from colorcore.matches.standings import Standings
 

@@ -1,10 +1,7 @@
 """A fast, exact engine for Campos, a tile game for 2 to 4 players."""
 
-from colorcore import _native, bots
-from colorcore.batch import GameBatch
-from colorcore.board import Board
-from colorcore.bots.endgame import solve
-from colorcore.errors import (
+from colorcore import _moved, _native, bots
+from colorcore.base.errors import (
     ColorcoreError,
     IllegalMoveError,
     NotationError,
@@ -12,13 +9,18 @@ from colorcore.errors import (
     RecordError,
     SetupError,
 )
-from colorcore.game import Game, View
+from colorcore.bots.endgame import solve
+from colorcore.engine.batch import GameBatch
+from colorcore.engine.board import Board
+from colorcore.engine.game import Game, View
+from colorcore.engine.moves import Move, Place, Remove, Score, parse_move
+from colorcore.engine.pieces import Card, Color, Tile
+from colorcore.engine.rules import Phase, Rules
 from colorcore.matches.arena import arena
 from colorcore.matches.errors import BotError
 from colorcore.matches.selfplay import selfplay
-from colorcore.moves import Move, Place, Remove, Score, parse_move
-from colorcore.pieces import Card, Color, Tile
-from colorcore.rules import Phase, Rules
+
+_moved.register()
 
 __version__: str = _native.VERSION
 NUM_ACTIONS: int = _native.NUM_ACTIONS

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from colorcore.extras import require
+from colorcore.base.extras import require
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def act_by_mouse(page, game):
 
 
 def test_a_whole_game_against_a_bot_with_save_load_and_reload(site, visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("colorcore.checks.seed", lambda seed: 3 if seed is None else seed)
+    monkeypatch.setattr("colorcore.base.checks.seed", lambda seed: 3 if seed is None else seed)
     page = visit(site.url)
     page.get_by_label("Name for seat 1").fill(NAME)
     page.click("#deal")

@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore import checks
-from colorcore.errors import SetupError
-from colorcore.game import Game, View
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+from colorcore.engine.game import Game, View
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 RENDER_FPS = 2

@@ -5,15 +5,15 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore import checks
 from colorcore._native import NUM_ACTIONS, OBSERVATION_SHAPE
 from colorcore.adapters import episodes
 from colorcore.adapters.bounds import observation_bounds
-from colorcore.errors import ColorcoreError, SetupError
-from colorcore.extras import require
-from colorcore.game import Game, View
-from colorcore.moves import MoveLike
-from colorcore.rules import Rules, checked_players
+from colorcore.base import checks
+from colorcore.base.errors import ColorcoreError, SetupError
+from colorcore.base.extras import require
+from colorcore.engine.game import Game, View
+from colorcore.engine.moves import MoveLike
+from colorcore.engine.rules import Rules, checked_players
 
 require("pettingzoo", "pettingzoo")
 

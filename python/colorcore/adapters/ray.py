@@ -7,9 +7,9 @@ from concurrent.futures import wait as wait_for
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
-from colorcore import checks
-from colorcore.errors import SetupError
-from colorcore.extras import require
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+from colorcore.base.extras import require
 
 __all__ = ["RayExecutor"]
 

@@ -2,9 +2,9 @@
 
 from typing import ClassVar, Self, SupportsIndex
 
-from colorcore import checks
+from colorcore.base import checks
 from colorcore.bots.protocol import state_of
-from colorcore.game import View
+from colorcore.engine.game import View
 
 
 class _PolicyBot:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from colorcore import _native, checks
-from colorcore.game import Game
-from colorcore.moves import Move, move_named
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.engine.game import Game
+from colorcore.engine.moves import Move, move_named
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from colorcore import _native, checks
-from colorcore.errors import SetupError
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
 
 Floats = NDArray[np.float32]
 Evaluator = Callable[[Floats, NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]]

@@ -2,9 +2,10 @@
 
 from typing import Protocol, runtime_checkable
 
-from colorcore import _native, checks
-from colorcore.game import View
-from colorcore.moves import MoveLike
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.engine.game import View
+from colorcore.engine.moves import MoveLike
 
 
 @runtime_checkable

@@ -7,11 +7,12 @@ from typing import Self, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore import _native, checks
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
 from colorcore.bots.evaluator import Evaluator, flat_evaluator
 from colorcore.bots.protocol import state_of
-from colorcore.errors import SetupError
-from colorcore.game import View
+from colorcore.engine.game import View
 
 _DEFAULT_SECONDS = 0.1
 _MAX_SIMULATIONS = 10**9

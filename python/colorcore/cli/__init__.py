@@ -9,7 +9,8 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
-from colorcore import ColorcoreError, __version__
+from colorcore._native import VERSION
+from colorcore.base.errors import ColorcoreError
 
 # Each is a module of this package, with `configure(parser)` and `run(arguments)`.
 COMMANDS = [
@@ -37,7 +38,7 @@ def _one_line(message: str) -> str:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="colorcore", description="An engine for the tile game Campos.")
-    parser.add_argument("--version", action="version", version=f"colorcore {__version__}")
+    parser.add_argument("--version", action="version", version=f"colorcore {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name in COMMANDS:
         module = import_module(f"{__name__}.{name}")

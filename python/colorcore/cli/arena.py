@@ -5,8 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from colorcore import Rules, SetupError, arena, checks
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
 from colorcore.cli import bot_specs, options, series
+from colorcore.engine.rules import Rules
+from colorcore.matches.arena import arena
 from colorcore.matches.standings import Standings
 from colorcore.records.files import write_atomically
 

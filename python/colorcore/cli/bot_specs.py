@@ -8,7 +8,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from colorcore import SetupError, bots
+from colorcore import bots
+from colorcore.base.errors import SetupError
 from colorcore.matches.entrant import explain
 
 HELP = (

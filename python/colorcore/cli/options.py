@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from colorcore.rules import REMOVALS
+from colorcore.engine.rules import REMOVALS
 
 
 def add_players(parser: ArgumentParser) -> None:

@@ -3,9 +3,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from colorcore import Game, Rules, SetupError, checks
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+from colorcore.base.extras import require
 from colorcore.cli import options
-from colorcore.extras import require
+from colorcore.engine.game import Game
+from colorcore.engine.rules import Rules
 from colorcore.table import saves, terminal
 from colorcore.table.seats import KINDS, seated
 from colorcore.table.session import Table

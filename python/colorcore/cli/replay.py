@@ -6,8 +6,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from colorcore import Game, SetupError, checks
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
 from colorcore.cli import options
+from colorcore.engine.game import Game
 from colorcore.records import write_atomically
 from colorcore.render.replay import replay_html
 from colorcore.render.scene import Scene

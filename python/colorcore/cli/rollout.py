@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from colorcore import _native, checks
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.progress import games_bar
 from colorcore.cli import options
-from colorcore.progress import games_bar
 
 # Games between updates of the progress bar.
 _CHUNK = {"random": 250_000, "greedy": 10_000}

@@ -3,8 +3,9 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from colorcore import Rules, selfplay
 from colorcore.cli import bot_specs, options, series
+from colorcore.engine.rules import Rules
+from colorcore.matches.selfplay import selfplay
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from colorcore import BotError, ColorcoreError
+from colorcore.base.errors import ColorcoreError
+from colorcore.matches.errors import BotError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

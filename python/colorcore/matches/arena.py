@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
 
-from colorcore import arrays, checks
+from colorcore.base import arrays, checks
+from colorcore.base.errors import SetupError
 from colorcore.bots import Bot
-from colorcore.errors import SetupError
-from colorcore.rules import Rules, checked_players
+from colorcore.engine.rules import Rules, checked_players
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

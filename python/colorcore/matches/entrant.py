@@ -3,9 +3,9 @@
 import pickle
 from typing import Any
 
-from colorcore import checks
-from colorcore.errors import IllegalMoveError, SetupError
-from colorcore.game import Game
+from colorcore.base import checks
+from colorcore.base.errors import IllegalMoveError, SetupError
+from colorcore.engine.game import Game
 from colorcore.matches import copies
 from colorcore.matches.constants import constants
 from colorcore.matches.errors import BotError

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore.game import Game
+from colorcore.engine.game import Game
+from colorcore.engine.rules import Rules
 from colorcore.matches.entrant import Entrant
 from colorcore.matches.seeds import derive
 from colorcore.matches.series import Series
 from colorcore.matches.shards import Rows
-from colorcore.rules import Rules
 
 
 def _checked_visits(analysis: Any, legal: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from colorcore.errors import ColorcoreError
+from colorcore.base.errors import ColorcoreError
 
 
 class BotError(ColorcoreError):

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from itertools import permutations
 
-from colorcore.game import Game
+from colorcore.engine.game import Game
+from colorcore.engine.rules import Rules
 from colorcore.matches.entrant import Entrant
 from colorcore.matches.seeds import derive
 from colorcore.matches.series import Series
-from colorcore.rules import Rules
 
 # The scores by seat, the seats that won, and the record or "".
 Outcome = tuple[tuple[int, ...], tuple[int, ...], str]

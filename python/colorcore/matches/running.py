@@ -7,12 +7,13 @@ from concurrent.futures import Executor
 from contextlib import ExitStack
 from itertools import chain
 
-from colorcore import _native, checks
-from colorcore.errors import SetupError
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+from colorcore.base.progress import games_bar
 from colorcore.matches import pools, tasks
 from colorcore.matches.entrant import explain
 from colorcore.matches.series import Result, Series
-from colorcore.progress import games_bar
 
 # About what it costs to start processes. A series that ends sooner does without them.
 _HEAD_START = 0.5

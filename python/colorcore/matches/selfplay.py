@@ -5,9 +5,9 @@ from collections import defaultdict
 from itertools import chain
 from typing import TYPE_CHECKING, SupportsIndex
 
-from colorcore import checks
+from colorcore.base import checks
 from colorcore.bots import Bot
-from colorcore.rules import Rules, checked_players, rules_pair
+from colorcore.engine.rules import Rules, checked_players, rules_pair
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore import checks
-from colorcore.errors import ColorcoreError, RecordError, SetupError
+from colorcore.base import checks
+from colorcore.base.errors import ColorcoreError, RecordError, SetupError
 from colorcore.records.document import parse, reading
 from colorcore.records.files import load, replacing, write_atomically
 

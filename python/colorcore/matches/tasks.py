@@ -7,7 +7,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from colorcore import checks
+from colorcore.base import checks
 from colorcore.matches.series import Result, Series
 
 # Long enough to hide the cost of a task, short enough for progress and for Ctrl-C.

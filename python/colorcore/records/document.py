@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from colorcore import checks
-from colorcore.errors import ColorcoreError, RecordError
+from colorcore.base import checks
+from colorcore.base.errors import ColorcoreError, RecordError
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 100

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-from colorcore import checks
+from colorcore.base import checks
 from colorcore.records.document import MAX_BYTES, reading
 
 Stored = TypeVar("Stored")

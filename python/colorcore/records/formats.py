@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from colorcore import _native, checks
-from colorcore.errors import RecordError
-from colorcore.layout import checked_layout
-from colorcore.moves import parse_move
-from colorcore.pieces import CARDS, Card, Tile
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.errors import RecordError
+from colorcore.engine.layout import checked_layout
+from colorcore.engine.moves import parse_move
+from colorcore.engine.pieces import CARDS, Card, Tile
+from colorcore.engine.rules import Rules, checked_players, rules_pair
 from colorcore.records.document import Fields, parse, reading, spelt
-from colorcore.rules import Rules, checked_players, rules_pair
 
 GAME = "colorcore-game"
 VIEW = "colorcore-view"

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from colorcore.pieces import Card, Color, Tile
+from colorcore.engine.pieces import Card, Color, Tile
 from colorcore.render import palette, shapes
 from colorcore.render.markup import Box, at, rect, tag
 from colorcore.render.palette import PAINTS

@@ -1,6 +1,6 @@
 """The field, in the coordinates of `shapes`."""
 
-from colorcore.moves import Place
+from colorcore.engine.moves import Place
 from colorcore.render import art, palette, shapes
 from colorcore.render.markup import at
 from colorcore.render.scene import Field

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from colorcore.pieces import Color
+from colorcore.engine.pieces import Color
 
 CLOTH = "#16232e"
 PANEL = "#203240"

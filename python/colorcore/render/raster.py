@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore.extras import require
+from colorcore.base.extras import require
 from colorcore.render.svg import HEIGHT, WIDTH
 
 SHAPE = (HEIGHT, WIDTH, 3)

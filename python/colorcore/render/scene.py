@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from colorcore.moves import Move, Place
-from colorcore.pieces import Card, Cell, Color, Tile
-from colorcore.rules import Phase
+from colorcore.engine.moves import Move, Place
+from colorcore.engine.pieces import Card, Cell, Color, Tile
+from colorcore.engine.rules import Phase
 
 
 @dataclass(frozen=True)

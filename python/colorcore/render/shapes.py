@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from colorcore.moves import Place
-from colorcore.pieces import Cell
+from colorcore.engine.moves import Place
+from colorcore.engine.pieces import Cell
 from colorcore.render.markup import Box, number
 
 Point = tuple[float, float]

@@ -2,13 +2,13 @@
 
 from math import ceil
 
-from colorcore.moves import Score
-from colorcore.pieces import Color
+from colorcore.engine.moves import Score
+from colorcore.engine.pieces import Color
+from colorcore.engine.rules import Phase
 from colorcore.render import art, field, palette, shapes
 from colorcore.render.markup import Box, at, document, fitted, rect, tag, text
 from colorcore.render.palette import PAINTS
 from colorcore.render.scene import Field, Player, Scene
-from colorcore.rules import Phase
 
 # Video encoders want sides that are multiples of 16.
 WIDTH, HEIGHT = 960, 640

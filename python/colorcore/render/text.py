@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from colorcore.moves import Place
-from colorcore.pieces import Color
+from colorcore.engine.moves import Place
+from colorcore.engine.pieces import Color
 from colorcore.render.scene import Scene
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from colorcore.game import Game
-from colorcore.moves import Move, Place, Remove
-from colorcore.position import Position
+from colorcore.engine.game import Game
+from colorcore.engine.moves import Move, Place, Remove
+from colorcore.engine.position import Position
 from colorcore.render.scene import Scene
 from colorcore.table.seats import Seat
 

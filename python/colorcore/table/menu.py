@@ -1,8 +1,8 @@
 """What the terminal prints before a person's move."""
 
-from colorcore.game import Game
-from colorcore.moves import Move, Remove, Score
-from colorcore.rules import Phase
+from colorcore.engine.game import Game
+from colorcore.engine.moves import Move, Remove, Score
+from colorcore.engine.rules import Phase
 from colorcore.table import outlook
 
 HELP = """\

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from colorcore.errors import IllegalMoveError
-from colorcore.game import Game
-from colorcore.moves import Move, Place, Score
-from colorcore.pieces import Card
-from colorcore.rules import Phase
+from colorcore.base.errors import IllegalMoveError
+from colorcore.engine.game import Game
+from colorcore.engine.moves import Move, Place, Score
+from colorcore.engine.pieces import Card
+from colorcore.engine.rules import Phase
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from colorcore import records
-from colorcore.errors import RecordError
-from colorcore.game import Game
+from colorcore.base.errors import RecordError
+from colorcore.engine.game import Game
 from colorcore.records.document import Fields, parse, reading
 from colorcore.table.seats import KINDS, Seat, seated
 

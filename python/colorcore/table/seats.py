@@ -4,8 +4,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from colorcore import bots, checks
-from colorcore.errors import SetupError
+from colorcore import bots
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
 
 PERSON = "person"
 KINDS = (PERSON, "easy", "medium", "hard")

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from colorcore import checks
-from colorcore.errors import ColorcoreError, SetupError
-from colorcore.game import Game
-from colorcore.moves import Move
+from colorcore.base import checks
+from colorcore.base.errors import ColorcoreError, SetupError
+from colorcore.engine.game import Game
+from colorcore.engine.moves import Move
 from colorcore.table import chronicle
 from colorcore.table.seats import Seat, bot_for, usual_seats
 

@@ -4,8 +4,8 @@ import textwrap
 from contextlib import suppress
 from dataclasses import replace
 
-from colorcore.errors import ColorcoreError, NotationError
-from colorcore.moves import Move, parse_move
+from colorcore.base.errors import ColorcoreError, NotationError
+from colorcore.engine.moves import Move, parse_move
 from colorcore.records import write_atomically
 from colorcore.render.text import draw_table
 from colorcore.table import chronicle, menu, saves, screen

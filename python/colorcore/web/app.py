@@ -12,12 +12,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from colorcore import checks
-from colorcore.errors import ColorcoreError
-from colorcore.game import Game
-from colorcore.moves import parse_move
+from colorcore.base import checks
+from colorcore.base.errors import ColorcoreError
+from colorcore.engine.game import Game
+from colorcore.engine.moves import parse_move
+from colorcore.engine.rules import Rules
 from colorcore.records.document import MAX_BYTES, Fields
-from colorcore.rules import Rules
 from colorcore.table import saves
 from colorcore.table.seats import seated
 from colorcore.table.session import Table

@@ -3,8 +3,8 @@
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
-from colorcore import checks
-from colorcore.errors import RecordError
+from colorcore.base import checks
+from colorcore.base.errors import RecordError
 from colorcore.records.document import Fields, parse
 
 MAX_REQUEST = 4096

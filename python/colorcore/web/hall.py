@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from colorcore.moves import Move
+from colorcore.engine.moves import Move
 from colorcore.table.session import Table
 
 MAX_TABLES = 100

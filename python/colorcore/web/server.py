@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from colorcore.errors import SetupError
+from colorcore.base.errors import SetupError
 from colorcore.table.session import Table
 from colorcore.web.app import make_app
 from colorcore.web.guard import is_loopback

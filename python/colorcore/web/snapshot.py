@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any
 
-from colorcore.moves import Move, Place, Remove, Score
-from colorcore.pieces import CARDS, TILES, Color
+from colorcore.engine.moves import Move, Place, Remove, Score
+from colorcore.engine.pieces import CARDS, TILES, Color
 from colorcore.render import art, field, shapes
 from colorcore.render.palette import PAINTS
 from colorcore.table import chronicle, outlook

@@ -7,9 +7,9 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyTimeoutError};
 use pyo3::prelude::*;
 
 mod classes {
-    pyo3::import_exception!(colorcore.errors, IllegalMoveError);
-    pyo3::import_exception!(colorcore.errors, NotationError);
-    pyo3::import_exception!(colorcore.errors, SetupError);
+    pyo3::import_exception!(colorcore.base.errors, IllegalMoveError);
+    pyo3::import_exception!(colorcore.base.errors, NotationError);
+    pyo3::import_exception!(colorcore.base.errors, SetupError);
 }
 
 pub fn raise(error: Error) -> PyErr {

@@ -1,6 +1,6 @@
 """Importing this registers `colorcore/Campos-v0` with Gymnasium: one seat against bots."""
 
-from colorcore.extras import require
+from colorcore.base.extras import require
 
 require("gymnasium", "gymnasium")
 

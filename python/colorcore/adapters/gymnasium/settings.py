@@ -5,12 +5,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from colorcore import checks
 from colorcore.adapters.episodes import next_seed
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
 from colorcore.bots import Bot, GreedyBot, RandomBot
-from colorcore.errors import SetupError
+from colorcore.engine.rules import Rules, checked_players
 from colorcore.matches.copies import BUILT_IN, fresh
-from colorcore.rules import Rules, checked_players
 
 Opponents: TypeAlias = Bot | str | Sequence[Bot | str]
 

@@ -6,7 +6,6 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore import checks
 from colorcore._native import NUM_ACTIONS, OBSERVATION_SHAPE
 from colorcore.adapters import episodes
 from colorcore.adapters.bounds import observation_bounds
@@ -17,10 +16,11 @@ from colorcore.adapters.gymnasium.settings import (
     Settings,
     never_to_move,
 )
+from colorcore.base import checks
 from colorcore.bots import Bot
-from colorcore.game import Game, View
-from colorcore.moves import MoveLike
-from colorcore.rules import Rules
+from colorcore.engine.game import Game, View
+from colorcore.engine.moves import MoveLike
+from colorcore.engine.rules import Rules
 
 Observation: TypeAlias = NDArray[np.float32]
 

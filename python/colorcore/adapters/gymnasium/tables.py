@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorcore.adapters.gymnasium.settings import MOST_DEALS, Settings, never_to_move
-from colorcore.batch import GameBatch
-from colorcore.game import Game
+from colorcore.engine.batch import GameBatch
+from colorcore.engine.game import Game
 
 Flags: TypeAlias = NDArray[np.bool_]
 Ids: TypeAlias = NDArray[np.int64]

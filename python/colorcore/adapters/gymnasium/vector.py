@@ -8,14 +8,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from colorcore import arrays, checks
 from colorcore._native import NUM_ACTIONS, OBSERVATION_SHAPE
 from colorcore.adapters import episodes
 from colorcore.adapters.bounds import observation_bounds
 from colorcore.adapters.gymnasium.settings import ILLEGAL_REWARD, Opponents, Settings
 from colorcore.adapters.gymnasium.tables import Flags, Tables
-from colorcore.errors import SetupError
-from colorcore.rules import Rules
+from colorcore.base import arrays, checks
+from colorcore.base.errors import SetupError
+from colorcore.engine.rules import Rules
 
 Observations: TypeAlias = NDArray[np.float32]
 

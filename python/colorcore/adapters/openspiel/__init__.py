@@ -1,6 +1,6 @@
 """Importing this registers the game `colorcore` with OpenSpiel."""
 
-from colorcore.extras import require
+from colorcore.base.extras import require
 
 require("pyspiel", "openspiel")
 

@@ -7,11 +7,12 @@ import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from colorcore import _native, checks
+from colorcore import _native
 from colorcore.adapters.openspiel.state import CamposState
 from colorcore.adapters.openspiel.table import DRAWS, Table
-from colorcore.errors import SetupError
-from colorcore.rules import Rules, RulesPair, checked_players, rules_pair
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+from colorcore.engine.rules import Rules, RulesPair, checked_players, rules_pair
 
 # `tiles` is another mix, as names with spaces between them.
 _DEFAULTS: dict[str, Any] = {"players": 2, "removal": "slide", "tiles": "default"}

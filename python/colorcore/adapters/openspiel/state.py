@@ -6,10 +6,10 @@ from typing import Self
 
 import pyspiel
 
-from colorcore import checks
 from colorcore.adapters.openspiel.table import CHANCE, DRAWS, TERMINAL, Table
-from colorcore.errors import ColorcoreError, IllegalMoveError
-from colorcore.game import Game, View
+from colorcore.base import checks
+from colorcore.base.errors import ColorcoreError, IllegalMoveError
+from colorcore.engine.game import Game, View
 
 
 class CamposState(pyspiel.State):

@@ -8,9 +8,10 @@ import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from colorcore import _native, checks
-from colorcore.game import Game
-from colorcore.rules import RulesPair
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.engine.game import Game
+from colorcore.engine.rules import RulesPair
 
 CHANCE, TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 # By the id of a chance outcome.

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from colorcore.pieces import Color
+from colorcore.engine.pieces import Color
+from colorcore.engine.rules import Phase
 from colorcore.render import art, shapes
 from colorcore.render.chart import Line, chart
 from colorcore.render.markup import escape, tag
 from colorcore.render.palette import PAINTS
 from colorcore.render.scene import Scene
 from colorcore.render.svg import scene_svg
-from colorcore.rules import Phase
 
 # Players' lines differ in their dashes too, and keep clear of the game's four colours.
 _PENS = (("#fbf5e6", "none"), ("#d59cff", "8 3"), ("#5fe0dc", "2 3"), ("#ff9f5a", "9 3 2 3"))

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from colorcore import _native, checks
-from colorcore.errors import SetupError
-from colorcore.moves import Place
-from colorcore.pieces import CARDS, Card, Tile
-from colorcore.rules import Phase
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+from colorcore.engine.moves import Place
+from colorcore.engine.pieces import CARDS, Card, Tile
+from colorcore.engine.rules import Phase
 
 
 def _by_player(name: str, entries: object) -> list[Any]:

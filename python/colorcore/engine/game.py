@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, ClassVar, Self, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore import _native, arrays, checks
-from colorcore.board import Board
-from colorcore.errors import ColorcoreError
-from colorcore.layout import checked_layout
-from colorcore.moves import Move, MoveLike, Place, move_named
-from colorcore.pieces import Card, Tile, cards_named
-from colorcore.position import Position
-from colorcore.results import Evaluation
-from colorcore.rules import Phase, Rules, rules_pair
+from colorcore import _native
+from colorcore.base import arrays, checks
+from colorcore.base.errors import ColorcoreError
+from colorcore.engine.board import Board
+from colorcore.engine.layout import checked_layout
+from colorcore.engine.moves import Move, MoveLike, Place, move_named
+from colorcore.engine.pieces import Card, Tile, cards_named
+from colorcore.engine.position import Position
+from colorcore.engine.results import Evaluation
+from colorcore.engine.rules import Phase, Rules, rules_pair
 
 if TYPE_CHECKING:
     from colorcore.render.scene import Scene

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from colorcore import _native
-from colorcore.errors import SetupError
+from colorcore.base.errors import SetupError
 
 MAX_SEED = 2**64 - 1
 MAX_GAMES = 10**12

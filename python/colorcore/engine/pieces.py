@@ -6,7 +6,7 @@ from functools import total_ordering
 from typing import Self
 
 from colorcore import _native
-from colorcore.checks import notation, wrong_type
+from colorcore.base.checks import notation, wrong_type
 
 Cell = tuple[int, int]
 

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore import _native, arrays, checks
-from colorcore.board import Board
-from colorcore.errors import Reason
-from colorcore.moves import Move, MoveLike, Place, Remove, move_named
-from colorcore.pieces import Card, Tile, cards_named, tiles_named
-from colorcore.results import Preview, Rollouts
-from colorcore.rules import Phase, Rules
+from colorcore import _native
+from colorcore.base import arrays, checks
+from colorcore.base.errors import Reason
+from colorcore.engine.board import Board
+from colorcore.engine.moves import Move, MoveLike, Place, Remove, move_named
+from colorcore.engine.pieces import Card, Tile, cards_named, tiles_named
+from colorcore.engine.results import Preview, Rollouts
+from colorcore.engine.rules import Phase, Rules
 
 if TYPE_CHECKING:
     from colorcore.render.scene import Scene

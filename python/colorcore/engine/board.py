@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Self, cast
 
-from colorcore import _native, checks
-from colorcore.moves import Place, Remove, move_named
-from colorcore.pieces import Cell, Color
-from colorcore.rules import REMOVALS
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.engine.moves import Place, Remove, move_named
+from colorcore.engine.pieces import Cell, Color
+from colorcore.engine.rules import REMOVALS
 
 if TYPE_CHECKING:
     from colorcore.render.scene import Field

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import SupportsIndex, TypeAlias, TypeVar
 
-from colorcore import _native, checks
-from colorcore.errors import NotationError
-from colorcore.pieces import CARDS, TILES, Card, Cell, Tile
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.errors import NotationError
+from colorcore.engine.pieces import CARDS, TILES, Card, Cell, Tile
 
 
 class _Spelt:

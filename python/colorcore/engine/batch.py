@@ -6,11 +6,12 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from colorcore import _native, arrays, checks
-from colorcore.errors import RecordError, SetupError
-from colorcore.game import Game
-from colorcore.results import BatchPreview, Step
-from colorcore.rules import Rules, rules_pair
+from colorcore import _native
+from colorcore.base import arrays, checks
+from colorcore.base.errors import RecordError, SetupError
+from colorcore.engine.game import Game
+from colorcore.engine.results import BatchPreview, Step
+from colorcore.engine.rules import Rules, rules_pair
 
 _PICKLE_VERSION = 1
 # Any other attribute is a subclass's or the user's, and a copy keeps it.

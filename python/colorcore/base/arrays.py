@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore.checks import wrong_type
-from colorcore.errors import SetupError
+from colorcore.base.checks import wrong_type
+from colorcore.base.errors import SetupError
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Self
 
-from colorcore import _native, checks
-from colorcore.pieces import Tile, tiles_named
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.engine.pieces import Tile, tiles_named
 
 REMOVALS = ("slide", "edge")
 
