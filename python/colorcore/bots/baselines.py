@@ -1,9 +1,10 @@
 """The two rollout policies as bots."""
 
+import copy
 from typing import ClassVar, Self, SupportsIndex
 
 from colorcore.base import checks
-from colorcore.bots.protocol import state_of
+from colorcore.bots.protocol import Identity, state_of
 from colorcore.engine.game import View
 
 
@@ -22,9 +23,14 @@ class _PolicyBot:
         self._choices += 1
         return action
 
-    def _reseeded(self, seed: int) -> Self:
-        """A fresh bot of this kind, for one game of a series that must repeat."""
-        return type(self)(seed)
+    def identity(self) -> Identity:
+        return Identity(_PolicyBot.__repr__(self))
+
+    def for_game(self, seed: SupportsIndex) -> Self:
+        """A bot of this kind that starts anew from `seed`."""
+        bot = copy.copy(self)
+        _PolicyBot.__init__(bot, seed)
+        return bot
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"

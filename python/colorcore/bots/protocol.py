@@ -1,6 +1,7 @@
 """What makes an object a bot."""
 
-from typing import Protocol, runtime_checkable
+from dataclasses import dataclass
+from typing import Protocol, TypeGuard, runtime_checkable
 
 from colorcore import _native
 from colorcore.base import checks
@@ -14,6 +15,49 @@ class Bot(Protocol):
 
     def choose(self, view: View, /) -> MoveLike:
         """An id, a move or its notation, for the view's player, who is to move."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a match needs to know of a bot.
+
+    `name` has every setting that changes its play, and is alike in every process. `guide` is a
+    function of someone else's that it calls, whose settings and code count as the bot's. `threads`
+    is how many cores it keeps busy, with `None` for all. With `releases_gil` its games run in
+    threads rather than in processes.
+    """
+
+    name: str
+    guide: object = None
+    threads: int | None = 1
+    releases_gil: bool = False
+
+
+@runtime_checkable
+class Repeatable(Bot, Protocol):
+    """A bot that tells a match who it is and how to copy it, so that nothing is guessed."""
+
+    def identity(self) -> Identity:
+        """Bots with the same identity play alike."""
+
+    def for_game(self, seed: int, /) -> Bot:
+        """A bot for one seat of one game, whose choices follow from `seed`.
+
+        It may share what play does not change, such as a network.
+        """
+
+
+def is_repeatable(bot: object) -> TypeGuard[Repeatable]:
+    """A built-in bot does not answer for a subclass, which may have a state of its own."""
+    kind = type(bot)
+    if not all(callable(getattr(kind, name, None)) for name in ("identity", "for_game")):
+        return False
+    author = next((base for base in kind.__mro__ if "for_game" in vars(base)), kind)
+    return is_built_in(kind) or not is_built_in(author)
+
+
+def is_built_in(kind: type) -> bool:
+    return kind.__module__.startswith("colorcore.")
 
 
 def state_of(view: View) -> _native.State:

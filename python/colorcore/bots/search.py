@@ -11,7 +11,7 @@ from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.bots.evaluator import Evaluator, flat_evaluator
-from colorcore.bots.protocol import state_of
+from colorcore.bots.protocol import Identity, state_of
 from colorcore.engine.game import View
 
 _DEFAULT_SECONDS = 0.1
@@ -90,10 +90,14 @@ class SearchBot:
         analysis = self.analyze(view)
         return int(analysis.actions[analysis.visits.argmax()])
 
-    def _reseeded(self, seed: int) -> Self:
-        """The same bot with another seed, for one game of a series that must repeat."""
+    def identity(self) -> Identity:
+        guide = self._evaluator
+        return Identity(SearchBot.__repr__(self), guide, self._threads, releases_gil=guide is None)
+
+    def for_game(self, seed: SupportsIndex) -> Self:
+        """The same bot with another seed."""
         bot = copy.copy(self)
-        bot._seed = seed
+        bot._seed = checks.seed(seed)
         return bot
 
     def __repr__(self) -> str:

@@ -10,14 +10,14 @@ import numpy as np
 from colorcore import bots
 from colorcore.matches.seeds import derive
 
-BUILT_IN = tuple(kind for kind in vars(bots).values() if hasattr(kind, "_reseeded"))
+BUILT_IN = (bots.GreedyBot, bots.RandomBot, bots.SearchBot)
 
 
 def fresh(bot: Any, seed: int) -> Any:
     """A copy of `bot`, whose random choices follow from `seed`."""
     # Not for a subclass, which may have a constructor and a state of its own.
     if type(bot) in BUILT_IN:
-        return bot._reseeded(seed)
+        return bot.for_game(seed)
     parts: dict[int, Any] = {}
     twin = copy.deepcopy(bot, parts)
     # Left as copied, a generator would give every game the same numbers.

@@ -9,8 +9,8 @@ from colorcore.adapters.episodes import next_seed
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.bots import Bot, GreedyBot, RandomBot
+from colorcore.bots.protocol import is_repeatable
 from colorcore.engine.rules import Rules, checked_players
-from colorcore.matches.copies import BUILT_IN, fresh
 
 Opponents: TypeAlias = Bot | str | Sequence[Bot | str]
 
@@ -63,14 +63,14 @@ class Settings:
         return [int(seat) for seat in generator.integers(self.players, size=count)]
 
     def bots(self, generator: np.random.Generator) -> list[Bot]:
-        """The opponents. The package's own bots are seeded afresh, so that episodes repeat."""
+        """The opponents. Those that can be are seeded afresh, so that episodes repeat."""
         bots: list[Bot] = []
         for opponent in self.opponents:
             seed = next_seed(generator)
             if isinstance(opponent, str):
                 bots.append(_BASELINES[opponent](seed))
-            elif type(opponent) in BUILT_IN:
-                bots.append(fresh(opponent, seed))
+            elif is_repeatable(opponent):
+                bots.append(opponent.for_game(seed))
             else:
                 bots.append(opponent)
         return bots
