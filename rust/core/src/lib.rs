@@ -17,6 +17,7 @@ mod bits;
 mod board;
 mod cpu;
 mod error;
+mod eval;
 mod game;
 mod geometry;
 mod moves;

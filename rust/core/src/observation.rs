@@ -1,6 +1,5 @@
 //! A position as numbers for a network, from one player's seat. The layout is fixed for good.
 
-use crate::bits::bits;
 use crate::cpu::tuned;
 use crate::game::{Phase, Position};
 use crate::pieces::{Card, Cards, Color, MAX_TILES, Sizes, Tile};
@@ -59,7 +58,7 @@ impl Position {
             board.union_find(Color::Blue),
             board.union_find(Color::Yellow),
         ];
-        for tile in bits(board.present()) {
+        for tile in board.present() {
             let row = &mut out[tile];
             let (x, y) = board.point(tile).minus(board.point(0)).thirds();
             row[..4].copy_from_slice(&[
@@ -76,7 +75,7 @@ impl Position {
                 row[16 + place] = f32::from(size) * PER_HEXAGON;
                 row[19 + place] = flag(size == regions.largest);
             }
-            row[22] = board.neighbours(tile).count_ones() as f32 / 8.0;
+            row[22] = board.neighbours(tile).len() as f32 / 8.0;
             if self.phase == Phase::Build {
                 row[23] = board.open_spots(tile).count_ones() as f32 / 32.0;
             }

@@ -1,9 +1,9 @@
 //! Which tiles hold the field together: the articulation points of the graph of touching tiles.
 
-use crate::bits::{first, lowest};
+use crate::bits::bounded;
 use crate::pieces::MAX_TILES;
 
-use super::Board;
+use super::{Board, TileSet};
 
 impl Board {
     /// Every tile whose removal would split `field`, a connected set of tiles.
@@ -11,28 +11,28 @@ impl Board {
     /// Hopcroft and Tarjan's depth-first search, with sets in place of low points: a tile is a cut
     /// if the subtree of one of its children touches no tile above it.
     #[inline(always)]
-    pub(crate) fn cuts(&self, field: u32) -> u32 {
-        let root = first(field);
+    pub(crate) fn cuts(&self, field: TileSet) -> TileSet {
+        let Some(root) = field.iter().next() else { return TileSet::NONE };
         // For each tile on the path from the root: the tile, and what its subtree touches so far.
-        let mut path = [(0u8, 0u32); MAX_TILES];
-        let (mut tile, mut touched, mut depth) = (root, 0, 0);
-        let (mut unseen, mut above, mut cuts) = (field & !(1 << root), 0u32, 0);
+        let mut path = [(0u8, TileSet::NONE); MAX_TILES];
+        let (mut tile, mut touched, mut depth) = (root, TileSet::NONE, 0);
+        let (mut unseen, mut above, mut cuts) = (field.tail(), TileSet::NONE, TileSet::NONE);
         loop {
             let next = self.touches[tile] & unseen;
-            if next != 0 {
-                path[depth % MAX_TILES] = (tile as u8, touched);
-                above |= 1 << tile;
-                (tile, depth) = (first(next), depth + 1);
+            if !next.is_empty() {
+                path[bounded::<MAX_TILES>(depth)] = (tile as u8, touched);
+                above |= TileSet::only(tile);
+                (tile, depth) = (next.first(), depth + 1);
                 touched = self.touches[tile];
-                unseen ^= lowest(next);
+                unseen -= next.head();
             } else if depth > 0 {
                 depth -= 1;
-                let (parent, earlier) = path[depth % MAX_TILES];
-                tile = usize::from(parent) % MAX_TILES;
-                above ^= 1 << tile;
+                let (parent, earlier) = path[bounded::<MAX_TILES>(depth)];
+                tile = bounded::<MAX_TILES>(parent.into());
+                above = above.without(tile);
                 // Nothing is above the root: it is a cut if one child did not reach every tile.
-                let rest = if depth == 0 { unseen } else { 1 };
-                cuts |= u32::from((touched & above == 0) & (rest != 0)) << tile;
+                let more = (depth > 0) | !unseen.is_empty();
+                cuts |= TileSet::only_if(tile, !touched.meets(above) & more);
                 touched |= earlier;
             } else {
                 return cuts;
@@ -46,19 +46,19 @@ impl Board {
     /// tile is a cut; that ends with the smaller side, and two floods take no longer than one.
     #[inline(always)]
     pub(crate) fn splits(&self, tile: usize) -> bool {
-        let (neighbours, rest) = (self.neighbours(tile), self.present & !(1 << tile));
-        let (mut joined, mut todo) = (lowest(neighbours), lowest(neighbours));
-        while neighbours & !joined != 0 {
-            let mut other = lowest(neighbours & !joined);
+        let (neighbours, rest) = (self.neighbours(tile), self.present.without(tile));
+        let (mut joined, mut todo) = (neighbours.head(), neighbours.head());
+        while !(neighbours - joined).is_empty() {
+            let mut other = (neighbours - joined).head();
             let mut other_todo = other;
-            while joined & other == 0 {
-                if todo.min(other_todo) == 0 {
+            while !joined.meets(other) {
+                if todo.bits().min(other_todo.bits()) == 0 {
                     return true;
                 }
                 for (seen, todo) in [(&mut joined, &mut todo), (&mut other, &mut other_todo)] {
-                    let reached = self.touches[first(*todo)] & rest & !*seen;
+                    let reached = (self.touches[todo.first()] & rest) - *seen;
                     *seen |= reached;
-                    *todo = *todo & (*todo - 1) | reached;
+                    *todo = todo.tail() | reached;
                 }
             }
             joined |= other;

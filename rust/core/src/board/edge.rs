@@ -1,8 +1,6 @@
 //! The `edge` reading: which tiles border on the outside, by flooding the empty cells.
 
-use crate::bits::bits;
-
-use super::Board;
+use super::{Board, TileSet};
 
 /// A field spans at most 64 rows. One more on each side is all outside.
 const ROWS: usize = 66;
@@ -10,8 +8,8 @@ const ROWS: usize = 66;
 impl Board {
     /// The tiles of `field` that have a side on an empty cell that is connected to those far away.
     #[inline(never)]
-    pub(crate) fn on_edge(&self, field: u32) -> u32 {
-        let cells = || bits(field).flat_map(|tile| self.placement(tile).cells());
+    pub(crate) fn on_edge(&self, field: TileSet) -> TileSet {
+        let cells = || field.iter().flat_map(|tile| self.placement(tile).cells());
         let (left, top) = cells().fold((i32::MAX, i32::MAX), |(q, r), c| (q.min(c.q), r.min(c.r)));
         let mut empty = [u128::MAX; ROWS];
         let mut bottom = 0;
@@ -41,6 +39,6 @@ impl Board {
                 beside(&outside, (cell.r - top + 1) as usize) >> (cell.q - left + 1) & 1 != 0
             })
         };
-        bits(field).filter(borders).fold(0, |set, tile| set | 1 << tile)
+        field.iter().filter(borders).collect()
     }
 }

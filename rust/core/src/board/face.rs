@@ -2,6 +2,7 @@
 
 use wide::u32x4;
 
+use crate::bits::bounded;
 use crate::pieces::Tile;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +54,6 @@ static PAINTS: [[Paint; 4]; 32] = {
 impl Face {
     #[inline(always)]
     pub fn paint(self) -> &'static Paint {
-        &PAINTS[self.tile.index()][usize::from(self.turn / 2) % 4]
+        &PAINTS[self.tile.index()][bounded::<4>(usize::from(self.turn / 2))]
     }
 }

@@ -10,8 +10,10 @@ mod removal;
 mod slide;
 mod spots;
 mod storage;
+mod tile_set;
 
 pub(crate) use regions::Shrinking;
 pub(crate) use removal::Sieve;
 pub(crate) use spots::Spot;
 pub use storage::Board;
+pub(crate) use tile_set::TileSet;

@@ -1,12 +1,12 @@
 //! What each tile action would do to the four sizes, for all of them at once.
 
-use crate::bits::bits;
+use crate::bits::{bits, bounded};
 use crate::cpu::{Cpu, Lanes};
 use crate::geometry::Point;
 use crate::geometry::tables::SPOTS;
 use crate::pieces::{Color, MAX_TILES, Sizes, Tile};
 
-use super::{Board, Spot};
+use super::{Board, Spot, TileSet};
 
 /// The side of a scratch grid that wraps around. While players hold tiles, the field has at most
 /// 29. With its spots it is then 62 cells wide and high, so no two of their cells share an entry.
@@ -95,12 +95,13 @@ impl Board {
             let found = self.union_find(color);
             sizes[color as usize] = found.largest;
             for (region, tiles) in regions[color as usize].iter_mut().zip(found.members) {
-                *region = u64::from(tiles) | u64::from(tiles & self.twice[color as usize]) << 32;
+                *region = u64::from(tiles.bits())
+                    | u64::from((tiles & self.twice[color as usize]).bits()) << 32;
             }
         }
         // The first tile has 9 neighbouring cells and each of up to 28 others adds at most 8.
         let mut used = 0u8;
-        for tile in bits(self.present) {
+        for tile in self.present {
             let base = shift(self.point(tile));
             for (ring, color) in RING[self.turn(tile)].iter().zip(self.tile(tile).colors()) {
                 for step in ring {
@@ -136,20 +137,20 @@ impl Board {
 
     /// Calls `each` with the sizes after removing each of `tiles`.
     #[inline(always)]
-    pub(crate) fn sizes_after_removing(&self, tiles: u32, mut each: impl FnMut(usize, Sizes)) {
+    pub(crate) fn sizes_after_removing(&self, tiles: TileSet, mut each: impl FnMut(usize, Sizes)) {
         let mut sizes = [0; 4];
         // Only a tile of a colour's largest region can change its size.
-        let mut largest = [0; 4];
+        let mut largest = [TileSet::NONE; 4];
         for color in Color::ALL {
             (sizes[color as usize], largest[color as usize]) =
                 self.largest_among(color, self.present);
         }
-        for tile in bits(tiles) {
+        for tile in tiles {
             let mut after = sizes;
-            let hit = (0..4).fold(0, |set, color| set | (largest[color] >> tile & 1) << color);
-            for color in bits(hit) {
-                after[color % 4] =
-                    self.size_among(Color::ALL[color % 4], self.present & !(1 << tile));
+            let hit = (0..4)
+                .fold(0, |set, color| set | u32::from(largest[color].contains(tile)) << color);
+            for color in bits(hit).map(bounded::<4>) {
+                after[color] = self.size_among(Color::ALL[color], self.present.without(tile));
             }
             each(tile, after);
         }

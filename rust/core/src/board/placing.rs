@@ -8,7 +8,7 @@ use crate::geometry::{Cell, Point, SIDES};
 use crate::moves::Placement;
 use crate::pieces::{MAX_TILES, Tile};
 
-use super::{Board, Spot};
+use super::{Board, Spot, TileSet};
 
 /// Whether two cells are the same (0), neighbours (1), or farther apart.
 fn distance(one: Cell, other: Cell) -> i64 {
@@ -37,7 +37,7 @@ impl Board {
     pub fn within(placements: &[Placement], limit: i32) -> Result<Self> {
         let count = placements.len();
         ensure!(count <= MAX_TILES, "a field has at most {MAX_TILES} tiles, not {count}");
-        let mut touches = [0u32; MAX_TILES];
+        let mut touches = [TileSet::NONE; MAX_TILES];
         for (index, &one) in placements.iter().enumerate() {
             let inside = [one.cell.q, one.cell.r].iter().all(|n| (-limit..=limit).contains(n));
             ensure!(inside, "{one} lies outside -{limit} to {limit}");
@@ -45,13 +45,14 @@ impl Board {
             for (earlier, &other) in placements[..index].iter().enumerate() {
                 let gap = gap(one, other);
                 ensure!(gap > 0, "{one} overlaps {other}");
-                touches[index] |= u32::from(gap == 1) << earlier;
-                touches[earlier] |= u32::from(gap == 1) << index;
+                touches[index] |= TileSet::only_if(earlier, gap == 1);
+                touches[earlier] |= TileSet::only_if(index, gap == 1);
             }
         }
-        let joined = (0..count).fold(1, |set, _| bits(set).fold(set, |set, n| set | touches[n]));
+        let spread = |set: TileSet| set.iter().fold(set, |set, tile| set | touches[tile]);
+        let joined = (0..count).fold(TileSet::only(0), |set, _| spread(set));
         for (index, one) in placements.iter().enumerate() {
-            ensure!(joined >> index & 1 != 0, "{one} is not connected to {}", placements[0]);
+            ensure!(joined.contains(index), "{one} is not connected to {}", placements[0]);
         }
         Ok(Self::assemble(placements.iter().copied()))
     }
@@ -78,7 +79,7 @@ impl Board {
 
     /// The tiles on the field, in laying order.
     pub fn placements(&self) -> impl Iterator<Item = Placement> {
-        bits(self.present).map(|index| self.placement(index))
+        self.present.iter().map(|index| self.placement(index))
     }
 
     /// Each set of three cells where a tile could be laid.
@@ -108,14 +109,14 @@ impl Board {
 
     /// The tile that covers `cell`.
     pub(crate) fn tile_at(&self, cell: Cell) -> Option<usize> {
-        bits(self.present).find(|&index| self.placement(index).cells().contains(&cell))
+        self.present.iter().find(|&index| self.placement(index).cells().contains(&cell))
     }
 
     /// The open spot that a placement would fill, or why there is none.
     pub(crate) fn spot_of(&self, placement: Placement) -> std::result::Result<Spot, Reason> {
         let rotation = usize::from(placement.turn / 2);
         let near =
-            bits(self.present).filter(|&n| distance(self.placement(n).cell, placement.cell) <= 3);
+            self.present.iter().filter(|&n| distance(self.placement(n).cell, placement.cell) <= 3);
         for anchor in near {
             let mut spots = bits(self.open_spots(anchor)).map(|index| Spot { anchor, index });
             if let Some(spot) =

@@ -1,35 +1,42 @@
 //! Which tiles may be removed: those that neither split the field nor are held in by it.
 
-use crate::bits::{bits, lowest};
 use crate::cpu::{Cpu, tuned};
 use crate::error::Reason;
 use crate::geometry::Cell;
 use crate::rules::Removal;
 
-use super::Board;
+use super::{Board, TileSet};
 
 impl Board {
     /// The first hexagon of each tile that may be removed, in laying order.
     pub fn removable(&self, removal: Removal) -> impl Iterator<Item = Cell> {
         let tiles = tuned!(|cpu| self.removable_among(cpu, self.present, removal));
-        bits(tiles).map(|index| self.placement(index).cell)
+        tiles.iter().map(|index| self.placement(index).cell)
     }
 
     /// The legal removals if only `field` were left. In a jam, every tile that is not a cut.
     #[inline(always)]
-    pub(crate) fn removable_among(&self, cpu: impl Cpu, field: u32, removal: Removal) -> u32 {
-        let loose = field & !self.cuts(field);
-        let mut free = 0;
-        for tile in bits(loose) {
-            free |= u32::from(match removal {
-                Removal::Slide => self.slides_out(cpu, tile, field),
-                Removal::Edge => self.sees_out(cpu, self.point(tile), field & !(1 << tile)),
-            }) << tile;
+    pub(crate) fn removable_among(
+        &self,
+        cpu: impl Cpu,
+        field: TileSet,
+        removal: Removal,
+    ) -> TileSet {
+        let loose = field - self.cuts(field);
+        let mut free = TileSet::NONE;
+        for tile in loose {
+            free |= TileSet::only_if(
+                tile,
+                match removal {
+                    Removal::Slide => self.slides_out(cpu, tile, field),
+                    Removal::Edge => self.sees_out(cpu, self.point(tile), field.without(tile)),
+                },
+            );
         }
         if removal == Removal::Edge && free != loose {
             free = loose & self.on_edge(field);
         }
-        if free == 0 { loose } else { free }
+        if free.is_empty() { loose } else { free }
     }
 
     /// Whether one tile may be removed, and if not, why.
@@ -42,8 +49,8 @@ impl Board {
     ) -> Result<(), Reason> {
         if self.splits(tile) {
             Err(Reason::Splits)
-        } else if self.sees_out(cpu, self.point(tile), self.present & !(1 << tile))
-            || self.removable_among(cpu, self.present, removal) >> tile & 1 != 0
+        } else if self.sees_out(cpu, self.point(tile), self.present.without(tile))
+            || self.removable_among(cpu, self.present, removal).contains(tile)
         {
             Ok(())
         } else {
@@ -57,37 +64,37 @@ impl Board {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sieve {
     /// A cut stays one until a tile that hangs on it alone is removed.
-    cuts: u32,
+    cuts: TileSet,
     /// A tile that cannot move stays so until a neighbour is removed.
-    wedged: u32,
+    wedged: TileSet,
 }
 
 impl Sieve {
     #[inline(always)]
     pub fn new(board: &Board) -> Self {
-        Self { cuts: board.cuts(board.present), wedged: 0 }
+        Self { cuts: board.cuts(board.present), wedged: TileSet::NONE }
     }
 
     /// The tiles that may turn out to be removable.
     #[inline(always)]
-    pub fn candidates(self, board: &Board) -> u32 {
-        board.present & !(self.cuts | self.wedged)
+    pub fn candidates(self, board: &Board) -> TileSet {
+        board.present - (self.cuts | self.wedged)
     }
 
     /// Whether the tile meets both rules.
     #[inline(always)]
     pub fn passes(&mut self, cpu: impl Cpu, board: &Board, tile: usize, removal: Removal) -> bool {
-        let (bit, others) = (1 << tile, board.present & !(1 << tile));
+        let others = board.present.without(tile);
         // Asked first, so that it is worked out while the flood's branches are being guessed.
         let clear = board.sees_out(cpu, board.point(tile), others);
         let splits = board.splits(tile);
-        self.cuts |= u32::from(splits) << tile;
+        self.cuts |= TileSet::only_if(tile, splits);
         if clear | splits {
             !splits
         } else if removal == Removal::Edge {
-            board.on_edge(board.present) & bit != 0
+            board.on_edge(board.present).contains(tile)
         } else if board.is_wedged(tile, others) {
-            self.wedged |= bit;
+            self.wedged |= TileSet::only(tile);
             false
         } else {
             board.finds_bent_path(cpu, tile, others)
@@ -98,7 +105,7 @@ impl Sieve {
     #[inline(always)]
     pub fn removed(&mut self, board: &Board, tile: usize) {
         let neighbours = board.neighbours(tile);
-        self.wedged &= !neighbours;
-        self.cuts &= !if lowest(neighbours) == neighbours { neighbours } else { 0 };
+        self.wedged -= neighbours;
+        self.cuts -= if neighbours.tail().is_empty() { neighbours } else { TileSet::NONE };
     }
 }

@@ -10,7 +10,7 @@ use crate::cpu::Cpu;
 use crate::geometry::tables::{BLOCKS, TOUCH, slot};
 use crate::geometry::{Point, SIDES};
 
-use super::Board;
+use super::{Board, TileSet};
 
 const EVERY_SIDE: u8 = 0b11_1111;
 
@@ -28,13 +28,13 @@ impl Board {
     ///    . . . . . x .
     /// ```
     #[inline(always)]
-    pub(crate) fn sees_out(&self, cpu: impl Cpu, point: Point, others: u32) -> bool {
+    pub(crate) fn sees_out(&self, cpu: impl Cpu, point: Point, others: TileSet) -> bool {
         let (a, b) = self.offsets(cpu, point);
         let c = cpu.sub(cpu.splat(0), cpu.add(a, b));
         // Taking one from an empty set, and from no other, borrows into the upper half.
         let mut clear = 0;
         for (across, left, right) in [(a, b, c), (b, c, a), (c, a, b)] {
-            let in_line = cpu.signs(cpu.sub(cpu.abs(across), cpu.splat(TOUCH))) & others;
+            let in_line = cpu.signs(cpu.sub(cpu.abs(across), cpu.splat(TOUCH))) & others.bits();
             let ahead = u64::from(cpu.signs(cpu.above(left, right)) & in_line);
             clear |= ahead.wrapping_sub(1) | (ahead ^ u64::from(in_line)).wrapping_sub(1);
         }
@@ -43,9 +43,9 @@ impl Board {
 
     /// The steps that `blockers` deny to `tile` when it has been moved to `point`.
     #[inline(always)]
-    fn blocked_sides(&self, tile: usize, point: Point, blockers: u32) -> u8 {
+    fn blocked_sides(&self, tile: usize, point: Point, blockers: TileSet) -> u8 {
         let mut sides = 0;
-        for other in bits(blockers) {
+        for other in blockers {
             sides |=
                 BLOCKS[self.flip(tile)][self.flip(other)][slot(self.point(other).minus(point))];
         }
@@ -54,21 +54,21 @@ impl Board {
 
     /// Whether the tile's neighbours in `field` keep it from moving at all.
     #[inline(always)]
-    pub(super) fn is_wedged(&self, tile: usize, field: u32) -> bool {
+    pub(super) fn is_wedged(&self, tile: usize, field: TileSet) -> bool {
         self.blocked_sides(tile, self.point(tile), self.touches[tile] & field) == EVERY_SIDE
     }
 
     /// Whether the tile can get away from the rest of `field`.
     #[inline(always)]
-    pub(super) fn slides_out(&self, cpu: impl Cpu, tile: usize, field: u32) -> bool {
-        let others = field & !(1 << tile);
+    pub(super) fn slides_out(&self, cpu: impl Cpu, tile: usize, field: TileSet) -> bool {
+        let others = field.without(tile);
         self.sees_out(cpu, self.point(tile), others)
             || (!self.is_wedged(tile, field) && self.finds_bent_path(cpu, tile, others))
     }
 
     /// The search, for a tile that cannot leave in a straight line. Kept out of the hot loops.
     #[inline(never)]
-    pub(super) fn finds_bent_path(&self, cpu: impl Cpu, tile: usize, others: u32) -> bool {
+    pub(super) fn finds_bent_path(&self, cpu: impl Cpu, tile: usize, others: TileSet) -> bool {
         cpu.run(
             #[inline(always)]
             || {

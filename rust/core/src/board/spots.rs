@@ -1,5 +1,6 @@
 //! Where a tile can be laid. Each spot belongs to the earliest tile that it touches, its anchor.
 
+use crate::bits::bounded;
 use crate::cpu::Cpu;
 use crate::geometry::tables::{CLAIMS, SPOTS, SPOTS_PER_TILE, Shape};
 use crate::pieces::MAX_TILES;
@@ -19,7 +20,7 @@ impl Spot {
     /// The spot that a bit of [`OpenSpots`] stands for.
     #[inline(always)]
     fn at(word: usize, bit: usize) -> Self {
-        Self { anchor: (2 * word + bit / 32) % MAX_TILES, index: bit % 32 }
+        Self { anchor: bounded::<MAX_TILES>(2 * word + bit / 32), index: bit % 32 }
     }
 }
 
@@ -44,7 +45,7 @@ impl OpenSpots {
             for n in 0..4 {
                 let word = 4 * group + n;
                 let [low, high] =
-                    [0, 1].map(|n| &CLAIMS[flip][usize::from(slots[2 * word + n]) & 511]);
+                    [0, 1].map(|n| &CLAIMS[flip][bounded::<512>(slots[2 * word + n].into())]);
                 let open =
                     self.words[word] & !(u64::from(low.covered) | u64::from(high.covered) << 32);
                 (self.words[word], self.before[word]) = (open, count as u16);
@@ -90,8 +91,9 @@ impl Board {
     /// The `n`-th of [`Self::each_spot`], found without a branch.
     #[inline(always)]
     pub(crate) fn nth_spot(&self, cpu: impl Cpu, n: u32) -> Spot {
-        let word =
-            (cpu.rank(&self.open.before, usize::from(self.laid).div_ceil(2), n as u16) - 1) % 16;
+        let word = bounded::<16>(
+            cpu.rank(&self.open.before, usize::from(self.laid).div_ceil(2), n as u16) - 1,
+        );
         let bit = cpu.nth_bit(self.open.words[word], n - u32::from(self.open.before[word]));
         Spot::at(word, bit)
     }

@@ -2,19 +2,19 @@
 
 use wide::u32x4;
 
-use crate::bits::bits;
+use crate::bits::bounded;
 use crate::cpu::{Cpu, Lanes};
 use crate::geometry::tables::{CONTACTS, REACH, SPAN, Shape, TOUCH};
 use crate::geometry::{Cell, Point};
 use crate::pieces::{MAX_TILES, Tile};
 
+use super::TileSet;
 use super::face::Face;
 use super::spots::OpenSpots;
 
 /// A connected field of up to 32 tiles.
 ///
-/// Tiles are numbered in laying order and keep their numbers when others leave. A set of tiles is
-/// a `u32`.
+/// Tiles are numbered in laying order and keep their numbers when others leave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Board {
@@ -23,17 +23,17 @@ pub struct Board {
     pub(super) b: Lanes,
     /// For each tile and colour, the tiles that it touches with that colour on both sides. Two
     /// like hexagons of one tile always touch, so a region is a set of tiles.
-    pub(super) links: [[u32; 4]; MAX_TILES],
-    pub(super) touches: [u32; MAX_TILES],
+    pub(super) links: [[TileSet; 4]; MAX_TILES],
+    pub(super) touches: [TileSet; MAX_TILES],
     /// For each colour, the tiles with a hexagon of it, with two, and with a link in it.
-    pub(super) once: [u32; 4],
-    pub(super) twice: [u32; 4],
-    pub(super) linked: [u32; 4],
+    pub(super) once: [TileSet; 4],
+    pub(super) twice: [TileSet; 4],
+    pub(super) linked: [TileSet; 4],
     pub(super) open: OpenSpots,
     faces: [Face; MAX_TILES],
     /// The cell whose centre is [`Point::ZERO`].
     pub(super) origin: Cell,
-    pub(super) present: u32,
+    pub(super) present: TileSet,
     pub(super) laid: u8,
 }
 
@@ -52,7 +52,8 @@ impl Board {
     /// Lays a tile on three empty cells. Only for a field from which none has been removed.
     #[inline(always)]
     pub(crate) fn lay(&mut self, cpu: impl Cpu, tile: Tile, shape: Shape, rotation: usize) {
-        let (new, flip) = (usize::from(self.laid) % MAX_TILES, usize::from(shape.flip & 1));
+        let (new, flip) = (bounded::<MAX_TILES>(self.laid.into()), bounded::<2>(shape.flip.into()));
+        debug_assert_eq!(self.present, TileSet::before(new), "a tile has been removed");
         let (a, b) = self.offsets(cpu, shape.at);
         let earlier = cpu.above(cpu.splat(new as i8), NUMBERS);
         // Offsets out of reach land on the tables' last row or column, and unused lanes on their
@@ -68,26 +69,31 @@ impl Board {
         self.b = cpu.add(cpu.and(b, earlier), cpu.splat(shape.at.b));
         self.faces[new] = Face { tile, turn: (flip + 2 * rotation) as u8 };
         self.connect(new, Self::near(cpu, a, b) & self.present, &CONTACTS[flip], &slots);
-        self.present |= 1 << new;
+        self.present |= TileSet::only(new);
         self.laid += 1;
     }
 
     /// Enters which of the `near` tiles the new one touches, and in which colours.
     #[inline(always)]
-    fn connect(&mut self, new: usize, near: u32, contacts: &[u32; 512], slots: &[u16; MAX_TILES]) {
+    fn connect(
+        &mut self,
+        new: usize,
+        near: TileSet,
+        contacts: &[u32; 512],
+        slots: &[u16; MAX_TILES],
+    ) {
         let (paint, bit) = (self.faces[new].paint(), u32x4::splat(1 << new));
-        let (mut touches, mut links) = (0, u32x4::ZERO);
-        for old in bits(near) {
-            let contacts = contacts[usize::from(slots[old]) & 511];
-            let touching = u32::from(contacts != 0);
-            touches |= touching << old;
-            self.touches[old] |= touching << new;
+        let (mut touches, mut links) = (TileSet::NONE, u32x4::ZERO);
+        for old in near {
+            let contacts = contacts[bounded::<512>(slots[old].into())];
+            touches |= TileSet::only_if(old, contacts != 0);
+            self.touches[old] |= TileSet::only_if(new, contacts != 0);
             let alike = u32x4::splat(contacts) & paint.as_new & self.faces[old].paint().as_old;
             let linked = !alike.simd_eq(u32x4::ZERO);
             add(&mut self.links[old], linked & bit);
             links |= linked & u32x4::splat(1 << old);
         }
-        (self.links[new], self.touches[new]) = (links.to_array(), touches);
+        (self.links[new], self.touches[new]) = (bytemuck::cast(links), touches);
         add(&mut self.once, paint.once & bit);
         add(&mut self.twice, paint.twice & bit);
         add(&mut self.linked, links | !links.simd_eq(u32x4::ZERO) & bit);
@@ -96,29 +102,30 @@ impl Board {
     /// Takes a tile away. Its entries stay, and every query masks them out.
     #[inline(always)]
     pub(crate) fn remove(&mut self, index: usize) {
-        self.present &= !(1 << index);
+        debug_assert!(self.present.contains(index));
+        self.present = self.present.without(index);
     }
 
     /// Puts removed tiles back: `tiles` is what [`Self::present`] was.
     #[inline(always)]
-    pub(crate) fn restore(&mut self, tiles: u32) {
+    pub(crate) fn restore(&mut self, tiles: TileSet) {
         self.present = tiles;
     }
 
     /// The number of tiles on the field.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.present.count_ones() as usize
+        self.present.len()
     }
 
     /// Whether no tile is on the field.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.present == 0
+        self.present.is_empty()
     }
 
     #[inline(always)]
-    pub(crate) fn present(&self) -> u32 {
+    pub(crate) fn present(&self) -> TileSet {
         self.present
     }
 
@@ -144,7 +151,7 @@ impl Board {
 
     /// The tiles on the field that share a side with this one.
     #[inline(always)]
-    pub(crate) fn neighbours(&self, index: usize) -> u32 {
+    pub(crate) fn neighbours(&self, index: usize) -> TileSet {
         self.touches[index] & self.present
     }
 
@@ -156,14 +163,14 @@ impl Board {
 
     /// The lanes whose offsets are short enough for a touch.
     #[inline(always)]
-    pub(super) fn near(cpu: impl Cpu, a: Lanes, b: Lanes) -> u32 {
+    pub(super) fn near(cpu: impl Cpu, a: Lanes, b: Lanes) -> TileSet {
         let length = cpu.max(cpu.max(cpu.abs(a), cpu.abs(b)), cpu.abs(cpu.add(a, b)));
-        cpu.signs(cpu.sub(length, cpu.splat(TOUCH + 1)))
+        TileSet::from_bits(cpu.signs(cpu.sub(length, cpu.splat(TOUCH + 1))))
     }
 }
 
 /// Adds tiles to a set for each colour.
 #[inline(always)]
-fn add(sets: &mut [u32; 4], tiles: u32x4) {
-    *sets = (u32x4::from_array(*sets) | tiles).to_array();
+fn add(sets: &mut [TileSet; 4], tiles: u32x4) {
+    *sets = bytemuck::cast(bytemuck::cast::<_, u32x4>(*sets) | tiles);
 }

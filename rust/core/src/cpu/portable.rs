@@ -3,6 +3,7 @@
 use wide::{i8x32, u8x32};
 
 use super::{Cpu, Lanes};
+use crate::bits::bounded;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
@@ -75,7 +76,8 @@ impl Cpu for Portable {
 
     #[inline(always)]
     fn signs(self, x: Lanes) -> u32 {
-        signed(x).to_bitmask()
+        // `wide` specifies the bits only for lanes that are all ones or all zeros.
+        signed(x).simd_lt(i8x32::ZERO).to_bitmask()
     }
 
     #[inline(always)]
@@ -93,7 +95,7 @@ impl Cpu for Portable {
 
     #[inline(always)]
     fn permute(self, x: Lanes, indices: Lanes) -> Lanes {
-        Lanes(indices.0.map(|index| x.0[index as usize % 32]))
+        Lanes(indices.0.map(|index| x.0[bounded::<32>(index as usize)]))
     }
 
     #[inline(always)]

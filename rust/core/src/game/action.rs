@@ -25,7 +25,7 @@ pub struct Action(pub u16);
 
 /// An action taken apart.
 #[derive(Clone, Copy)]
-pub(crate) enum Step {
+pub(crate) enum Decoded {
     /// The spot, the slot of the hand, and the rotation.
     Lay(Spot, usize, usize),
     Remove(usize),
@@ -56,15 +56,15 @@ impl Action {
 
     /// The id must be in range.
     #[inline(always)]
-    pub(crate) fn step(self) -> Step {
+    pub(crate) fn decode(self) -> Decoded {
         let id = usize::from(self.0);
         if id < REMOVALS {
             let spot = Spot { anchor: id / 6 / SPOTS_PER_TILE, index: id / 6 % SPOTS_PER_TILE };
-            Step::Lay(spot, id % 6 / 3, id % 3)
+            Decoded::Lay(spot, id % 6 / 3, id % 3)
         } else if id < CARDS {
-            Step::Remove(id - REMOVALS)
+            Decoded::Remove(id - REMOVALS)
         } else {
-            Step::Score(Card::nth(id - CARDS))
+            Decoded::Score(Card::nth(id - CARDS))
         }
     }
 }
@@ -72,35 +72,35 @@ impl Action {
 impl Position {
     /// Takes an action apart, if it names a move here, legal or not.
     #[inline(always)]
-    pub(super) fn step_of(&self, action: Action) -> Result<Step, Reason> {
+    pub(super) fn decode(&self, action: Action) -> Result<Decoded, Reason> {
         if self.phase == Phase::Over {
             return Err(Reason::GameOver);
         }
         if usize::from(action.0) >= NUM_ACTIONS {
             return Err(Reason::NoSuchAction);
         }
-        let step = action.step();
-        let exists = match (step, self.phase) {
-            (Step::Lay(spot, slot, _), Phase::Build) => {
+        let decoded = action.decode();
+        let exists = match (decoded, self.phase) {
+            (Decoded::Lay(spot, slot, _), Phase::Build) => {
                 self.board.open_spots(spot.anchor) >> spot.index & 1 != 0
                     && slot < self.hands[self.current_player()].kinds()
             }
-            (Step::Remove(tile), Phase::Dismantle) => self.board.present() >> tile & 1 != 0,
-            (Step::Score(_), _) => true,
+            (Decoded::Remove(tile), Phase::Dismantle) => self.board.present().contains(tile),
+            (Decoded::Score(_), _) => true,
             _ => return Err(Reason::WrongPhase),
         };
-        if exists { Ok(step) } else { Err(Reason::NoSuchAction) }
+        if exists { Ok(decoded) } else { Err(Reason::NoSuchAction) }
     }
 
     /// The move that an id names here. A removal or a card need not be legal.
     pub fn move_of(&self, action: Action) -> Result<Move, Reason> {
-        Ok(match self.step_of(action)? {
-            Step::Lay(spot, slot, rotation) => {
+        Ok(match self.decode(action)? {
+            Decoded::Lay(spot, slot, rotation) => {
                 let tile = self.tiles(self.current_player())[slot];
                 Move::Place(self.board.placement_on(spot, tile, rotation))
             }
-            Step::Remove(tile) => Move::Remove(self.board.placement(tile).cell),
-            Step::Score(card) => Move::Score(card),
+            Decoded::Remove(tile) => Move::Remove(self.board.placement(tile).cell),
+            Decoded::Score(card) => Move::Score(card),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use tinyvec::ArrayVec;
 
+use crate::bits::bounded;
 use crate::cpu::Cpu;
 use crate::pieces::{Card, Cards, MAX_TILES, Tile};
 use crate::rng::Rng;
@@ -37,9 +38,10 @@ impl Bag {
 
     #[inline(always)]
     pub fn draw(&mut self, dealer: &mut impl Dealer) -> Tile {
-        let index = dealer.tile(self) % MAX_TILES;
+        let index = bounded::<MAX_TILES>(dealer.tile(self));
+        debug_assert!(index < self.len());
         self.len -= 1;
-        let last = self.tiles[self.len() % MAX_TILES];
+        let last = self.tiles[bounded::<MAX_TILES>(self.len())];
         std::mem::replace(&mut self.tiles[index], last)
     }
 }

@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 
-use crate::bits::bits;
+use crate::board::TileSet;
 use crate::cpu::{Cpu, tuned};
 use crate::error::{Error, Reason};
 use crate::pieces::{Card, Cards, Sizes};
 
-use super::action::Step;
+use super::action::Decoded;
 use super::draws::Dealer;
 use super::{Action, NUM_ACTIONS, Phase, Position};
 
@@ -48,10 +48,10 @@ impl Position {
 
     /// The tiles that the mover may remove now.
     #[inline(always)]
-    pub(crate) fn legal_removals(&self, cpu: impl Cpu) -> u32 {
+    pub(crate) fn legal_removals(&self, cpu: impl Cpu) -> TileSet {
         match self.phase {
             Phase::Dismantle => self.board.removable_among(cpu, self.board.present(), self.removal),
-            _ => 0,
+            _ => TileSet::NONE,
         }
     }
 
@@ -71,7 +71,7 @@ impl Position {
                 |spot| each(Action::lay(spot, 0), variants),
             );
         }
-        for tile in bits(self.legal_removals(cpu)) {
+        for tile in self.legal_removals(cpu) {
             each(Action::remove(tile), 1);
         }
         for card in self.legal_cards().iter() {
@@ -81,8 +81,7 @@ impl Position {
 
     /// The number of legal actions.
     pub fn count_actions(&self) -> usize {
-        let others =
-            tuned!(|cpu| self.legal_removals(cpu).count_ones() as usize + self.legal_cards().len());
+        let others = tuned!(|cpu| self.legal_removals(cpu).len() + self.legal_cards().len());
         self.board.spot_count() as usize * self.variants() + others
     }
 
@@ -169,12 +168,16 @@ impl Position {
 
     /// Whether an action is legal, and if not, why.
     pub fn check(&self, action: Action) -> Result<(), Reason> {
-        match self.step_of(action)? {
-            Step::Lay(..) => Ok(()),
-            Step::Remove(tile) => tuned!(|cpu| self.board.check_removal(cpu, tile, self.removal)),
-            Step::Score(_) if self.actions_left == 2 => Err(Reason::TileActionFirst),
-            Step::Score(card) if !self.cards_on_offer().contains(card) => Err(Reason::CardNotHeld),
-            Step::Score(card) => self.points(card).map(drop).ok_or(Reason::NotLarger),
+        match self.decode(action)? {
+            Decoded::Lay(..) => Ok(()),
+            Decoded::Remove(tile) => {
+                tuned!(|cpu| self.board.check_removal(cpu, tile, self.removal))
+            }
+            Decoded::Score(_) if self.actions_left == 2 => Err(Reason::TileActionFirst),
+            Decoded::Score(card) if !self.cards_on_offer().contains(card) => {
+                Err(Reason::CardNotHeld)
+            }
+            Decoded::Score(card) => self.points(card).map(drop).ok_or(Reason::NotLarger),
         }
     }
 
@@ -189,10 +192,10 @@ impl Position {
     /// Plays an action that is known to be legal.
     #[inline(always)]
     pub(crate) fn apply(&mut self, cpu: impl Cpu, action: Action, dealer: &mut impl Dealer) {
-        match action.step() {
-            Step::Lay(spot, slot, rotation) => self.lay(cpu, (spot, slot, rotation), dealer),
-            Step::Remove(tile) => self.remove(tile),
-            Step::Score(card) => self.score(cpu, card, self.points(card).unwrap_or(0), dealer),
+        match action.decode() {
+            Decoded::Lay(spot, slot, rotation) => self.lay(cpu, (spot, slot, rotation), dealer),
+            Decoded::Remove(tile) => self.remove(tile),
+            Decoded::Score(card) => self.score(cpu, card, self.points(card).unwrap_or(0), dealer),
         }
     }
 }

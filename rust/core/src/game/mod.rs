@@ -14,7 +14,7 @@ mod setup;
 mod turns;
 mod view;
 
-pub(crate) use action::Step;
+pub(crate) use action::Decoded;
 pub use action::{Action, NUM_ACTIONS};
 pub use chance::{Chance, Draw};
 pub use history::Game;

@@ -1,5 +1,6 @@
 //! Everything on the table, and how to read it.
 
+use crate::bits::bounded;
 use crate::board::Board;
 use crate::error::{Result, ensure};
 use crate::pieces::{Cards, Tile};
@@ -68,7 +69,7 @@ impl Position {
     /// Who is to move, or who moved last if the game is over.
     #[inline(always)]
     pub fn current_player(&self) -> usize {
-        usize::from(self.current) % 4
+        bounded::<4>(self.current.into())
     }
 
     /// 2 or 1, and 0 when the game is over.

@@ -1,5 +1,6 @@
 //! The deal, what each action changes, and how turns and phases follow each other.
 
+use crate::bits::bounded;
 use crate::board::Spot;
 use crate::cpu::Cpu;
 use crate::geometry::SIDES;
@@ -22,7 +23,7 @@ impl Position {
     pub(crate) fn set_up(&mut self, cpu: impl Cpu, dealer: &mut impl Dealer) {
         self.deal_hands(cpu, dealer);
         for player in 0..self.players() {
-            self.hands[player % 4].refill(&mut self.bag, dealer);
+            self.hands[bounded::<4>(player)].refill(&mut self.bag, dealer);
         }
         self.board.lay(cpu, self.bag.draw(dealer), Shape { at: SIDES[0], flip: 0 }, 0);
     }
@@ -48,7 +49,8 @@ impl Position {
             deck = deck - dealer.card(cpu, deck);
         }
         self.deck = deck;
-        self.cards[player % 4] = self.cards[player % 4] | (before - deck);
+        let hand = &mut self.cards[bounded::<4>(player)];
+        *hand = *hand | (before - deck);
     }
 
     /// Deals again every card that `player` cannot see.
@@ -56,7 +58,7 @@ impl Position {
     pub(crate) fn redeal(&mut self, cpu: impl Cpu, player: usize, dealer: &mut impl Dealer) {
         self.deck = self.unseen(player);
         for other in (0..self.players()).filter(|&other| other != player) {
-            let count = std::mem::take(&mut self.cards[other % 4]).len();
+            let count = std::mem::take(&mut self.cards[bounded::<4>(other)]).len();
             self.deal_cards(cpu, other, count, dealer);
         }
     }
@@ -70,8 +72,10 @@ impl Position {
         dealer: &mut impl Dealer,
     ) {
         let hand = &mut self.hands[self.current_player()];
-        let tile = hand.tiles[slot % 2];
-        *hand = Hand { tiles: [hand.tiles[1 - slot % 2]; 2], len: hand.len - 1 };
+        debug_assert!(slot < hand.kinds());
+        let slot = bounded::<2>(slot);
+        let tile = hand.tiles[slot];
+        *hand = Hand { tiles: [hand.tiles[1 - slot]; 2], len: hand.len - 1 };
         self.board.lay(cpu, tile, self.board.shape(spot), rotation);
         self.end_action(cpu, dealer);
     }
@@ -95,6 +99,7 @@ impl Position {
         dealer: &mut impl Dealer,
     ) {
         let player = self.current_player();
+        debug_assert!(self.cards_on_offer().contains(card));
         self.scores[player] += i32::from(points);
         self.cards[player] = self.cards[player] - card;
         self.played = self.played | card;

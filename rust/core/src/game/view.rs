@@ -6,7 +6,7 @@ use crate::error::{Reason, Result};
 use crate::pieces::{Card, Cards, Tile};
 use crate::rng::{Rng, Stream};
 
-use super::action::Step;
+use super::action::Decoded;
 use super::{Action, Game, Phase};
 
 /// A game as one player knows it.
@@ -60,7 +60,7 @@ impl Game {
         let mut played = [[Cards::NONE; 2]; 4];
         self.retrace(|position, action| {
             draw_until(position.bag.len());
-            if let Step::Score(card) = action.step() {
+            if let Decoded::Score(card) = action.decode() {
                 let cards = &mut played[position.current_player()]
                     [usize::from(position.phase != Phase::Build)];
                 *cards = *cards | card;
@@ -141,7 +141,7 @@ impl View {
         let mut cards: Vec<_> = dealt.iter().copied().map(Some).collect();
         let mut played: [Vec<Card>; 4] = Default::default();
         game.retrace(|position, action| {
-            if let Step::Score(card) = action.step() {
+            if let Decoded::Score(card) = action.decode() {
                 played[position.current_player()].push(card);
             }
         });

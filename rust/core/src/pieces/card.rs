@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
 use super::{Color, Sizes};
-use crate::bits::bits;
+use crate::bits::{bits, bounded};
 
 /// "If the first colour is larger than the second, score the third." Cards sort by their colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,6 +36,7 @@ impl Card {
 
     #[inline(always)]
     pub(crate) const fn nth(index: usize) -> Self {
+        debug_assert!(index < Self::COUNT);
         Self(index as u8)
     }
 
@@ -48,7 +49,7 @@ impl Card {
     /// The rank among the cards.
     #[inline(always)]
     pub const fn index(self) -> usize {
-        self.0 as usize & 31
+        bounded::<32>(self.0 as usize)
     }
 
     /// What the card scores at these sizes, or `None` if it cannot be played.

@@ -1,6 +1,7 @@
 //! The 20 kinds of tile.
 
 use super::Color;
+use crate::bits::bounded;
 
 /// The most tiles that a game or a field can have.
 pub const MAX_TILES: usize = 32;
@@ -36,6 +37,7 @@ impl Tile {
     }
 
     pub(crate) const fn nth(index: usize) -> Self {
+        debug_assert!(index < Self::KINDS);
         Self(index as u8)
     }
 
@@ -57,6 +59,6 @@ impl Tile {
     /// The rank among the kinds.
     #[inline(always)]
     pub const fn index(self) -> usize {
-        self.0 as usize & 31
+        bounded::<32>(self.0 as usize)
     }
 }

@@ -9,7 +9,7 @@ use crate::game::{Action, Actions, NUM_ACTIONS, Phase, Position};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::rng::Rng;
 
-use super::appraiser::{Appraiser, Stakes};
+use crate::eval::appraiser::{Appraiser, Stakes};
 
 /// The cards of `hand` that score the most at these sizes, and their points.
 #[inline(always)]

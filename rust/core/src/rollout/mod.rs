@@ -1,6 +1,5 @@
 //! Playing games to their end, fast.
 
-pub(crate) mod appraiser;
 pub(crate) mod greedy;
 mod origin;
 mod policy;

@@ -15,7 +15,7 @@ pub(crate) fn choose(cpu: impl Cpu, position: &Position, rng: &mut Rng) -> Actio
     let variants = position.variants() as u32;
     let placements = position.board.spot_count() * variants;
     let others =
-        u64::from(position.legal_removals(cpu)) | u64::from(position.legal_cards().0) << 32;
+        u64::from(position.legal_removals(cpu).bits()) | u64::from(position.legal_cards().0) << 32;
     let n = rng.below(placements + others.count_ones());
     if n < placements {
         return Action::lay(position.board.nth_spot(cpu, n / variants), (n % variants) as usize);
@@ -76,7 +76,7 @@ fn dismantle(
     sizes: &mut Shrinking,
     rng: &mut Rng,
 ) -> u32 {
-    let tiles = u64::from(sieve.candidates(&position.board));
+    let tiles = u64::from(sieve.candidates(&position.board).bits());
     let mut candidates = tiles | u64::from(position.cards_on_offer().0) << 32;
     let mut scoring = None;
     while candidates as u32 != 0 {

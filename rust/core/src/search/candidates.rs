@@ -1,9 +1,9 @@
 //! Pruning: the few actions that are worth a search, out of hundreds, best first.
 
 use crate::cpu::Cpu;
-use crate::game::{Action, Phase, Position, Preview, Step};
+use crate::eval::appraiser::{Appraiser, Stakes};
+use crate::game::{Action, Decoded, Phase, Position, Preview};
 use crate::rng::Rng;
-use crate::rollout::appraiser::{Appraiser, Stakes};
 
 /// What each further placement with the same sizes is taken to lose, in points.
 const REPEAT_PENALTY: f32 = 0.6;
@@ -44,7 +44,7 @@ pub(super) fn candidates(
     let mut outcomes: Vec<([u8; 4], f32)> = Vec::new();
     let (mut tiles, mut cards) = (Vec::with_capacity(previews.len()), Vec::new());
     for Preview { action, sizes, points } in previews {
-        if matches!(action.step(), Step::Score(_)) {
+        if matches!(action.decode(), Decoded::Score(_)) {
             cards.push(Candidate { action, regret: -f32::from(points) });
             continue;
         }

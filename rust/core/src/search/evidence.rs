@@ -1,9 +1,9 @@
 //! What one action says about the hand of the player who chose it.
 
 use crate::cpu::Cpu;
-use crate::game::{Action, Position, Step};
+use crate::eval::appraiser::{Appraiser, Stakes};
+use crate::game::{Action, Decoded, Position};
 use crate::pieces::{Card, Cards, Sizes};
-use crate::rollout::appraiser::{Appraiser, Stakes};
 use crate::rollout::greedy::best_cards;
 
 /// A roughly greedy player is `e` times less likely to choose sizes that are worth this much less.
@@ -22,11 +22,11 @@ pub(super) struct Decision {
 
 impl Decision {
     pub fn new(position: &Position, action: Action) -> Self {
-        let card = if let Step::Score(card) = action.step() { Some(card) } else { None };
+        let card = if let Decoded::Score(card) = action.decode() { Some(card) } else { None };
         let mut outcomes: Vec<Sizes> = Vec::new();
         if card.is_none() {
             let mut all = position.preview();
-            all.retain(|preview| !matches!(preview.action.step(), Step::Score(_)));
+            all.retain(|preview| !matches!(preview.action.decode(), Decoded::Score(_)));
             outcomes.extend(all.iter().filter(|one| one.action == action).map(|one| one.sizes));
             for preview in all {
                 if !outcomes.contains(&preview.sizes) {

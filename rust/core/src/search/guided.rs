@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::cpu::tuned;
 use crate::error::{Result, ensure};
-use crate::game::{NUM_ACTIONS, Phase, Position, Step, View};
+use crate::game::{Decoded, NUM_ACTIONS, Phase, Position, View};
 use crate::observation::{OBSERVATION_COLUMNS, OBSERVATION_ROWS, Observation};
 use crate::rng::{Rng, Stream};
 
@@ -90,7 +90,7 @@ fn edges(position: &Position, priors: &[f32], most: usize, rng: &mut Rng) -> Vec
         legal.map(|action| Edge::new(action, priors[usize::from(action.0)])).collect();
     // Among equal priors, the few cards come before the many placements, and chance orders the rest.
     rng.shuffle(&mut edges);
-    let is_card = |edge: &Edge| matches!(edge.action.step(), Step::Score(_));
+    let is_card = |edge: &Edge| matches!(edge.action.decode(), Decoded::Score(_));
     edges.sort_by(|x, y| y.prior.total_cmp(&x.prior).then_with(|| is_card(y).cmp(&is_card(x))));
     edges.truncate(most);
     let (sum, count) =

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use crate::cpu::tuned;
 use crate::error::Result;
+use crate::eval::appraiser::Stakes;
 use crate::game::View;
 use crate::parallel::Workers;
 use crate::rng::{Rng, Stream};
-use crate::rollout::appraiser::Stakes;
 
 use super::beliefs::worlds;
 use super::budget::Meter;

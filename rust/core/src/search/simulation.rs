@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 
 use crate::cpu::{Cpu, Portable};
 use crate::error::Error;
+use crate::eval::appraiser::Stakes;
 use crate::game::{Action, Phase, Position, reward};
 use crate::rng::Rng;
-use crate::rollout::appraiser::Stakes;
 use crate::rollout::greedy;
 
 use super::beliefs::World;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::bits::bits;
 use crate::{Board, Cell, Placement};
 
 use super::samples::{dwindling, fields};
@@ -29,10 +28,10 @@ fn the_tiles_on_the_edge_are_those_that_a_walk_round_the_field_passes() {
     let mut enclosed = 0;
     for board in fields().flat_map(|field| dwindling(field).step_by(2)) {
         let (shore, on_edge) = (shore(&board), board.on_edge(board.present()));
-        for tile in bits(board.present()) {
+        for tile in board.present() {
             let mut beside = board.placement(tile).cells().into_iter().flat_map(around);
             let passed = beside.any(|cell| shore.contains(&cell));
-            assert_eq!(on_edge >> tile & 1 == 1, passed);
+            assert_eq!(on_edge.contains(tile), passed);
             enclosed += usize::from(!passed);
         }
     }

@@ -1,5 +1,6 @@
 //! Previews, against union-find after really playing the move.
 
+use crate::board::TileSet;
 use crate::cpu::Portable;
 use crate::{Board, Preview, Tile};
 
@@ -40,12 +41,12 @@ fn sizes_after_laying_hold_on_the_largest_fields() {
 #[test]
 fn sizes_after_removing_hold_for_every_tile() {
     for board in fields().flat_map(dwindling).step_by(7) {
-        let mut seen = 0;
+        let mut seen = TileSet::NONE;
         board.sizes_after_removing(board.present(), |tile, sizes| {
             let mut after = board;
             after.remove(tile);
             assert_eq!(sizes, after.sizes());
-            seen |= 1 << tile;
+            seen |= TileSet::only(tile);
         });
         assert_eq!(seen, board.present());
     }

@@ -1,7 +1,6 @@
 //! The narrower questions about regions, against union-find.
 
-use crate::bits::first;
-use crate::board::Shrinking;
+use crate::board::{Shrinking, TileSet};
 use crate::{Board, Cell, Color};
 
 use super::samples::{EXAMPLE, board, dwindling, fields, rng};
@@ -43,8 +42,9 @@ fn largest_among_finds_a_largest_region_of_any_set_of_tiles() {
     let mut rng = rng(1);
     for field in fields() {
         for thinning in 0..12 {
-            let tiles = (0..thinning % 4)
-                .fold(field.present(), |tiles, _| tiles & (rng.next() | rng.next()) as u32);
+            let tiles = (0..thinning % 4).fold(field.present(), |tiles, _| {
+                tiles & TileSet::from_bits((rng.next() | rng.next()) as u32)
+            });
             let mut thinned = field;
             thinned.restore(tiles);
             assert_eq!(field.sizes_among(tiles), thinned.sizes());
@@ -52,7 +52,7 @@ fn largest_among_finds_a_largest_region_of_any_set_of_tiles() {
                 let (size, region) = field.largest_among(color, tiles);
                 let full = thinned.union_find(color);
                 assert_eq!((size, field.hexagons(color, region)), (full.largest, full.largest));
-                assert!(region == 0 || region == full.members[first(region)]);
+                assert!(region.is_empty() || region == full.members[region.first()]);
             }
         }
     }

@@ -1,7 +1,6 @@
 //! The narrower questions about removals, against the full ones.
 
-use crate::bits::bits;
-use crate::board::Sieve;
+use crate::board::{Sieve, TileSet};
 use crate::cpu::Portable;
 use crate::geometry::SIDES;
 use crate::{Board, Move, Reason, Removal};
@@ -11,7 +10,7 @@ use super::samples::{
     fields, one, pick, rng,
 };
 
-fn removable(board: &Board, removal: Removal) -> u32 {
+fn removable(board: &Board, removal: Removal) -> TileSet {
     board.removable_among(Portable, board.present(), removal)
 }
 
@@ -44,10 +43,10 @@ fn a_way_out_counts_however_long_or_narrow() {
 #[test]
 fn a_tile_sees_out_if_one_of_six_lanes_is_empty() {
     for board in fields().flat_map(dwindling).step_by(3) {
-        for tile in bits(board.present()) {
-            let (from, others) = (board.point(tile), board.present() & !(1 << tile));
+        for tile in board.present() {
+            let (from, others) = (board.point(tile), board.present().without(tile));
             let empty = SIDES.iter().any(|side| {
-                bits(others).all(|other| {
+                others.iter().all(|other| {
                     let offset = board.point(other).minus(from);
                     let [a, b, c, d] = [side.a, side.b, offset.a, offset.b].map(i32::from);
                     let (aside, ahead) = (a * d - b * c, 2 * (a * c + b * d) + a * d + b * c);
@@ -62,8 +61,8 @@ fn a_tile_sees_out_if_one_of_six_lanes_is_empty() {
 #[test]
 fn splits_agrees_with_cuts() {
     for board in fields().flat_map(dwindling) {
-        let splitting = bits(board.present()).filter(|&tile| board.splits(tile));
-        assert_eq!(splitting.map(|tile| 1 << tile).sum::<u32>(), board.cuts(board.present()));
+        let splitting = board.present().iter().filter(|&tile| board.splits(tile));
+        assert_eq!(splitting.collect::<TileSet>(), board.cuts(board.present()));
     }
 }
 
@@ -72,8 +71,8 @@ fn checking_one_tile_agrees_with_the_list() {
     for board in fields() {
         for removal in REMOVALS {
             let passes = |&tile: &usize| board.check_removal(Portable, tile, removal).is_ok();
-            let passed = bits(board.present()).filter(passes).map(|tile| 1 << tile);
-            assert_eq!(passed.sum::<u32>(), removable(&board, removal));
+            let passed = board.present().iter().filter(passes);
+            assert_eq!(passed.collect::<TileSet>(), removable(&board, removal));
         }
     }
 }
@@ -92,9 +91,9 @@ fn removed_tiles_are_as_if_never_laid() {
 }
 
 /// The candidates that pass.
-fn sift(sieve: &mut Sieve, board: &Board, removal: Removal) -> u32 {
-    let candidates = bits(sieve.candidates(board));
-    candidates.filter(|&tile| sieve.passes(Portable, board, tile, removal)).map(|n| 1 << n).sum()
+fn sift(sieve: &mut Sieve, board: &Board, removal: Removal) -> TileSet {
+    let candidates = sieve.candidates(board).iter();
+    candidates.filter(|&tile| sieve.passes(Portable, board, tile, removal)).collect()
 }
 
 #[test]
@@ -106,9 +105,9 @@ fn the_sieve_agrees_with_the_list_until_the_last_tile() {
             while !board.is_empty() {
                 let (passed, legal) =
                     (sift(&mut sieve, &board, removal), removable(&board, removal));
-                if passed == 0 {
+                if passed.is_empty() {
                     jams += 1;
-                    assert_eq!(legal, board.present() & !board.cuts(board.present()));
+                    assert_eq!(legal, board.present() - board.cuts(board.present()));
                 } else {
                     assert_eq!(passed, legal);
                 }
@@ -136,7 +135,7 @@ fn the_sieve_remembers_cuts_and_wedged_tiles() {
 #[test]
 fn in_a_jam_every_tile_that_is_no_cut_may_go() {
     for jam in JAMS.map(board) {
-        assert_eq!(sift(&mut Sieve::default(), &jam, Removal::Slide), 0);
+        assert_eq!(sift(&mut Sieve::default(), &jam, Removal::Slide), TileSet::NONE);
         assert_eq!(jam.removable(Removal::Slide).count(), 2);
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use crate::board::Spot;
+use crate::board::{Spot, TileSet};
 use crate::cpu::Portable;
 use crate::geometry::Point;
 use crate::rng::{Rng, Stream};
@@ -73,8 +73,8 @@ pub fn spots(board: &Board) -> Vec<Spot> {
 }
 
 /// A member of a set of tiles.
-pub fn pick(rng: &mut Rng, set: u32) -> usize {
-    rng.pick(Portable, set.into())
+pub fn pick(rng: &mut Rng, set: TileSet) -> usize {
+    rng.pick(Portable, set.bits().into())
 }
 
 /// 32 tiles, each on the spot that costs least. Few kinds of tile make for large regions.
@@ -117,7 +117,7 @@ pub fn dwindling(mut board: Board) -> impl Iterator<Item = Board> {
     let mut rng = rng(board.spot_count().into());
     (0..board.len()).map(move |_| {
         let before = board;
-        board.remove(pick(&mut rng, board.present() & !board.cuts(board.present())));
+        board.remove(pick(&mut rng, board.present() - board.cuts(board.present())));
         before
     })
 }

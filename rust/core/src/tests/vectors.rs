@@ -6,7 +6,6 @@ use std::str::FromStr;
 
 use serde_json::{Value, json};
 
-use crate::bits::bits;
 use crate::{Board, Cell, Deal, Error, Game, Move, Phase, Removal, Rules};
 
 use super::samples::one;
@@ -45,7 +44,7 @@ fn fields() {
     for vector in vectors("fields.jsonl") {
         let board = Board::new(&list(&vector["tiles"]).unwrap()).unwrap();
         let [red, green, blue, yellow] = board.sizes();
-        let cuts = bits(board.cuts(board.present())).map(|tile| board.placement(tile).cell);
+        let cuts = board.cuts(board.present()).iter().map(|tile| board.placement(tile).cell);
         let found = json!({
             "about": vector["about"],
             "tiles": vector["tiles"],

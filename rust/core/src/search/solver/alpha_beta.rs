@@ -4,13 +4,12 @@
 
 use arrayvec::ArrayVec;
 
-use crate::bits::bits;
 use crate::cpu::{Cpu, Portable};
 use crate::error::Result;
-use crate::game::{Action, Position, Step};
+use crate::eval::appraiser::{Appraiser, Stakes, card_sizes, lanes_of};
+use crate::game::{Action, Decoded, Position};
 use crate::pieces::{Card, Cards, MAX_TILES, Sizes};
 use crate::rng::{Rng, Stream};
-use crate::rollout::appraiser::{Appraiser, Stakes, card_sizes, lanes_of};
 
 use super::tables::{Bounds, Key, Tables};
 
@@ -59,7 +58,7 @@ impl<'a> AlphaBeta<'a> {
         let key = Key::of(&self.position);
         let sizes = self.tables.sizes(&self.position, key.tiles);
         // Every turn takes a tile, and a card can only be played while another is left.
-        let spare = key.tiles.count_ones() + 2 - u32::from(key.actions_left);
+        let spare = key.tiles.len() as u32 + 2 - u32::from(key.actions_left);
         let mut known = Bounds {
             lower: -most_points(cpu, key.cards[1 - key.mover], sizes, (spare - 1) / 2),
             upper: most_points(cpu, key.cards[key.mover], sizes, spare / 2),
@@ -125,8 +124,8 @@ impl<'a> AlphaBeta<'a> {
     fn list_removals(&mut self, cpu: impl Cpu, actions: &mut Ranked) {
         let position = &self.position;
         let appraiser = Appraiser::new(cpu, Stakes::open(position));
-        for tile in bits(self.tables.legal_removals(cpu, position)) {
-            let after = self.tables.sizes(position, position.board.present() & !(1 << tile));
+        for tile in self.tables.legal_removals(cpu, position) {
+            let after = self.tables.sizes(position, position.board.present().without(tile));
             actions.push((appraiser.value(cpu, after), Action::remove(tile)));
         }
     }
@@ -143,14 +142,14 @@ impl<'a> AlphaBeta<'a> {
         let position = &mut self.position;
         let Position { cards, played, scores, current, actions_left, phase, .. } = *position;
         let (tiles, mut points) = (position.board.present(), 0);
-        match action.step() {
-            Step::Score(card) => {
+        match action.decode() {
+            Decoded::Score(card) => {
                 points = card.points(sizes).unwrap_or(0);
                 // Nothing is drawn in this phase, so any dealer will do.
                 position.score(Portable, card, points, &mut Rng::new(0, Stream::Search));
             }
-            Step::Remove(tile) => position.remove(tile),
-            Step::Lay(..) => unreachable!("no tile is laid in the second phase"),
+            Decoded::Remove(tile) => position.remove(tile),
+            Decoded::Lay(..) => unreachable!("no tile is laid in the second phase"),
         }
         let seen = look(self, points.into());
         let position = &mut self.position;

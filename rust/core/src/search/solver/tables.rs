@@ -2,6 +2,8 @@
 
 use bytemuck::{Zeroable, zeroed_vec};
 
+use crate::bits::bounded;
+use crate::board::TileSet;
 use crate::cpu::Cpu;
 use crate::game::{Action, Position};
 use crate::pieces::{Cards, Sizes};
@@ -10,7 +12,7 @@ use crate::rng::mix;
 /// All that the rest of the game depends on.
 #[derive(Clone, Copy)]
 pub(super) struct Key {
-    pub tiles: u32,
+    pub tiles: TileSet,
     pub cards: [Cards; 2],
     pub mover: usize,
     pub actions_left: u8,
@@ -22,7 +24,7 @@ impl Key {
         Self {
             tiles: position.board.present(),
             cards: [position.cards[0], position.cards[1]],
-            mover: position.current_player() % 2,
+            mover: bounded::<2>(position.current_player()),
             actions_left: position.actions_left,
         }
     }
@@ -31,7 +33,10 @@ impl Key {
     #[inline(always)]
     fn packed(self) -> (u64, u32) {
         let turn = (self.mover as u64) << 2 | u64::from(self.actions_left);
-        (u64::from(self.tiles) | u64::from(self.cards[1].0) << 32 | turn << 56, self.cards[0].0)
+        (
+            u64::from(self.tiles.bits()) | u64::from(self.cards[1].0) << 32 | turn << 56,
+            self.cards[0].0,
+        )
     }
 }
 
@@ -56,9 +61,9 @@ struct Entry {
 /// What depends on the tiles alone.
 #[derive(Clone, Copy, Zeroable)]
 struct Field {
-    tiles: u32,
-    /// 0 until it is needed.
-    removable: u32,
+    tiles: TileSet,
+    /// Empty until it is needed.
+    removable: TileSet,
     sizes: Sizes,
 }
 
@@ -98,26 +103,27 @@ impl Tables {
     }
 
     #[inline(always)]
-    fn field(&mut self, position: &Position, tiles: u32) -> &mut Field {
-        let hash = u64::from(tiles).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
+    fn field(&mut self, position: &Position, tiles: TileSet) -> &mut Field {
+        let hash = u64::from(tiles.bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
         let index = hash as usize & (self.fields.len() - 1);
         let field = &mut self.fields[index];
         if field.tiles != tiles {
-            *field = Field { tiles, removable: 0, sizes: position.board.sizes_among(tiles) };
+            *field =
+                Field { tiles, removable: TileSet::NONE, sizes: position.board.sizes_among(tiles) };
         }
         field
     }
 
     /// The sizes if only `tiles` were left.
     #[inline(always)]
-    pub(super) fn sizes(&mut self, position: &Position, tiles: u32) -> Sizes {
+    pub(super) fn sizes(&mut self, position: &Position, tiles: TileSet) -> Sizes {
         self.field(position, tiles).sizes
     }
 
     #[inline(always)]
-    pub(super) fn legal_removals(&mut self, cpu: impl Cpu, position: &Position) -> u32 {
+    pub(super) fn legal_removals(&mut self, cpu: impl Cpu, position: &Position) -> TileSet {
         let field = self.field(position, position.board.present());
-        if field.removable == 0 {
+        if field.removable.is_empty() {
             field.removable = position.legal_removals(cpu);
         }
         field.removable
