@@ -7,7 +7,7 @@ use crate::cpu::Cpu;
 use crate::pieces::{Card, Cards, MAX_TILES, Tile};
 use crate::rng::Rng;
 
-/// The tiles that have not been drawn.
+/// The tiles that have not been drawn. In a game they are sorted, and so give nothing away.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bag {
     tiles: [Tile; MAX_TILES],
@@ -15,9 +15,9 @@ pub(crate) struct Bag {
 }
 
 impl Bag {
-    /// Sorts the tiles, so that the bag says nothing of the order of the draws.
+    /// Sorts the tiles.
     pub fn new(tiles: impl Iterator<Item = Tile>) -> Self {
-        let mut bag = Self::default();
+        let mut bag = Self { tiles: [Tile::LAST; MAX_TILES], len: 0 };
         for (place, tile) in bag.tiles.iter_mut().zip(tiles) {
             *place = tile;
             bag.len += 1;
@@ -36,28 +36,41 @@ impl Bag {
         self.len.into()
     }
 
+    /// Takes out any one tile, and leaves the others in no order.
     #[inline(always)]
-    pub fn draw(&mut self, dealer: &mut impl Dealer) -> Tile {
-        let index = bounded::<MAX_TILES>(dealer.tile(self));
+    fn swap_remove(&mut self, index: usize) -> Tile {
         debug_assert!(index < self.len());
         self.len -= 1;
         let last = self.tiles[bounded::<MAX_TILES>(self.len())];
-        std::mem::replace(&mut self.tiles[index], last)
+        std::mem::replace(&mut self.tiles[bounded::<MAX_TILES>(index)], last)
+    }
+
+    /// Takes a tile out of a sorted bag, which stays sorted.
+    #[inline(always)]
+    fn remove(&mut self, tile: Tile) {
+        debug_assert!(self.tiles().is_sorted() && self.tiles().contains(&tile));
+        // Every place at once, without a search: the later ones get their successor's tile.
+        let mut next = [Tile::LAST; MAX_TILES];
+        next[..MAX_TILES - 1].copy_from_slice(&self.tiles[1..]);
+        for (place, next) in self.tiles.iter_mut().zip(next) {
+            *place = if *place < tile { *place } else { next };
+        }
+        self.len -= 1;
     }
 }
 
 /// Decides each draw.
 pub(crate) trait Dealer {
-    /// The index in `bag` of the next tile.
-    fn tile(&mut self, bag: &Bag) -> usize;
+    /// Takes the next tile out of `bag`.
+    fn tile(&mut self, bag: &mut Bag) -> Tile;
     /// The next card, one of `deck`.
     fn card(&mut self, cpu: impl Cpu, deck: Cards) -> Card;
 }
 
 impl Dealer for Rng {
     #[inline(always)]
-    fn tile(&mut self, bag: &Bag) -> usize {
-        self.below(bag.len.into()) as usize
+    fn tile(&mut self, bag: &mut Bag) -> Tile {
+        bag.swap_remove(self.below(bag.len.into()) as usize)
     }
 
     #[inline(always)]
@@ -74,13 +87,14 @@ pub(crate) struct Order {
 }
 
 impl Dealer for &Order {
-    #[inline]
-    fn tile(&mut self, bag: &Bag) -> usize {
+    #[inline(always)]
+    fn tile(&mut self, bag: &mut Bag) -> Tile {
         let next = self.bag[self.bag.len() - bag.len()];
-        bag.tiles().iter().position(|&tile| tile == next).expect("the order matches the bag")
+        bag.remove(next);
+        next
     }
 
-    #[inline]
+    #[inline(always)]
     fn card(&mut self, _: impl Cpu, deck: Cards) -> Card {
         self.deck[self.deck.len() - deck.len()]
     }

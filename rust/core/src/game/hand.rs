@@ -20,8 +20,8 @@ impl Hand {
 
     #[inline(always)]
     pub fn refill(&mut self, bag: &mut Bag, dealer: &mut impl Dealer) {
-        let first = if self.len == 0 { bag.draw(dealer) } else { self.tiles[0] };
-        let second = bag.draw(dealer);
+        let first = if self.len == 0 { dealer.tile(bag) } else { self.tiles[0] };
+        let second = dealer.tile(bag);
         *self = Self { tiles: [first.min(second), first.max(second)], len: 2 };
     }
 }

@@ -5,24 +5,40 @@ use std::ops::Range;
 
 use tinyvec::ArrayVec;
 
-use crate::cpu::tuned;
+use crate::cpu::{Cpu, tuned};
 use crate::error::Result;
 use crate::moves::Move;
 use crate::pieces::{Card, Cards, MAX_TILES, Tile};
 use crate::rules::Rules;
 
+use super::action::Decoded;
+use super::secrets::Witnessed;
 use super::setup::Setup;
-use super::{Action, Deal, Position};
+use super::{Action, Deal, Phase, Position};
 
 /// Every tile laid and removed, and every card played.
 const MAX_ACTIONS: usize = 2 * MAX_TILES + Card::COUNT;
 
 /// A game with nothing hidden. Cloning it allocates nothing.
+///
+/// ```
+/// use colorcore::{Deal, Game, Rules};
+///
+/// let mut game = Game::new(3, Rules::default(), &Deal::seeded(7))?;
+/// let before = game.clone();
+/// game.play(game.position().legal_actions()[0])?;
+/// assert_eq!(game.position().board().len(), 2);
+/// assert!(game.play_move("x0,0".parse()?).is_err());
+/// game.undo();
+/// assert_eq!(game, before);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     pub(super) position: Position,
     pub(super) setup: Setup,
     pub(super) actions: ArrayVec<[Action; MAX_ACTIONS]>,
+    pub(super) witnessed: Witnessed,
 }
 
 impl Game {
@@ -37,7 +53,11 @@ impl Game {
     /// Plays actions that are known to be legal after this set-up.
     pub(super) fn replay(mut setup: Setup, actions: &[Action]) -> Self {
         setup.sort_start_hands();
-        let mut game = Self { position: setup.opening(), setup, actions: ArrayVec::new() };
+        let hands = if setup.start.is_none() { setup.players } else { 0 };
+        let pairs = (0..hands).map(|player| 1 << (2 * player)).sum();
+        let witnessed = Witnessed { pairs, ..Witnessed::default() };
+        let mut game =
+            Self { position: setup.opening(), setup, actions: ArrayVec::new(), witnessed };
         for &action in actions {
             game.apply(action);
         }
@@ -45,7 +65,19 @@ impl Game {
     }
 
     pub(crate) fn apply(&mut self, action: Action) {
-        tuned!(|cpu| self.position.apply(cpu, action, &mut &self.setup.order));
+        tuned!(|cpu| self.apply_with(cpu, action));
+    }
+
+    #[inline(always)]
+    pub(crate) fn apply_with(&mut self, cpu: impl Cpu, action: Action) {
+        if let Decoded::Score(card) = action.decode() {
+            let played = &mut self.witnessed.played[self.position.current_player()];
+            let played = &mut played[usize::from(self.position.phase != Phase::Build)];
+            *played = *played | card;
+        }
+        let drawn = self.tiles_drawn();
+        self.position.apply(cpu, action, &mut &self.setup.order);
+        self.witnessed.pairs |= (u64::from(self.tiles_drawn() == drawn + 2) << drawn) as u32;
         self.actions.push(action);
     }
 

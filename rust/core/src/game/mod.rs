@@ -10,6 +10,7 @@ mod layout;
 mod legal;
 mod outcome;
 mod position;
+mod secrets;
 mod setup;
 mod turns;
 mod view;

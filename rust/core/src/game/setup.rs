@@ -1,5 +1,6 @@
 //! Everything that is settled before the first move.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::cpu::tuned;
@@ -96,25 +97,31 @@ impl Setup {
         position
     }
 
+    /// The place in the deck of a player's hand of the first deal, 0, or of the second, 1.
+    #[inline]
+    pub fn hand(&self, player: usize, deal: usize) -> Range<usize> {
+        let (players, whole) = (usize::from(self.players), hand_size(self.players.into()));
+        let start = |hands: usize| match &self.start {
+            None => hands * whole,
+            Some(start) => {
+                let first = start.card_counts[..hands.min(players)].iter().sum::<u8>();
+                usize::from(first) + hands.saturating_sub(players) * whole
+            }
+        };
+        start(deal * players + player)..start(deal * players + player + 1)
+    }
+
     /// For each hand that is ever dealt, in order: its player and its place in the deck.
-    pub fn hands(&self) -> impl Iterator<Item = (usize, std::ops::Range<usize>)> + use<> {
+    pub fn hands(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         let players = usize::from(self.players);
-        let whole = hand_size(players);
-        let first = self.start.as_ref().map_or([whole as u8; 4], |start| start.card_counts);
-        let counts = (0..players).map(move |player| (player, usize::from(first[player])));
-        counts.chain((0..players).map(move |player| (player, whole))).scan(
-            0,
-            |end, (player, count)| {
-                *end += count;
-                Some((player, *end - count..*end))
-            },
-        )
+        (0..2 * players).map(move |n| (n % players, self.hand(n % players, n / players)))
     }
 
     /// A record lists the hands of a start made by hand as sets, so their order must not matter.
     pub fn sort_start_hands(&mut self) {
         if self.start.is_some() {
-            for (_, hand) in self.hands().take(self.players.into()) {
+            for player in 0..self.players.into() {
+                let hand = self.hand(player, 0);
                 self.order.deck[hand].sort_unstable();
             }
         }

@@ -25,7 +25,7 @@ impl Position {
         for player in 0..self.players() {
             self.hands[bounded::<4>(player)].refill(&mut self.bag, dealer);
         }
-        self.board.lay(cpu, self.bag.draw(dealer), Shape { at: SIDES[0], flip: 0 }, 0);
+        self.board.lay(cpu, dealer.tile(&mut self.bag), Shape { at: SIDES[0], flip: 0 }, 0);
     }
 
     #[inline(always)]

@@ -1,92 +1,43 @@
 //! What one player can know.
 
-use arrayvec::ArrayVec;
-
 use crate::error::{Reason, Result};
-use crate::pieces::{Card, Cards, Tile};
+use crate::pieces::{Card, Tile};
 use crate::rng::{Rng, Stream};
 
 use super::action::Decoded;
+use super::secrets::Sorted;
 use super::{Action, Game, Phase};
 
 /// A game as one player knows it.
 ///
 /// It is stored as a stand-in: the one game, among all that the player cannot tell apart, in which
 /// everything hidden is in sorted order. So it holds no secret, and equal knowledge gives equal views.
+///
+/// ```
+/// use colorcore::{Deal, Game, Rules};
+///
+/// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+/// let view = game.view(0)?;
+/// let guess = view.sample(1);
+/// assert_eq!(guess.position().cards(0), game.position().cards(0));
+/// assert_ne!(guess.position().cards(1), game.position().cards(1));
+/// assert_eq!(guess.view(0)?, view);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct View {
     stand_in: Game,
     player: u8,
 }
 
-/// Puts things whose order is hidden into some order.
-enum Arrange {
-    Sort,
-    Shuffle(Rng),
-}
-
-impl Arrange {
-    fn apply<T: Ord>(&mut self, items: &mut [T]) {
-        match self {
-            Self::Sort => items.sort_unstable(),
-            Self::Shuffle(rng) => rng.shuffle(items),
-        }
-    }
-}
-
 impl Game {
     /// What `player` can know.
+    #[inline]
     pub fn view(&self, player: usize) -> Result<View> {
         self.position.check_player(player)?;
-        Ok(View { stand_in: self.rearranged(player, Arrange::Sort), player: player as u8 })
-    }
-
-    /// The same history, with all that `viewer` has not seen put in another order.
-    fn rearranged(&self, viewer: usize, mut arrange: Arrange) -> Self {
-        let mut setup = self.setup.clone();
-        let (bag, deck) = (&mut setup.order.bag, &mut setup.order.deck);
-
-        // Tiles that were drawn together are seen together.
-        let mut drawn = 0;
-        if setup.start.is_none() {
-            drawn = 2 * self.position.players() + 1;
-            bag[..drawn - 1].chunks_mut(2).for_each(|hand| arrange.apply(hand));
-        }
-        let mut draw_until = |left: usize| {
-            let end = bag.len() - left;
-            arrange.apply(&mut bag[std::mem::replace(&mut drawn, end)..end]);
-        };
-        // For each player: the cards played before the second deal, and after it.
-        let mut played = [[Cards::NONE; 2]; 4];
-        self.retrace(|position, action| {
-            draw_until(position.bag.len());
-            if let Decoded::Score(card) = action.decode() {
-                let cards = &mut played[position.current_player()]
-                    [usize::from(position.phase != Phase::Build)];
-                *cards = *cards | card;
-            }
-        });
-        draw_until(self.position.bag.len());
-        draw_until(0);
-
-        let mut unseen: ArrayVec<Card, { Card::COUNT }> =
-            self.position.unseen(viewer).iter().collect();
-        arrange.apply(&mut unseen);
-        let mut unseen = unseen.into_iter();
-        let hands = || self.hands_dealt();
-        for player in (0..self.position.players()).filter(|&player| player != viewer) {
-            // A card played early was in the first hand. Any other may have come with either.
-            let [early, late] = played[player];
-            let held = unseen.by_ref().take(self.position.cards(player).len());
-            let mut cards: ArrayVec<Card, { Card::COUNT }> =
-                early.iter().chain(late.iter()).chain(held).collect();
-            arrange.apply(&mut cards[early.len()..]);
-            let places = hands().filter(|&(owner, _)| owner == player).flat_map(|(_, hand)| hand);
-            places.zip(cards).for_each(|(place, card)| deck[place] = card);
-        }
-        deck[self.cards_dealt()..].iter_mut().zip(unseen).for_each(|(place, card)| *place = card);
-        hands().for_each(|(_, hand)| arrange.apply(&mut deck[hand]));
-        Self::replay(setup, &self.actions)
+        let mut view = View { stand_in: self.clone(), player: player as u8 };
+        view.stand_in.replace_secrets(player, &mut Sorted);
+        Ok(view)
     }
 }
 
@@ -119,7 +70,9 @@ impl View {
 
     /// A game with the same history, uniformly among those that fit the view.
     pub fn sample(&self, seed: u64) -> Game {
-        self.stand_in.rearranged(self.player(), Arrange::Shuffle(Rng::new(seed, Stream::Sample)))
+        let mut game = self.stand_in.clone();
+        game.replace_secrets(self.player(), &mut Rng::new(seed, Stream::Sample));
+        game
     }
 
     /// Like [`Position::key`](super::Position::key), from what the player can see.
@@ -139,13 +92,12 @@ impl View {
         let game = &self.stand_in;
         let dealt = &game.all_cards()[..game.cards_dealt()];
         let mut cards: Vec<_> = dealt.iter().copied().map(Some).collect();
-        let mut played: [Vec<Card>; 4] = Default::default();
-        game.retrace(|position, action| {
-            if let Decoded::Score(card) = action.decode() {
-                played[position.current_player()].push(card);
-            }
+        let mut played = game.witnessed.played.map(|[early, late]| {
+            game.actions.iter().filter_map(move |action| match action.decode() {
+                Decoded::Score(card) => (early | late).contains(card).then_some(card),
+                _ => None,
+            })
         });
-        let mut played = played.map(Vec::into_iter);
         for (owner, hand) in game.hands_dealt() {
             if owner != self.player() {
                 cards[hand].fill_with(|| played[owner].next());

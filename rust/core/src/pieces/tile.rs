@@ -31,6 +31,9 @@ impl Tile {
     /// The number of kinds.
     pub const KINDS: usize = 20;
 
+    /// The kind that sorts last.
+    pub(crate) const LAST: Self = Self::nth(Self::KINDS - 1);
+
     /// Every kind, sorted.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::KINDS as u8).map(Self)

@@ -38,6 +38,13 @@ fn a_sample_fits_its_view_and_keeps_all_that_is_known() {
         let sample = view.sample(seed);
         assert_eq!(sample.view(player).unwrap(), view);
         assert_eq!(sample.history(), game.history());
+        for made_up in [&sample, view.stand_in()] {
+            let mut replayed = made_up.clone();
+            if replayed.undo().is_some() {
+                replayed.play(*made_up.actions().last().unwrap()).unwrap();
+            }
+            assert_eq!(replayed.position(), made_up.position());
+        }
         let position = sample.position();
         assert_eq!((position.board(), position.scores()), (truth.board(), truth.scores()));
         assert_eq!(position.cards(player), truth.cards(player));
