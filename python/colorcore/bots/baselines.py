@@ -24,6 +24,7 @@ class _PolicyBot:
         return action
 
     def identity(self) -> Identity:
+        """Its name, with its settings."""
         return Identity(_PolicyBot.__repr__(self))
 
     def for_game(self, seed: SupportsIndex) -> Self:

@@ -91,6 +91,7 @@ class SearchBot:
         return int(analysis.actions[analysis.visits.argmax()])
 
     def identity(self) -> Identity:
+        """Its name, with its settings."""
         guide = self._evaluator
         return Identity(SearchBot.__repr__(self), guide, self._threads, releases_gil=guide is None)
 
