@@ -1,6 +1,7 @@
 """A fast, exact engine for Campos, a tile game for 2 to 4 players."""
 
 from colorcore import _moved, _native, bots
+from colorcore._native import LegalActions
 from colorcore.base.errors import (
     ColorcoreError,
     IllegalMoveError,
@@ -37,6 +38,7 @@ __all__ = [
     "Game",
     "GameBatch",
     "IllegalMoveError",
+    "LegalActions",
     "Move",
     "NotationError",
     "Phase",

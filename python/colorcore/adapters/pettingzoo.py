@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore import _native
 from colorcore._native import NUM_ACTIONS, OBSERVATION_SHAPE
 from colorcore.adapters import episodes
 from colorcore.adapters.bounds import observation_bounds
@@ -98,13 +99,13 @@ class CamposEnv(AECEnv):
                 raise ColorcoreError(f"the game is over for {agent}, whose only action is None")
             self._was_dead_step(action)
             return
-        state = self._game._state
-        state.play(action)
+        game = self._game
+        game.play(action)  # type: ignore[arg-type]
         self._cumulative_rewards[agent] = 0.0
-        if state.actions_left():
-            self.agent_selection = self.possible_agents[state.current_player()]
+        if game.actions_left:
+            self.agent_selection = self.possible_agents[game.current_player]
         else:
-            self.rewards = dict(zip(self.agents, state.rewards(), strict=True))
+            self.rewards = dict(zip(self.agents, _native.rewards(game), strict=True))
             self._accumulate_rewards()
             self.terminations = dict.fromkeys(self.agents, True)
             self.infos = {agent: {"scores": self._game.scores} for agent in self.agents}
@@ -113,12 +114,12 @@ class CamposEnv(AECEnv):
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """New arrays each time. The mask is empty unless the agent is to move."""
-        state, seat = self._dealt()._state, self._seat(agent)
+        game, seat = self._dealt(), self._seat(agent)
         observation = np.empty(OBSERVATION_SHAPE, np.float32)
-        state.observe(seat, observation)
+        _native.observe(game, seat, observation)
         mask = np.zeros(NUM_ACTIONS, np.uint8)
-        if seat == state.current_player():
-            state.write_mask(mask)
+        if seat == game.current_player:
+            _native.write_mask(game, mask)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
 
     def last(self, observe: bool = True) -> Any:

@@ -3,8 +3,9 @@
 import copy
 from typing import ClassVar, Self, SupportsIndex
 
+from colorcore import _native
 from colorcore.base import checks
-from colorcore.bots.protocol import Identity, state_of
+from colorcore.bots.protocol import Identity, checked_view
 from colorcore.engine.game import View
 
 
@@ -19,7 +20,7 @@ class _PolicyBot:
         """A legal action id. Bots with the same seed make the same series of choices."""
         # The odd step keeps the series of neighbouring seeds apart.
         seed = (self._seed + self._choices * 0x9E3779B97F4A7C15) & checks.MAX_SEED
-        action = state_of(view).choose(self._policy, seed)
+        action = _native.choose(checked_view(view), self._policy, seed)
         self._choices += 1
         return action
 

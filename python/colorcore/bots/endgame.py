@@ -26,5 +26,5 @@ def solve(game: Game, *, seconds: float | None = None) -> Solution:
     """
     if not isinstance(game, Game):
         raise checks.wrong_type("game", "a Game, since both hands must be known", game)
-    margin, move = _native.solve(game._state, None if seconds is None else checks.seconds(seconds))
+    margin, move = _native.solve(game, None if seconds is None else checks.seconds(seconds))
     return Solution(margin, None if move is None else move_named(move))

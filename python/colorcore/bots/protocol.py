@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Protocol, TypeGuard, runtime_checkable
 
-from colorcore import _native
 from colorcore.base import checks
 from colorcore.engine.game import View
 from colorcore.engine.moves import MoveLike
@@ -60,8 +59,8 @@ def is_built_in(kind: type) -> bool:
     return kind.__module__.startswith("colorcore.")
 
 
-def state_of(view: View) -> _native.State:
-    """The native half of a view. A bot never takes a whole game, so it cannot cheat."""
+def checked_view(view: object) -> View:
+    """A bot never takes a whole game, so it cannot cheat."""
     if not isinstance(view, View):
         raise checks.wrong_type("view", "a View, as from game.view(player)", view)
-    return view._state
+    return view

@@ -11,7 +11,7 @@ from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.bots.evaluator import Evaluator, flat_evaluator
-from colorcore.bots.protocol import Identity, state_of
+from colorcore.bots.protocol import Identity, checked_view
 from colorcore.engine.game import View
 
 _DEFAULT_SECONDS = 0.1
@@ -71,7 +71,7 @@ class SearchBot:
 
     def analyze(self, view: View) -> Analysis:
         """Searches for the view's player, who must be to move."""
-        state, guidance = state_of(view), None
+        state, guidance = checked_view(view), None
         if self._evaluator is not None:
             guidance = flat_evaluator(self._evaluator, view.players), self._batch_size
         budget = self._seconds, self._simulations
@@ -84,7 +84,7 @@ class SearchBot:
 
     def choose(self, view: View) -> int:
         """The id of the best action found. A forced one takes no time."""
-        legal = state_of(view).legal_actions()
+        legal = checked_view(view).legal_actions()
         if len(legal) == 1:
             return legal[0]
         analysis = self.analyze(view)

@@ -173,7 +173,7 @@ class GameBatch:
         row = checks.index("a batch's index", index)
         if not -self._size <= row < self._size:
             raise IndexError(f"a batch of {self._size} games has no row {checks.shown(row)}")
-        return Game._of(self._games.game(row % self._size))
+        return self._games.game(row % self._size)
 
     def __iter__(self) -> Iterator[Game]:
         return map(self.__getitem__, range(self._size))

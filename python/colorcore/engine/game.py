@@ -12,23 +12,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorcore import _native
-from colorcore.base import arrays, checks
+from colorcore.base import arrays, checks, subclasses
 from colorcore.base.errors import ColorcoreError
 from colorcore.engine.board import Board
+from colorcore.engine.game_or_view import GameOrView
 from colorcore.engine.layout import checked_layout
 from colorcore.engine.moves import Move, MoveLike, Place, move_named
 from colorcore.engine.pieces import Card, Tile, cards_named
-from colorcore.engine.position import Position
 from colorcore.engine.results import Evaluation
 from colorcore.engine.rules import Phase, Rules, rules_pair
 
 if TYPE_CHECKING:
     from colorcore.render.scene import Scene
 
-_new = object.__new__
 
-
-class Game(Position):
+class Game(GameOrView, _native.Game):
     """A game with nothing hidden.
 
     `bag` and `deck` are whole sequences of names, drawn from the front. One that is left out is
@@ -47,19 +45,14 @@ class Game(Position):
         bag: Iterable[Tile | str] | None = None,
         deck: Iterable[Card | str] | None = None,
     ) -> None:
-        self._state = _native.deal(
+        dealt = _native.deal(
             checks.players(players),
             rules_pair(rules),
             checks.seed(seed),
             None if bag is None else checks.names("bag", bag, Tile, ordered=True),
             None if deck is None else checks.names("deck", deck, Card, ordered=True),
         )
-
-    @classmethod
-    def _of(cls, state: _native.State) -> Self:
-        game = _new(cls)
-        game._state = state
-        return game
+        self._become(dealt)
 
     @classmethod
     def from_position(
@@ -95,40 +88,22 @@ class Game(Position):
             _native.from_layout(layout, rules_pair(rules), checks.seed(seed), None, None)
         )
 
-    def play(self, move: MoveLike) -> None:
-        """Plays an id, a move or its notation, or raises `IllegalMoveError`."""
-        self._state.play(move)
-
     def undo(self) -> Move:
         """Takes back one move, draws included, and returns it."""
-        name = self._state.undo()
+        name = _native.undo(self)
         if name is None:
             raise ColorcoreError("there is no move to take back")
         return move_named(name)
 
     def cards(self, player: SupportsIndex) -> tuple[Card, ...]:
         """A player's hand, sorted."""
-        return cards_named(self._state.cards(self._seat(player)))
-
-    def copy(self) -> Self:
-        """An independent game with the same draws to come."""
-        if type(self) is not Game:
-            return deepcopy(self)
-        # Searches copy in their inner loop, so this saves the call to `_of`.
-        game = _new(Game)
-        game._state = self._state.copy()
-        return game  # type: ignore[return-value]
-
-    def view(self, player: SupportsIndex) -> "View":
-        """What that player can know."""
-        seat = self._seat(player)
-        return View._of(self._state.view(seat), seat)
+        return cards_named(_native.cards(self, self._seat(player)))
 
     def to_json(self) -> str:
         """The record: the whole deal and every move. It shows all hands."""
         from colorcore import records
 
-        return records.write_game(self._state)
+        return records.write_game(self)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
@@ -153,62 +128,52 @@ class Game(Position):
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:
         return {player: self.cards(player) for player in range(self.players)}
 
+    def _field_before(self) -> Board:
+        earlier = Game._of(self)
+        earlier.undo()
+        return earlier.board
+
     def _scene(self) -> "Scene":
         # A drawing takes many looks, and another thread may play between them.
-        return Position._scene(Game._of(self._state.copy()))
+        return GameOrView._scene(Game._of(self))
 
     def __eq__(self, other: object) -> bool:
-        return self._state.same(other._state) if isinstance(other, Game) else NotImplemented
+        return _native.same_game(self, other) if isinstance(other, Game) else NotImplemented
 
     def __copy__(self) -> Self:
         return self.copy()
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        game = memo[id(self)] = self._of(self._state.copy())
-        # A subclass may have attributes of its own.
-        if added := getattr(self, "__dict__", None):
-            vars(game).update(deepcopy(added, memo))
+        game = memo[id(self)] = self._of(self)
+        subclasses.restore(game, deepcopy(subclasses.added(self), memo))
         return game
 
     def __reduce__(self) -> tuple[object, tuple[str], object]:
-        return self.from_json, (self.to_json(),), getattr(self, "__dict__", None) or None
+        return self.from_json, (self.to_json(),), subclasses.added(self)
 
     def __repr__(self) -> str:
-        return f"<Game: {Game._of(self._state.copy())._summary()}>"
+        return f"<Game: {Game._of(self)._summary()}>"
 
 
-class View(Position):
+class View(GameOrView, _native.View):
     """What one player can know of a game, from `game.view(player)`. It holds nothing else.
 
     If its player is not to move, it has no legal moves.
     """
 
-    __slots__ = ("_player",)
-
-    _player: int
+    __slots__ = ()
 
     def __init__(self) -> None:
         raise TypeError("a View comes from game.view(player) or View.from_json(text)")
 
-    @classmethod
-    def _of(cls, state: _native.State, player: int) -> Self:
-        view = _new(cls)
-        view._state, view._player = state, player
-        return view
-
-    @property
-    def player(self) -> int:
-        """Whose view it is."""
-        return self._player
-
     @property
     def hand(self) -> tuple[Card, ...]:
         """The player's cards, sorted."""
-        return cards_named(self._state.cards(self._player))
+        return cards_named(_native.cards(self, self.player))
 
     def sample(self, seed: SupportsIndex | None = None) -> Game:
         """A whole game with the same history, uniformly among those that fit the view."""
-        return Game._of(self._state.sample(checks.seed(seed)))
+        return _native.sample(self, checks.seed(seed))
 
     def evaluate(
         self,
@@ -224,7 +189,7 @@ class View(Position):
         All that is hidden is redrawn before the action, and every action meets the same hands.
         """
         rows = _native.evaluate(
-            self._state,
+            self,
             self.legal_actions() if actions is None else checks.items("actions", actions),
             checks.integer("games", games, 1, checks.MAX_GAMES),
             checks.rollout_options(seed, policy, threads),
@@ -238,35 +203,37 @@ class View(Position):
     def observation(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
         """The position from this player's seat, in the shape `OBSERVATION_SHAPE`."""
         out = arrays.output(out, _native.OBSERVATION_SHAPE, np.float32)
-        self._state.observe(self._player, out)
+        _native.observe(self, self.player, out)
         return out
 
     def to_json(self) -> str:
         """The view as text that is safe to send to its player."""
         from colorcore import records
 
-        return records.write_view(self._state, self._player)
+        return records.write_view(self)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Reads what `to_json` wrote, or raises `RecordError`."""
         from colorcore import records
 
-        return cls._of(*records.read_view(text))
+        return cls._of(records.read_view(text))
 
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:
-        return {self._player: self.hand}
+        return {self.player: self.hand}
+
+    def _field_before(self) -> Board:
+        # A view cannot take a move back, but every game that fits it has had the same fields.
+        return self.sample(0)._field_before()
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, View):
-            return NotImplemented
-        return self._player == other._player and self._state.same(other._state)
+        return _native.same_view(self, other) if isinstance(other, View) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash((self._player, self._state.digest()))
+        return _native.digest(self)
 
-    def __reduce__(self) -> tuple[object, tuple[str]]:
-        return self.from_json, (self.to_json(),)
+    def __reduce__(self) -> tuple[object, tuple[str], object]:
+        return self.from_json, (self.to_json(),), subclasses.added(self)
 
     def __repr__(self) -> str:
-        return f"<View of player {self._player}: {self._summary()}>"
+        return f"<View of player {self.player}: {self._summary()}>"

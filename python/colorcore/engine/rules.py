@@ -53,4 +53,4 @@ def rules_pair(rules: Rules | None) -> RulesPair:
 
 def checked_players(players: object, rules: Rules | None) -> int:
     """The number of players, if the mix has enough tiles for them."""
-    return _native.before_deal(checks.players(players), rules_pair(rules)).players()
+    return _native.deal(checks.players(players), rules_pair(rules), 0, None, None).players

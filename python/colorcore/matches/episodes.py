@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore import _native
 from colorcore.engine.game import Game
 from colorcore.engine.rules import Rules
 from colorcore.matches.entrant import Entrant
@@ -77,8 +78,8 @@ class Episodes(Series[Rows]):
             "offsets": np.array([len(legal) for legal in actions]),
             "actions": np.concatenate(actions),
             "visits": np.concatenate(visits),
-            "played": np.array(game._state.actions(), np.int32),
-            "rewards": np.array(game._state.rewards(), np.float32)[from_mover],
+            "played": np.array(_native.played(game), np.int32),
+            "rewards": np.array(_native.rewards(game), np.float32)[from_mover],
             "scores": np.array(game.scores, np.int32)[from_mover],
             "player": np.array(movers, np.int32),
             "game": np.full(len(movers), number, np.int64),
@@ -92,7 +93,7 @@ class Episodes(Series[Rows]):
         entrant = self.entrants[0]
         if not hasattr(bot, "analyze"):
             entrant.play(entrant.ask(bot, "choose", game, number), game, number)
-            return np.equal(legal, game._state.actions()[-1]).astype(np.int32)
+            return np.equal(legal, _native.played(game)[-1]).astype(np.int32)
         analysis = entrant.ask(bot, "analyze", game, number)
         try:
             visits = _checked_visits(analysis, legal)

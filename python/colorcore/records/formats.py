@@ -23,28 +23,29 @@ _START_NEEDS = ("board", "tiles", "cards", "scores", "phase", "current_player")
 _START_KEYS = (*_START_NEEDS, "actions_left", "played_cards")
 
 # Starts the record's game with this bag and deck.
-_Dealer = Callable[[list[str] | None, list[str] | None], _native.State]
+_Dealer = Callable[[list[str] | None, list[str] | None], _native.Game]
 
 
-def _header(name: str, state: _native.State) -> dict[str, Any]:
-    removal, tiles = state.rules()
+def _header(name: str, source: _native.GameOrView) -> dict[str, Any]:
+    removal, tiles = _native.rules(source)
     rules = {"removal": removal} if tiles is None else {"removal": removal, "tiles": tiles}
-    header = {"format": name, "version": VERSION, "players": state.players(), "rules": rules}
-    start = state.layout()
+    header = {"format": name, "version": VERSION, "players": source.players, "rules": rules}
+    start = _native.layout(source)
     return header if start is None else {**header, "start": start}
 
 
-def write_game(state: _native.State) -> str:
-    bag, deck = state.order()
-    return json.dumps({**_header(GAME, state), "bag": bag, "deck": deck, "moves": state.history()})
+def write_game(game: _native.Game) -> str:
+    # Another thread may play meanwhile, but that changes only the moves, which are read at once.
+    (bag, deck), moves = _native.order(game), _native.history(game)
+    return json.dumps({**_header(GAME, game), "bag": bag, "deck": deck, "moves": moves})
 
 
-def write_view(state: _native.State, player: int) -> str:
-    header = _header(VIEW, state)
+def write_view(view: _native.View) -> str:
+    header = _header(VIEW, view)
     if "start" in header:
         header["start"]["cards"] = [len(hand) for hand in header["start"]["cards"]]
-    drawn, dealt = state.seen()
-    seen = {"player": player, "drawn": drawn, "dealt": dealt, "moves": state.history()}
+    drawn, dealt = _native.seen(view)
+    seen = {"player": view.player, "drawn": drawn, "dealt": dealt, "moves": _native.history(view)}
     return json.dumps({**header, **seen})
 
 
@@ -84,7 +85,7 @@ def _read_header(fields: Fields, name: str) -> _Dealer:
                 raise RecordError(f'"{key}" is missing')
         layout = checked_layout(**start)
         _check_spelling(layout)
-        seats = _native.from_layout(layout, rules, 0, None, None).players()
+        seats = _native.from_layout(layout, rules, 0, None, None).players
         if seats != players:
             raise RecordError(f'it has {seats} players, but "players" is {players}')
         if any(isinstance(hand, int) != (name == VIEW) for hand in layout["cards"]):
@@ -106,12 +107,12 @@ def _entries(fields: Fields, key: str, read: Callable[[Any], Any], noun: str) ->
     return entries
 
 
-def _replay(fields: Fields, state: _native.State) -> _native.State:
-    _entries(fields, "moves", lambda move: state.play(parse_move(move)), "move")
-    return state
+def _replay(fields: Fields, game: _native.Game) -> _native.Game:
+    _entries(fields, "moves", lambda move: game.play(parse_move(move)), "move")
+    return game
 
 
-def read_game(text: str | bytes) -> _native.State:
+def read_game(text: str | bytes) -> _native.Game:
     fields = parse(text)
     deal = _read_header(fields, GAME)
     bag = _entries(fields, "bag", lambda name: Tile(name).name, '"bag", tile')
@@ -119,8 +120,8 @@ def read_game(text: str | bytes) -> _native.State:
     with reading('"bag"'):
         deal(bag, None)
     with reading('"deck"'):
-        state = deal(bag, deck)
-    return _replay(fields, state)
+        game = deal(bag, deck)
+    return _replay(fields, game)
 
 
 def _completed(seen: list[str | None], whole: list[str]) -> list[str]:
@@ -144,7 +145,7 @@ def _check_seen(given: Sequence[str | None], seen: Sequence[str | None], player:
             raise RecordError(f"{fault}: entry {number} cannot be {spelt(found)}")
 
 
-def read_view(text: str | bytes) -> tuple[_native.State, int]:
+def read_view(text: str | bytes) -> _native.View:
     fields = parse(text)
     deal = _read_header(fields, VIEW)
     drawn = _entries(fields, "drawn", lambda name: Tile(name).name, '"drawn", tile')
@@ -153,16 +154,16 @@ def read_view(text: str | bytes) -> tuple[_native.State, int]:
     )
     any_deal, player = deal(None, None), fields.integer("player")
     with reading('"player"'):
-        checks.integer("it", player, 0, any_deal.players() - 1)
+        checks.integer("it", player, 0, any_deal.players - 1)
     with reading('"drawn"'):
-        bag = _completed(drawn, any_deal.order()[0])
+        bag = _completed(drawn, _native.order(any_deal)[0])
     with reading('"dealt"'):
-        unplayed = [name for name in CARDS if name not in any_deal.played_cards()]
-        state = deal(bag, _completed(dealt, unplayed))
-    view = _replay(fields, state).view(player)
-    tiles, cards = view.seen()
+        unplayed = [name for name in CARDS if name not in _native.played_cards(any_deal)]
+        game = deal(bag, _completed(dealt, unplayed))
+    view = _replay(fields, game).view(player)
+    tiles, cards = _native.seen(view)
     with reading('"drawn"'):
         _check_seen(drawn, tiles, player)
     with reading('"dealt"'):
         _check_seen(dealt, cards, player)
-    return view, player
+    return view

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from colorcore.engine.game import Game
+from colorcore.engine.game_or_view import GameOrView
 from colorcore.engine.moves import Move, Place, Remove
-from colorcore.engine.position import Position
 from colorcore.render.scene import Scene
 from colorcore.table.seats import Seat
 
@@ -46,7 +46,7 @@ def steps(game: Game) -> list[Step]:
     ]
 
 
-def scene_of(position: Position, seats: Sequence[Seat] | None) -> Scene:
+def scene_of(position: GameOrView, seats: Sequence[Seat] | None) -> Scene:
     """What a drawing of the position shows, with the players' own names."""
     scene = position._scene()
     if seats is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, SetupError
 from colorcore.engine.game import Game
@@ -87,7 +88,7 @@ class Table:
         bot = bot_for(kind, (self._seed + len(view.history)) & checks.MAX_SEED)
 
         def think() -> Move:
-            return view.move_of(view._state.convert(bot.choose(view))[0])
+            return view.move_of(_native.convert(view, bot.choose(view))[0])
 
         return think
 

@@ -8,8 +8,8 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Array, rows, write};
 use crate::errors::{interruptible, raise};
+use crate::game::Game;
 use crate::setup::GivenRules;
-use crate::state::{Kind, State};
 use crate::values::Named;
 
 #[pyclass(frozen, module = "colorcore._native")]
@@ -52,8 +52,8 @@ impl Batch {
         interruptible(py, threads, deal).map(|batch| Self(Mutex::new(batch)))
     }
 
-    fn game(&self, py: Python<'_>, row: usize) -> PyResult<State> {
-        self.with(py, |batch| Ok(Kind::Game(batch.game(row)?.clone()).into()))
+    fn game<'py>(&self, py: Python<'py>, row: usize) -> PyResult<Bound<'py, Game>> {
+        Game::wrap(py, self.with(py, |batch| Ok(batch.game(row)?.clone()))?)
     }
 
     /// For each game: the number of its deal, and its actions so far.

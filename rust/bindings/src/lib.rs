@@ -8,10 +8,10 @@ mod arrays;
 mod batch;
 mod board;
 mod errors;
+mod game;
 mod rollout;
 mod search;
 mod setup;
-mod state;
 mod values;
 
 #[pyo3::pymodule(name = "_native")]
@@ -20,10 +20,15 @@ mod native {
     use super::{
         batch::Batch,
         board::Board,
+        game::questions::{
+            bag_tiles, board, cards, choose, convert, digest, history, layout, legal_moves,
+            observe, order, phase, played, played_cards, preview, rewards, rules, same_game,
+            same_view, sample, seen, tiles, undo, why_illegal, write_mask,
+        },
+        game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
         rollout::{evaluate, rollout, tally_deals},
         search::{search, solve},
-        setup::{before_deal, check_rules, deal, from_layout},
-        state::State,
+        setup::{check_rules, deal, from_layout},
         values::{card_name, card_names, parse_move, tile_name, tile_names, triangle},
     };
 

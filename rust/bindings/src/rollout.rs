@@ -5,8 +5,8 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Array, write};
 use crate::errors::{interruptible, raise};
+use crate::game::{Request, Source, View};
 use crate::setup::GivenRules;
-use crate::state::{Kind, Request, State};
 use crate::values::Named;
 
 /// The seed, the policy and the threads.
@@ -34,15 +34,15 @@ fn run<T: Send>(
 #[pyfunction]
 pub fn rollout(
     py: Python<'_>,
-    state: &State,
+    source: Source,
     scores: Array<'_, i32>,
     lengths: Array<'_, i32>,
     options: Options,
 ) -> PyResult<Means> {
-    let origin = state.with(|kind| match &*kind {
-        Kind::View(view) => Origin::from(view),
-        _ => Origin::from(kind.game()),
-    });
+    let origin = match source {
+        Source::Game(game) => game.with(|game| Origin::from(&*game))?,
+        Source::View(view) => Origin::from(view),
+    };
     let tally = write(&scores, |scores| {
         write(&lengths, |lengths| {
             run(py, options, |rollouts| rollouts.record(&origin, scores, lengths))
@@ -54,19 +54,22 @@ pub fn rollout(
 #[pyfunction]
 pub fn evaluate(
     py: Python<'_>,
-    state: &State,
+    view: &View,
     actions: Vec<Bound<'_, PyAny>>,
     games: u64,
     options: Options,
 ) -> PyResult<Vec<(u16, Means)>> {
-    let kind = state.with(|kind| kind.clone());
+    let view = view.core()?;
+    let position = view.stand_in().position();
     let legal = |request: &Bound<'_, PyAny>| {
         let request: Request = request.extract()?;
-        kind.check(&request).map_err(|reason| raise(request.refusal(kind.position(), reason)))
+        Source::View(view)
+            .check(&request)?
+            .map_err(|reason| raise(request.refusal(position, reason)))
     };
     let actions = actions.iter().map(legal).collect::<PyResult<Vec<_>>>()?;
-    let tallies = run(py, options, |rollouts| rollouts.evaluate(kind.view()?, &actions, games))?;
-    let players = kind.position().players();
+    let tallies = run(py, options, |rollouts| rollouts.evaluate(view, &actions, games))?;
+    let players = position.players();
     Ok(actions
         .iter()
         .zip(tallies)

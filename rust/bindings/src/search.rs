@@ -8,7 +8,7 @@ use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::errors::{interruptible, refuse};
-use crate::state::State;
+use crate::game::{Game, View};
 
 /// Every legal action, its visits and its value.
 type Columns = (Vec<u16>, Vec<u64>, Vec<f32>);
@@ -33,27 +33,27 @@ fn ask(evaluator: &Py<PyAny>, leaves: Leaves) -> PyResult<(Vec<f32>, Vec<f32>)> 
 #[pyfunction]
 pub fn search(
     py: Python<'_>,
-    state: &State,
+    view: &View,
     budget: (Option<f64>, u64),
     seed: u64,
     threads: Option<usize>,
     root_noise: f32,
     guidance: Option<(Py<PyAny>, usize)>,
 ) -> PyResult<Columns> {
-    let kind = state.with(|kind| kind.clone());
+    let view = view.core()?;
     let budget =
         budget.0.map(duration).transpose()?.map_or(Budget::Simulations(budget.1), Budget::Time);
     let raised = OnceLock::new();
     let found = interruptible(py, threads, |workers| {
         let search = Search { budget, seed, root_noise, workers };
-        let Some((evaluator, batch_size)) = &guidance else { return search.analyze(kind.view()?) };
+        let Some((evaluator, batch_size)) = &guidance else { return search.analyze(view) };
         let evaluator = &mut |leaves| {
             ask(evaluator, leaves).map_err(|error| {
                 raised.get_or_init(|| error);
                 Error::Stopped
             })
         };
-        search.analyze_guided(kind.view()?, Guidance { evaluator, batch_size: *batch_size })
+        search.analyze_guided(view, Guidance { evaluator, batch_size: *batch_size })
     });
     let found = raised.into_inner().map_or(found, Err)?;
     Ok((found.actions.iter().map(|action| action.0).collect(), found.visits, found.values))
@@ -61,13 +61,9 @@ pub fn search(
 
 /// The margin, and the notation of a best move unless the game is over.
 #[pyfunction]
-pub fn solve(
-    py: Python<'_>,
-    state: &State,
-    seconds: Option<f64>,
-) -> PyResult<(i32, Option<String>)> {
+pub fn solve(py: Python<'_>, game: &Game, seconds: Option<f64>) -> PyResult<(i32, Option<String>)> {
     let (position, limit) =
-        (state.with(|kind| *kind.position()), seconds.map(duration).transpose()?);
+        (game.with(|game| *game.position())?, seconds.map(duration).transpose()?);
     let solution =
         interruptible(py, None, |workers: Workers| colorcore::solve(&position, limit, workers))?;
     let best = solution.action.and_then(|action| position.move_of(action).ok());

@@ -1,11 +1,11 @@
 //! The ways in which a game begins.
 
-use colorcore::{Card, Chance, Deal, Game, Held, Layout, Phase, Placement, Removal, Rules, Tile};
+use colorcore::{Card, Deal, Held, Layout, Phase, Placement, Removal, Rules, Tile};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt};
 
 use crate::errors::raise;
-use crate::state::{Kind, State};
+use crate::game::Game;
 use crate::values::{Named, Spelt, names, values};
 
 /// The removal reading and the mix, or `None` for the default mix.
@@ -36,30 +36,26 @@ pub fn check_rules(rules: GivenRules) -> RulesPair {
 
 #[pyfunction]
 pub fn deal(
+    py: Python<'_>,
     players: usize,
     rules: GivenRules,
     seed: u64,
     bag: Option<Vec<Spelt<Tile>>>,
     deck: Option<Vec<Spelt<Card>>>,
-) -> PyResult<State> {
+) -> PyResult<Bound<'_, Game>> {
     let deal = Deal { seed, bag: bag.map(values), deck: deck.map(values) };
-    Ok(Kind::Game(Game::new(players, rules.0, &deal).map_err(raise)?).into())
-}
-
-/// A game whose draws are supplied one at a time.
-#[pyfunction]
-pub fn before_deal(players: usize, rules: GivenRules) -> PyResult<State> {
-    Ok(Kind::Chance(Chance::new(players, rules.0).map_err(raise)?).into())
+    Game::wrap(py, colorcore::Game::new(players, rules.0, &deal).map_err(raise)?)
 }
 
 #[pyfunction]
-pub fn from_layout(
-    layout: &Bound<'_, PyDict>,
+pub fn from_layout<'py>(
+    layout: &Bound<'py, PyDict>,
     rules: GivenRules,
     seed: u64,
     bag: Option<Vec<Spelt<Tile>>>,
     deck: Option<Vec<Spelt<Card>>>,
-) -> PyResult<State> {
+) -> PyResult<Bound<'py, Game>> {
+    let py = layout.py();
     let item = |key| layout.as_any().get_item(key);
     let held = |hand: Bound<'_, PyAny>| {
         if hand.is_instance_of::<PyInt>() {
@@ -79,7 +75,7 @@ pub fn from_layout(
         played_cards: values(item("played_cards")?.extract()?),
     };
     let deal = Deal { seed, bag: bag.map(values), deck: deck.map(values) };
-    Ok(Kind::Game(Game::from_layout(&layout, rules.0, &deal).map_err(raise)?).into())
+    Game::wrap(py, colorcore::Game::from_layout(&layout, rules.0, &deal).map_err(raise)?)
 }
 
 /// The inverse of what [`from_layout`] reads.

@@ -36,8 +36,8 @@ pub use batch::{Batch, Stepped};
 pub use board::Board;
 pub use error::{Error, Reason, Result};
 pub use game::{
-    Action, Actions, Chance, Deal, Draw, Game, Held, Layout, NUM_ACTIONS, Phase, Position, Preview,
-    View, reward, win_shares,
+    Action, Actions, Chance, Deal, Draw, Game, Held, Layout, LegalIter, LegalSet, NUM_ACTIONS,
+    Phase, Position, Preview, View, reward, win_shares,
 };
 pub use geometry::Cell;
 pub use moves::{Move, Placement};

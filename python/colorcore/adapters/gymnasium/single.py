@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore import _native
 from colorcore._native import NUM_ACTIONS, OBSERVATION_SHAPE
 from colorcore.adapters import episodes
 from colorcore.adapters.bounds import observation_bounds
@@ -103,7 +104,7 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
         if self._settings.dense:
             reward = float(game.scores[seat] - before.scores[seat])
         else:
-            reward = game._state.rewards()[seat]
+            reward = _native.rewards(game)[seat]
         observation, info = self._report(game)
         return observation, reward, self._ended, False, info
 
@@ -128,7 +129,7 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
         if self._settings.copy:
             self._observation = np.empty_like(self._observation)
             self._mask = np.empty_like(self._mask)
-        game._state.observe(self._seat, self._observation)
+        _native.observe(game, self._seat, self._observation)
         if self.render_mode == "human":
             self.render()
         return self._observation, {

@@ -5,6 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore import _native
 from colorcore.adapters.gymnasium.settings import MOST_DEALS, Settings, never_to_move
 from colorcore.engine.batch import GameBatch
 from colorcore.engine.game import Game
@@ -44,7 +45,7 @@ class Tables:
         """Writes what each agent sees."""
         self.batch.observations(out)
         for row, game in self._last.items():
-            game._state.observe(int(self.seats[row]), out[row])
+            _native.observe(game, int(self.seats[row]), out[row])
         # Only a field that one round can clear needs watching for its last position.
         self._may_end = out[:, :32, 0].sum(1) <= 2 * self._settings.players
 
@@ -95,7 +96,7 @@ class Tables:
                     move = self._bots[turn - 1].choose(game.view(game.current_player))
                     # Playing it on the copy checks it, and turns any kind of move into an id.
                     game.play(move)
-                    actions[row] = game._state.actions()[-1]
+                    actions[row] = _native.played(game)[-1]
             elif len(rows):
                 if opponent not in by_policy:
                     by_policy[opponent] = self.batch.policy_actions(opponent)

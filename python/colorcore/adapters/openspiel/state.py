@@ -6,10 +6,11 @@ from typing import Self
 
 import pyspiel
 
+from colorcore import _native
 from colorcore.adapters.openspiel.table import CHANCE, DRAWS, TERMINAL, Table
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, IllegalMoveError
-from colorcore.engine.game import Game, View
+from colorcore.engine.game import View
 
 
 class CamposState(pyspiel.State):
@@ -42,7 +43,7 @@ class CamposState(pyspiel.State):
             return []
         if table.player == CHANCE:
             return [draw for draw, _ in table.native.draw_outcomes()]
-        return table.native.legal_actions()
+        return table.native.game().legal_actions()
 
     def _legal_actions(self, player: int) -> list[int]:
         return self.legal_actions(player)
@@ -59,14 +60,14 @@ class CamposState(pyspiel.State):
             return f"draw {DRAWS[action]}"
         if player == self._table.player >= 0:
             try:
-                return self._table.native.convert(action)[1]
+                return _native.convert(self._table.native.game(), action)[1]
             except IllegalMoveError:
                 pass
         return f"action {action}"
 
     def returns(self) -> list[float]:
         """0 until the end; then 1 for a sole winner, and 0 in sum."""
-        return self._table.native.rewards()
+        return _native.rewards(self._table.native.game())
 
     def resample_from_infostate(self, player_id: int, sampler: Callable[[], float]) -> Self:
         """A state that the player cannot tell from this one, uniformly among all such."""
@@ -80,7 +81,7 @@ class CamposState(pyspiel.State):
         checks.integer("player", player, 0, self.num_players() - 1)
         if self.is_chance_node():
             raise ColorcoreError("there is no view while a draw is due")
-        return Game._of(self._table.native.game()).view(player)
+        return self._table.native.game().view(player)
 
     def __str__(self) -> str:
         return self._table.describe(None)

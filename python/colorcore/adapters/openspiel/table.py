@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from colorcore import _native
 from colorcore.base import checks
-from colorcore.engine.game import Game
 from colorcore.engine.rules import RulesPair
 
 CHANCE, TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
@@ -27,7 +26,7 @@ class Table:
     __slots__ = ("events", "native", "player")
 
     def __init__(self, players: int, rules: RulesPair, history: Iterable[int] = ()) -> None:
-        self.native = _native.before_deal(players, rules)
+        self.native = _native.Chance(players, rules)
         self.player = CHANCE
         # Who acted, the action or draw, and who received it if it was a card.
         self.events: list[tuple[int, int, int | None]] = []
@@ -49,12 +48,12 @@ class Table:
         if native.draw_is_due():
             self.player = CHANCE
         else:
-            self.player = native.current_player() if native.actions_left() else TERMINAL
+            self.player = game.current_player if (game := native.game()).actions_left else TERMINAL
 
     def _seat(self, player: int) -> int:
-        return checks.integer("player", player, 0, self.native.players() - 1)
+        return checks.integer("player", player, 0, self.native.game().players - 1)
 
-    def _settled(self) -> _native.State | None:
+    def _settled(self) -> _native.Chance | None:
         """The latest position with no draw due. Until then the core holds made-up draws."""
         if self.player != CHANCE:
             return self.native
@@ -62,7 +61,7 @@ class Table:
         if not moves:
             return None
         history = [action for _, action, _ in self.events[: moves[-1]]]
-        return Table(self.native.players(), self.native.rules(), history).native
+        return Table(self.native.game().players, _native.rules(self.native.game()), history).native
 
     def observe(self, player: int, out: NDArray[np.float32]) -> None:
         """Writes the player's observation: zeros until the first deal is complete."""
@@ -70,11 +69,11 @@ class Table:
         if native is None:
             out.fill(0)
         else:
-            native.observe(seat, out)
+            _native.observe(native.game(), seat, out)
 
     def _lines(self, viewer: int | None) -> list[str]:
         """A line for each event. `None` sees every card."""
-        moves, lines = iter(self.native.history()), []
+        moves, lines = iter(_native.history(self.native.game())), []
         for player, action, receiver in self.events:
             if player != CHANCE:
                 lines.append(f"{player} plays {next(moves)}")
@@ -94,9 +93,9 @@ class Table:
         seat = None if viewer is None else self._seat(viewer)
         if self.player == CHANCE:
             return "\n".join([*self._lines(seat), "a draw is due"])
-        game = Game._of(self.native.game())
+        game = self.native.game()
         # Equal drawings can have different action ids, which the order of laying decides.
-        laid = " ".join(move for move in self.native.history() if "@" in move)
+        laid = " ".join(move for move in _native.history(self.native.game()) if "@" in move)
         return f"{game if seat is None else game.view(seat)}\nlaid: {laid}"
 
     def redrawn(self, player: int, generator: random.Random) -> list[int]:
@@ -107,7 +106,7 @@ class Table:
         viewer = self._seat(player)
         history = [action for _, action, _ in self.events]
         unseen = set(_CARD_DRAWS)
-        hidden: list[list[int]] = [[] for _ in range(self.native.players())]
+        hidden: list[list[int]] = [[] for _ in range(self.native.game().players)]
         for index, (mover, action, receiver) in enumerate(self.events):
             if receiver == viewer:
                 unseen.remove(action)
@@ -130,4 +129,4 @@ class Table:
 
     def __reduce__(self) -> tuple[type[Self], tuple[int, RulesPair, list[int]]]:
         history = [action for _, action, _ in self.events]
-        return type(self), (self.native.players(), self.native.rules(), history)
+        return type(self), (self.native.game().players, _native.rules(self.native.game()), history)

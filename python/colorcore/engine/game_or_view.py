@@ -1,5 +1,6 @@
 """What a game and a view have in common."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
@@ -17,126 +18,77 @@ from colorcore.engine.rules import Phase, Rules
 if TYPE_CHECKING:
     from colorcore.render.scene import Scene
 
+Sequence.register(_native.LegalActions)
 
-class Position:
-    """The public side of a position, and its legal moves."""
 
-    __slots__ = ("__weakref__", "_state")
+class GameOrView(_native.GameOrView):
+    """The public side of a position, and its legal moves. The native base has the plain numbers."""
 
-    _state: _native.State
+    __slots__ = ()
 
-    @property
-    def players(self) -> int:
-        """The number of players."""
-        return self._state.players()
+    actions = _native.ActionsOf()
 
     @property
     def rules(self) -> Rules:
         """The game's settings."""
-        return Rules(*self._state.rules())
+        return Rules(*_native.rules(self))
 
     @property
     def phase(self) -> Phase:
         """Building, dismantling, or over."""
-        return Phase(self._state.phase())
+        return Phase(_native.phase(self))
 
     @property
     def board(self) -> Board:
         """The field as it is now."""
-        return Board._of(self._state.board())
+        return Board._of(_native.board(self))
 
     @property
     def history(self) -> tuple[Move, ...]:
         """The moves so far."""
-        return tuple(map(move_named, self._state.history()))
-
-    @property
-    def current_player(self) -> int:
-        """Who is to move, or who moved last if the game is over."""
-        return self._state.current_player()
-
-    @property
-    def actions_left(self) -> int:
-        """The actions left in this turn: 2 or 1, and 0 when the game is over."""
-        return self._state.actions_left()
-
-    @property
-    def scores(self) -> tuple[int, ...]:
-        """Each player's points."""
-        return tuple(self._state.scores())
-
-    @property
-    def is_over(self) -> bool:
-        """Whether the last tile has been removed."""
-        return not self._state.actions_left()
-
-    @property
-    def winners(self) -> tuple[int, ...]:
-        """The players with the highest score; empty until the end."""
-        return tuple(self._state.winners())
+        return tuple(map(move_named, _native.history(self)))
 
     def tiles(self, player: SupportsIndex) -> tuple[Tile, ...]:
         """A player's face-up tiles, sorted."""
-        return tiles_named(self._state.tiles(self._seat(player)))
+        return tiles_named(_native.tiles(self, self._seat(player)))
 
     @property
     def bag_tiles(self) -> tuple[Tile, ...]:
         """The tiles in the bag, sorted."""
-        return tiles_named(self._state.bag_tiles())
+        return tiles_named(_native.bag_tiles(self))
 
     @property
     def played_cards(self) -> tuple[Card, ...]:
         """The cards that have been played, sorted."""
-        return cards_named(self._state.played_cards())
-
-    @property
-    def card_counts(self) -> tuple[int, ...]:
-        """How many cards each player holds."""
-        return tuple(self._state.card_counts())
-
-    def legal_actions(self) -> list[int]:
-        """The id of each legal move, ascending.
-
-        An id depends on the laying order and on the hand. Across transpositions or draws, store
-        moves, not ids.
-        """
-        return self._state.legal_actions()
+        return cards_named(_native.played_cards(self))
 
     def legal_moves(self) -> list[Move]:
         """The legal moves, in the order of their ids."""
-        return list(map(move_named, self._state.legal_moves()))
+        return list(map(move_named, _native.legal_moves(self)))
 
     def action_mask(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """For every id, whether it is legal."""
         out = arrays.output(out, (_native.NUM_ACTIONS,), np.bool_)
-        self._state.write_mask(out.view(np.uint8))
+        _native.write_mask(self, out.view(np.uint8))
         return out
-
-    def is_legal(self, move: MoveLike) -> bool:
-        """Whether an id, a move or its notation may be played now."""
-        return self._state.why_illegal(move) is None
 
     def why_illegal(self, move: MoveLike) -> Reason | None:
         """The rule that forbids the move, or `None` if it is legal."""
-        reason = self._state.why_illegal(move)
-        return None if reason is None else Reason(reason)
+        reason = _native.why_illegal(self, move)
+        return None if reason is None else Reason(reason[0])
 
     def move_of(self, action: SupportsIndex) -> Move:
         """The move that an id names in this position. A card or a removal need not be legal."""
-        return move_named(self._state.convert(action)[1])
+        return move_named(_native.convert(self, action)[1])
 
     def action_of(self, move: Move | str) -> int:
         """The id of a move in this position. A card or a removal need not be legal."""
-        return self._state.convert(move)[0]
+        return _native.convert(self, move)[0]
 
     def preview(self) -> Preview:
         """What each legal action would do, without playing it."""
-        actions, sizes, points = self._state.preview()
+        actions, sizes, points = _native.preview(self)
         return Preview(actions, sizes.reshape(-1, 4), points)
-
-    def key(self) -> int:
-        """A 64-bit key that ignores history, laying order and the order of draws to come."""
-        return self._state.key()
 
     def rollout(
         self,
@@ -156,7 +108,7 @@ class Position:
         arrays.check_memory(f"a rollout of {games} games", 4 * games * (self.players + 1))
         scores = arrays.empty((games, self.players), np.int32)
         lengths = arrays.empty((games,), np.int32)
-        win_rates, _, _ = _native.rollout(self._state, scores, lengths, options)
+        win_rates, _, _ = _native.rollout(self, scores, lengths, options)
         return Rollouts(scores, lengths, np.array(win_rates))
 
     def to_svg(self) -> str:
@@ -175,6 +127,10 @@ class Position:
         """The hands that a drawing may show, by player."""
         raise NotImplementedError
 
+    def _field_before(self) -> Board:
+        """The field before the last move."""
+        raise NotImplementedError
+
     def _scene(self) -> "Scene":
         from colorcore.render.scene import Player, Scene
 
@@ -190,12 +146,7 @@ class Position:
     def _tile_moved(self, last: Move | None) -> Place | None:
         if not isinstance(last, Remove):
             return last if isinstance(last, Place) else None
-        earlier = self._state.copy()
-        if earlier.undo() is None:
-            # A view cannot take a move back, but every game that fits it has had the same fields.
-            earlier = self._state.sample(0)
-            earlier.undo()
-        laid = Board._of(earlier.board()).placements
+        laid = self._field_before().placements
         return next(tile for tile in laid if tile.cell == last.cell)
 
     def __str__(self) -> str:
@@ -205,4 +156,4 @@ class Position:
 
     def _summary(self) -> str:
         turn = "over" if self.is_over else f"{self.phase}, player {self.current_player} to move"
-        return f"{self.players} players, {len(self._state.actions())} moves, {turn}, {self.scores}"
+        return f"{self.players} players, {len(_native.played(self))} moves, {turn}, {self.scores}"

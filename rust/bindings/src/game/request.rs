@@ -55,6 +55,16 @@ impl Request {
         }
     }
 
+    #[inline]
+    pub fn play(&self, game: &mut colorcore::Game) -> Result<(), Error> {
+        match self.action(game.position()).map(|action| game.play(action)) {
+            Ok(Err(Error::Illegal { reason, .. })) | Err(reason) => {
+                Err(self.refusal(game.position(), reason))
+            }
+            Ok(result) => result,
+        }
+    }
+
     pub fn refusal(&self, position: &Position, reason: Reason) -> Error {
         match *self {
             Self::Id(Some(id)) => position.refusal(id, reason),

@@ -1,0 +1,66 @@
+//! An argument that may be a game or a view.
+
+use colorcore::{Action, LegalSet, Position, Reason};
+use pyo3::prelude::*;
+
+use super::{Game, Request, View};
+
+/// Where a question about a position is answered from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Game(&'a Game),
+    View(&'a colorcore::View),
+}
+
+impl<'a> FromPyObject<'a, '_> for Source<'a> {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(given: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
+        match given.cast::<Game>() {
+            Ok(game) => Ok(Self::Game(game.get())),
+            Err(_) => given.cast::<View>()?.get().core().map(Self::View),
+        }
+    }
+}
+
+impl Source<'_> {
+    /// Reads the game, or a view's stand-in, under the terms of [`Game::with`].
+    #[inline]
+    pub fn with<T>(self, read: impl FnOnce(&colorcore::Game) -> T) -> PyResult<T> {
+        match self {
+            Self::Game(game) => game.with(|game| read(game)),
+            Self::View(view) => Ok(read(view.stand_in())),
+        }
+    }
+
+    #[inline]
+    pub fn position<T>(self, read: impl FnOnce(&Position) -> T) -> PyResult<T> {
+        self.with(|game| read(game.position()))
+    }
+
+    fn check_turn(self) -> Result<(), Reason> {
+        if let Self::View(view) = self { view.check_turn() } else { Ok(()) }
+    }
+
+    /// Reads the position, unless its legal moves are another player's.
+    #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "named for the player to move")]
+    pub fn to_move<T>(self, read: impl FnOnce(&Position) -> T) -> PyResult<Option<T>> {
+        self.check_turn().ok().map(|()| self.position(read)).transpose()
+    }
+
+    #[inline]
+    pub fn legal_set(self) -> PyResult<LegalSet> {
+        self.to_move(Position::legal_set).map(Option::unwrap_or_default)
+    }
+
+    /// The action that a request means, if it is legal.
+    pub fn check(self, request: &Request) -> PyResult<Result<Action, Reason>> {
+        self.position(|position| {
+            self.check_turn()?;
+            let action = request.action(position)?;
+            position.check(action).map(|()| action)
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! What only a whole game can do.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyInt, PyTuple, PyType};
+
+use super::class::{Public, blank_error};
+use super::{GameOrView, Request, View};
+use crate::errors::raise;
+
+static PUBLIC: Public = Public::new();
+
+/// Empty from `__new__` until `__init__`, whose arguments a subclass may choose.
+#[pyclass(frozen, subclass, extends = GameOrView, module = "colorcore._native")]
+pub struct Game(Mutex<Option<Box<colorcore::Game>>>);
+
+impl Game {
+    /// A new `colorcore.Game`.
+    pub fn wrap(
+        py: Python<'_>,
+        game: impl Into<Box<colorcore::Game>>,
+    ) -> PyResult<Bound<'_, Self>> {
+        Self::wrap_as(PUBLIC.class::<Self>(py)?, game.into())
+    }
+
+    fn wrap_as<'py>(
+        class: &Bound<'py, PyType>,
+        game: Box<colorcore::Game>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let new = PUBLIC.blank::<Self>(class)?;
+        *new.get().lock() = Some(game);
+        Ok(new)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<Box<colorcore::Game>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `work` must not touch Python. Then the lock is only ever held briefly, by a thread that is
+    /// attached to the interpreter, so threads can share a game and a `fork` never finds it taken.
+    #[inline]
+    pub fn with<T>(&self, work: impl FnOnce(&mut colorcore::Game) -> T) -> PyResult<T> {
+        let done = self.lock().as_deref_mut().map(work);
+        done.ok_or_else(|| blank_error("Game"))
+    }
+
+    /// The game as it is now, for work that is long or touches Python.
+    pub fn copied(&self) -> PyResult<Box<colorcore::Game>> {
+        let game = self.lock().clone();
+        game.ok_or_else(|| blank_error("Game"))
+    }
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    #[pyo3(signature = (*_args, **_kwargs), text_signature = None)]
+    fn new(
+        _args: &Bound<'_, PyTuple>,
+        _kwargs: Option<&Bound<'_, PyDict>>,
+    ) -> PyClassInitializer<Self> {
+        PyClassInitializer::from(GameOrView).add_subclass(Self(Mutex::default()))
+    }
+
+    /// A copy of `game` in this class.
+    #[classmethod]
+    #[pyo3(name = "_of")]
+    fn of<'py>(class: &Bound<'py, PyType>, game: &Self) -> PyResult<Bound<'py, Self>> {
+        Self::wrap_as(class, game.copied()?)
+    }
+
+    #[pyo3(name = "_become")]
+    fn become_copy_of(&self, game: &Self) -> PyResult<()> {
+        let game = game.copied()?;
+        *self.lock() = Some(game);
+        Ok(())
+    }
+
+    /// Plays an id, a move or its notation, or raises `IllegalMoveError`.
+    fn play(&self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
+        let request: Request = r#move.extract()?;
+        self.with(|game| request.play(game))?.map_err(raise)
+    }
+
+    /// An independent game with the same draws to come.
+    fn copy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let py = slf.py();
+        let class = PUBLIC.class::<Self>(py)?;
+        if slf.is_exact_instance(class) {
+            return Self::of(class, slf.get()).map(Bound::into_any);
+        }
+        // A subclass may have attributes of its own.
+        py.import(intern!(py, "copy"))?.call_method1(intern!(py, "deepcopy"), (slf,))
+    }
+
+    /// What that player can know.
+    fn view<'py>(slf: &Bound<'py, Self>, player: &Bound<'py, PyAny>) -> PyResult<Bound<'py, View>> {
+        let py = slf.py();
+        let view = |seat| slf.get().with(|game| game.view(seat).map(Box::new));
+        if player.is_exact_instance_of::<PyInt>()
+            && let Ok(seat) = player.extract()
+            && let Ok(view) = view(seat)?
+        {
+            return View::wrap(py, view);
+        }
+        // The package converts other integers, and words the errors.
+        let seat = slf.call_method1(intern!(py, "_seat"), (player,))?.extract()?;
+        View::wrap(py, view(seat)?.map_err(raise)?)
+    }
+}
