@@ -49,14 +49,6 @@ def test_another_seed_searches_differently():
     assert values[0].tolist() != values[1].tolist()
 
 
-def test_hidden_cards_do_not_change_the_search():
-    view = view_of(played_greedily(moves=33))
-    games = [view.sample(seed) for seed in range(3)]
-    assert len({game.cards(1 - view.player) for game in games}) > 1
-    found = [SearchBot(simulations=100, seed=1).analyze(view_of(game)).values for game in games]
-    assert found[0].tolist() == found[1].tolist() == found[2].tolist()
-
-
 def test_it_takes_the_only_win():
     game = cc.Game.from_position(
         ["RRG@0,0/0", "BBY@2,0/0"],

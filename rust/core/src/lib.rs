@@ -31,13 +31,14 @@ mod rules;
 mod search;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 pub use batch::{Batch, Stepped};
 pub use board::Board;
 pub use error::{Error, Reason, Result};
 pub use game::{
-    Action, Actions, Chance, Deal, Draw, Game, Held, Layout, LegalIter, LegalSet, NUM_ACTIONS,
-    Phase, Position, Preview, View, reward, win_shares,
+    Action, Actions, Chance, Deal, Draw, Game, Grouping, Held, Layout, LegalIter, LegalSet,
+    NUM_ACTIONS, Outcome, Outcomes, Phase, Position, Preview, View, reward, win_shares,
 };
 pub use geometry::Cell;
 pub use moves::{Move, Placement};

@@ -65,6 +65,11 @@ impl Rng {
         ((self.next() >> 40) + 1) as f32 / (1 << 24) as f32
     }
 
+    /// A draw from the standard Gumbel distribution.
+    pub fn gumbel(&mut self) -> f32 {
+        -(1e-9 - self.unit().ln()).ln()
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u32 + 1) as usize);

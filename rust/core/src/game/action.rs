@@ -54,6 +54,12 @@ impl Action {
         Self((CARDS + card.index()) as u16)
     }
 
+    /// The card that it plays, if any.
+    #[inline(always)]
+    pub(crate) fn card(self) -> Option<Card> {
+        if let Decoded::Score(card) = self.decode() { Some(card) } else { None }
+    }
+
     /// The id must be in range.
     #[inline(always)]
     pub(crate) fn decode(self) -> Decoded {

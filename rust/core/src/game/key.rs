@@ -21,7 +21,7 @@ impl Position {
     }
 
     /// With a viewer, the other hands count only by their number of cards.
-    pub(super) fn key_for(&self, viewer: Option<usize>) -> u64 {
+    pub(crate) fn key_for(&self, viewer: Option<usize>) -> u64 {
         let field = unordered(self.board.placements().map(|placement| {
             let (q, r) = (u64::from(placement.cell.q as u16), u64::from(placement.cell.r as u16));
             q | r << 16 | u64::from(placement.turn) << 32 | (placement.tile.index() as u64) << 40

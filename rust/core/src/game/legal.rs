@@ -130,6 +130,17 @@ impl Position {
     /// Calls `each` with what every legal action would do, ascending.
     #[inline(always)]
     pub(crate) fn each_preview(&self, cpu: impl Cpu, mut each: impl FnMut(Preview)) {
+        self.each_tile_preview(
+            cpu,
+            #[inline(always)]
+            |preview, _| each(preview),
+        );
+        self.each_card_preview(each);
+    }
+
+    /// The same for the tile actions, each with its tile: a slot of the hand, or one of the field.
+    #[inline(always)]
+    pub(super) fn each_tile_preview(&self, cpu: impl Cpu, mut each: impl FnMut(Preview, usize)) {
         if self.phase == Phase::Build {
             let variants = self.variants();
             self.board.sizes_after_laying(
@@ -138,7 +149,8 @@ impl Position {
                 #[inline(always)]
                 |spot, after| {
                     for (variant, &sizes) in after[..variants].iter().enumerate() {
-                        each(Preview { action: Action::lay(spot, variant), sizes, points: 0 });
+                        let action = Action::lay(spot, variant);
+                        each(Preview { action, sizes, points: 0 }, variant / 3);
                     }
                 },
             );
@@ -146,9 +158,16 @@ impl Position {
             self.board.sizes_after_removing(
                 self.legal_removals(cpu),
                 #[inline(always)]
-                |tile, sizes| each(Preview { action: Action::remove(tile), sizes, points: 0 }),
+                |tile, sizes| {
+                    each(Preview { action: Action::remove(tile), sizes, points: 0 }, tile)
+                },
             );
         }
+    }
+
+    /// The same for the cards.
+    #[inline(always)]
+    pub(super) fn each_card_preview(&self, mut each: impl FnMut(Preview)) {
         if !self.cards_on_offer().is_empty() {
             let sizes = self.board.sizes_among(self.board.present());
             for card in self.cards_on_offer().iter() {

@@ -1,6 +1,6 @@
 //! Guessing the other hands from how their owners have played.
 //!
-//! Each opponent is taken to be greedy, roughly greedy or random; the moves themselves say which.
+//! Each opponent is taken to follow a model exactly, roughly or not at all; the moves say which.
 //! A Metropolis walk over the order of the deck then visits hands in proportion to how well they
 //! explain those moves.
 
@@ -10,16 +10,17 @@ use crate::cpu::{Cpu, tuned};
 use crate::game::{Phase, Position, View};
 use crate::pieces::{Card, Cards};
 use crate::rng::Rng;
+use crate::tuning::{style, walk};
 
 use super::budget::Meter;
-use super::evidence::Decision;
+use super::model::Model;
 
 /// What a view hides, as it may be.
 #[derive(Clone, Copy)]
-pub(super) struct World {
-    cards: [Cards; 4],
-    /// Who is taken to play greedily, and so needs no tree.
-    pub greedy: [bool; 4],
+pub(crate) struct World {
+    pub cards: [Cards; 4],
+    /// Who is taken to follow the model exactly, and so needs no tree.
+    pub predictable: [bool; 4],
 }
 
 impl World {
@@ -32,30 +33,25 @@ impl World {
     }
 }
 
-/// The most steps of the walk, and the most worlds that it keeps.
-const MAX_STEPS: usize = 20_000;
-const MAX_WORLDS: usize = 1024;
-/// About how many steps lie between two heatings.
-const PERIOD: usize = 1500;
-
-/// The log-likelihood of some decisions for a greedy and for a roughly greedy player, each
-/// relative to that for a random one.
+/// The log-likelihood of some decisions for a player who follows the model exactly and for one who
+/// does so roughly, each relative to that for a random one.
 type Fit = [f32; 2];
 
 /// The state of the walk.
-struct Walk {
+struct Walk<'a, M: Model> {
+    model: &'a M,
     deck: Vec<Card>,
     /// For each player and deal: their places in the deck, and what they did while it was the last.
     hands: [[Range<usize>; 2]; 4],
-    decisions: [[Vec<Decision>; 2]; 4],
+    decisions: [[Vec<M::Decision>; 2]; 4],
     fits: [[Fit; 2]; 4],
     /// The places that may change, with their player and deal unless they are in the deck.
     places: Vec<(usize, Option<(usize, usize)>)>,
     played: Cards,
 }
 
-impl Walk {
-    fn new(view: &View, rng: &mut Rng) -> Self {
+impl<'a, M: Model> Walk<'a, M> {
+    fn new(view: &View, model: &'a M, rng: &mut Rng) -> Self {
         let game = view.sample(rng.next());
         let (deck, dealt) = (game.all_cards(), game.hands_dealt());
         let (mut hands, mut owners): ([[Range<usize>; 2]; 4], _) =
@@ -65,16 +61,15 @@ impl Walk {
             owners[hand.clone()].fill(Some((player, deal)));
             hands[player][deal] = hand;
         }
-        let mut decisions: [[Vec<Decision>; 2]; 4] = Default::default();
+        let mut decisions: [[Vec<M::Decision>; 2]; 4] = Default::default();
         let mut pinned = Cards::NONE;
         game.retrace(|position, action| {
             let player = position.current_player();
             let deal = usize::from(position.phase == Phase::Dismantle && !hands[0][1].is_empty());
             if player != view.player() {
-                let decision = Decision::new(position, action);
                 // A card that was played before the second deal came with the first.
-                pinned = decision.card.filter(|_| deal == 0).map_or(pinned, |card| pinned | card);
-                decisions[player][deal].push(decision);
+                pinned = action.card().filter(|_| deal == 0).map_or(pinned, |card| pinned | card);
+                decisions[player][deal].push(model.decision(position, action));
             }
         });
         let free = |&(place, owner): &(usize, Option<(usize, usize)>)| {
@@ -82,7 +77,8 @@ impl Walk {
         };
         let places = owners.into_iter().enumerate().take(deck.len()).filter(free).collect();
         let played = game.position().played;
-        Self { deck: deck.to_vec(), hands, decisions, fits: Default::default(), places, played }
+        let (deck, fits) = (deck.to_vec(), Default::default());
+        Self { model, deck, hands, decisions, fits, places, played }
     }
 
     #[inline(always)]
@@ -95,8 +91,8 @@ impl Walk {
     fn refit(&mut self, cpu: impl Cpu, player: usize, deal: usize) {
         let (dealt, mut odds) = (self.dealt(player, deal + 1), [1.0f64; 2]);
         for decision in &self.decisions[player][deal] {
-            let [greedy, rough] = decision.odds(cpu, dealt);
-            odds = [odds[0] * f64::from(greedy), odds[1] * f64::from(rough)];
+            let [exact, rough] = self.model.odds(cpu, decision, dealt);
+            odds = [odds[0] * f64::from(exact), odds[1] * f64::from(rough)];
         }
         self.fits[player][deal] = odds.map(|odds| odds.ln() as f32);
     }
@@ -143,21 +139,21 @@ impl Walk {
     fn world(&self) -> World {
         World {
             cards: std::array::from_fn(|player| self.dealt(player, 2) - self.played),
-            greedy: self.fits.map(|[first, second]| {
-                first[0] + second[0] > (first[1] + second[1]).max(0.0) + 1.0
+            predictable: self.fits.map(|[first, second]| {
+                first[0] + second[0] > (first[1] + second[1]).max(0.0) + style::CERTAINTY
             }),
         }
     }
 }
 
 /// Hands that fit the view, the likelier ones more often. Spends a small part of the budget.
-pub(super) fn worlds(view: &View, meter: &Meter, rng: &mut Rng) -> Vec<World> {
-    let mut walk = Walk::new(view, rng);
-    let steps =
-        ((10.0 * meter.size()).min(250.0 * meter.size().sqrt()) as usize).clamp(8, MAX_STEPS);
+pub(crate) fn worlds(view: &View, model: &impl Model, meter: &Meter, rng: &mut Rng) -> Vec<World> {
+    let (mut walk, size) = (Walk::new(view, model, rng), meter.size());
+    let steps = (walk::STEPS_PER_SIMULATION * size).min(walk::STEPS_PER_ROOT * size.sqrt());
+    let steps = (steps as usize).clamp(walk::MIN_STEPS, walk::MAX_STEPS);
     // A walk can get stuck with one good explanation. Heat frees it, so it is heated now and then,
     // and worlds are only taken once it has cooled.
-    let period = steps / (steps / PERIOD).max(1);
+    let period = steps / (steps / walk::PERIOD).max(1);
     let (mut worlds, mut warm) = (Vec::new(), Vec::new());
     if walk.places.first().is_some_and(|(_, owner)| owner.is_some()) {
         tuned!(|cpu| {
@@ -166,21 +162,21 @@ pub(super) fn worlds(view: &View, meter: &Meter, rng: &mut Rng) -> Vec<World> {
             }
             let mut likelihood = walk.likelihood();
             for step in 0..steps {
-                let warmth = 1.0 - (step % period) as f32 / (0.5 * period as f32);
-                likelihood = walk.step(cpu, likelihood, 1.0 + 1.5 * warmth.max(0.0), rng);
+                let warmth = 1.0 - (step % period) as f32 / (walk::COOLING * period as f32);
+                likelihood = walk.step(cpu, likelihood, 1.0 + walk::HEAT * warmth.max(0.0), rng);
                 if warmth < 0.0 { &mut worlds } else { &mut warm }.push(walk.world());
-                if step % 32 == 31 && meter.is_late(0.5) {
+                if step % 32 == 31 && meter.is_late(walk::TIME) {
                     break;
                 }
             }
         });
     }
-    if worlds.len() < 32 {
+    if worlds.len() < walk::MIN_WORLDS {
         // Time ran out before the walk cooled. Rough guesses are better than trusting one.
         worlds.extend(&warm[warm.len() / 2..]);
     }
     worlds.push(walk.world());
     rng.shuffle(&mut worlds);
-    worlds.truncate(MAX_WORLDS);
+    worlds.truncate(walk::MAX_WORLDS);
     worlds
 }

@@ -13,17 +13,27 @@ pub enum Budget {
 
 /// About what one simulation takes, for the choices that must be made before any has run.
 const SIMULATION: Duration = Duration::from_micros(20);
+/// A cautious guess of it, since the first ones are the slowest.
+const FIRST_PACE: Duration = Duration::from_micros(50);
 
 /// A budget that is being spent.
-pub(super) struct Meter {
+pub(crate) struct Meter {
     budget: Budget,
     start: Instant,
     pub simulations: u64,
+    /// The time that one has lately taken.
+    pub pace: Duration,
 }
 
 impl Meter {
     pub fn start(budget: Budget) -> Self {
-        Self { budget, start: Instant::now(), simulations: 0 }
+        Self { budget, start: Instant::now(), simulations: 0, pace: FIRST_PACE }
+    }
+
+    /// Enters `count` simulations, which have run since `start`.
+    pub fn count(&mut self, count: u64, start: Instant) {
+        self.simulations += count;
+        self.pace = (start.elapsed() / count.max(1) as u32).max(Duration::from_nanos(50));
     }
 
     /// About how many simulations the whole budget buys.
@@ -42,13 +52,20 @@ impl Meter {
         }
     }
 
+    /// The part of the budget that is gone at the end of a round of halving among `arms`. It gets
+    /// as much as each round after it.
+    pub fn end_of_round(&self, arms: usize) -> f64 {
+        let (rounds, spent) = (arms.next_power_of_two().ilog2().max(1), self.spent());
+        spent + (1.0 - spent) / f64::from(rounds)
+    }
+
     /// The simulations that are left until `part` of the budget is gone. With a budget in time,
-    /// it is a cautious guess from `pace`, the time that one has lately taken.
-    pub fn left_until(&self, part: f64, pace: Duration) -> u64 {
+    /// it is a guess from the pace.
+    pub fn left_until(&self, part: f64) -> u64 {
         match self.budget {
             Budget::Time(time) => {
                 let left = time.mul_f64(part).saturating_sub(self.start.elapsed());
-                left.div_duration_f64(pace.max(Duration::from_nanos(50))) as u64
+                left.div_duration_f64(self.pace) as u64
             }
             Budget::Simulations(count) => {
                 ((count as f64 * part) as u64).saturating_sub(self.simulations)

@@ -1,6 +1,6 @@
 //! Search that the caller's network guides: PUCT over information sets, with leaves in batches.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::cpu::tuned;
 use crate::error::{Result, ensure};
@@ -10,6 +10,7 @@ use crate::rng::{Rng, Stream};
 
 use super::beliefs::{World, worlds};
 use super::budget::Meter;
+use super::model::Greedy;
 use super::tree::{Edge, Node, Trail, Tree};
 use super::{Analysis, Search};
 
@@ -170,18 +171,19 @@ pub(super) fn search(search: &Search, view: &View, guidance: Guidance) -> Result
     let Guidance { evaluator, batch_size } = guidance;
     let (mut meter, mut poll) = (Meter::start(search.budget), search.workers.poll());
     let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
-    let (root, worlds) = (view.stand_in().position(), worlds(view, &meter, &mut rng));
+    let (root, worlds) = (view.stand_in().position(), worlds(view, &Greedy, &meter, &mut rng));
     let (mut tree, start) = (Tree::new(TREE_ROOM), Instant::now());
     let first = descend(&mut tree, root, worlds[0], &mut rng);
     settle(&mut tree, &[first], evaluator, &mut rng)?;
-    let (root_edges, mut pace) = (0..tree.edges.len(), start.elapsed());
+    let root_edges = 0..tree.edges.len();
+    meter.count(0, start);
     add_noise(&mut tree.edges, search.root_noise, &mut rng);
 
-    while meter.simulations == 0 || meter.left_until(1.0, pace) > 0 {
+    while meter.simulations == 0 || meter.left_until(1.0) > 0 {
         poll.check()?;
         // A batch stays small beside the tree, or it would be chosen blindly.
         let most = (batch_size as u64).min(4 + meter.simulations);
-        let left = meter.left_until(1.0, pace);
+        let left = meter.left_until(1.0);
         let count = most.min(if meter.is_timed() { left / 2 } else { left }).max(1);
         let start = Instant::now();
         let simulate = |sample: u64| {
@@ -191,8 +193,7 @@ pub(super) fn search(search: &Search, view: &View, guidance: Guidance) -> Result
         };
         let batch: Vec<_> = (meter.simulations..meter.simulations + count).map(simulate).collect();
         settle(&mut tree, &batch, evaluator, &mut rng)?;
-        meter.simulations += count;
-        pace = (start.elapsed() / count as u32).max(Duration::from_nanos(50));
+        meter.count(count, start);
     }
     let tried = tree.edges[root_edges].iter();
     Ok(Analysis::new(view, tried.map(|edge| (edge.action, edge.visits.into(), edge.mean()))))

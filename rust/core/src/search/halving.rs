@@ -8,15 +8,17 @@ use std::time::{Duration, Instant};
 use crate::cpu::tuned;
 use crate::error::Result;
 use crate::eval::appraiser::Stakes;
+use crate::eval::{Candidate, Evaluation};
 use crate::game::View;
-use crate::parallel::Workers;
+use crate::parallel::{Poll, Workers};
 use crate::rng::{Rng, Stream};
+use crate::tuning::root::{MAX_CANDIDATES, NOISE, TOLERANCE, TRUST, WORLDS};
 
 use super::beliefs::worlds;
 use super::budget::Meter;
-use super::candidates::{Candidate, candidates};
+use super::model::Model;
 use super::simulation::{Stage, horizon};
-use super::solver::Tables;
+use super::solver::Memory;
 use super::tree::Tree;
 use super::{Analysis, Search};
 
@@ -24,19 +26,58 @@ use super::{Analysis, Search};
 const TREE_ROOM: usize = 1 << 21;
 /// The longest that a search goes without looking at the clock and for Ctrl-C.
 const SWEEP: Duration = Duration::from_millis(20);
+/// Less work than this is done before a thread has started.
+const WORTH_THREADS: Duration = Duration::from_micros(200);
 
-const MAX_CANDIDATES: usize = 48;
-/// What a point of first impression adds to a candidate's sum of rewards.
-const TRUST: f32 = 0.35;
+pub(super) fn search(
+    search: &Search,
+    view: &View,
+    evaluation: &impl Evaluation,
+    model: &impl Model,
+) -> Result<Analysis> {
+    let (meter, root) = (Meter::start(search.budget), view.stand_in().position());
+    let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
+    let worlds = &worlds(view, model, &meter, &mut rng);
+    let horizon = horizon(root.players(), meter.size());
+    let stage = Stage { root, worlds, evaluation, model, rng: rng.fork(0), horizon };
 
-/// A deficit in reward that costs a dropped action all but `1 / e` of its visits.
-const TOLERANCE: f64 = 0.01;
+    let candidates = first_candidates(&stage, meter.size(), search.root_noise, &mut rng);
+    let mut arms: Vec<_> =
+        candidates.into_iter().map(|one| Arm::new(one, stage.memory(meter.size()))).collect();
+    let (poll, threads) = (search.workers.poll(), search.workers.threads);
+    Contest { stage, meter, poll, threads }.decide(&mut arms)?;
+    Ok(report(view, &arms))
+}
 
+fn first_candidates(
+    stage: &Stage<impl Evaluation, impl Model>,
+    size: f32,
+    noise: f32,
+    rng: &mut Rng,
+) -> Vec<Candidate> {
+    let stakes: Vec<_> = (0..WORLDS).map(|sample| Stakes::open(&stage.position(sample))).collect();
+    let most = (size.sqrt() as usize).clamp(1, MAX_CANDIDATES);
+    let listed = if noise > 0.0 { usize::MAX } else { most };
+    let mut found =
+        tuned!(|cpu| stage.evaluation.candidates(cpu, stage.root, &stakes, listed, rng));
+    if noise > 0.0 {
+        // Gumbel noise draws the candidates as a softmax would, so any action may get its turn.
+        // At 1 they are drawn uniformly.
+        for one in &mut found {
+            one.regret += noise * (-NOISE * rng.gumbel() - one.regret);
+        }
+        found.sort_by(|x, y| x.regret.total_cmp(&y.regret));
+        found.truncate(most);
+    }
+    found
+}
+
+/// A candidate, and what its simulations have shown.
 struct Arm {
     candidate: Candidate,
     tree: Tree,
     /// For the solver, which takes the place of rollouts near the end.
-    tables: Option<Tables>,
+    memory: Option<Memory>,
     visits: u64,
     total: f64,
     /// How far it was behind the leader when they last had the same samples.
@@ -44,11 +85,16 @@ struct Arm {
 }
 
 impl Arm {
-    fn pull(&mut self, stage: &Stage, meter: &Meter, count: u64) {
+    fn new(candidate: Candidate, memory: Option<Memory>) -> Self {
+        Self { candidate, tree: Tree::new(0), memory, visits: 0, total: 0.0, deficit: 0.0 }
+    }
+
+    /// Runs `count` more simulations.
+    fn pull(&mut self, stage: &Stage<impl Evaluation, impl Model>, meter: &Meter, count: u64) {
         let action = self.candidate.action;
         for sample in self.visits..self.visits + count {
             let exact =
-                self.tables.as_mut().and_then(|tables| stage.solve(tables, meter, action, sample));
+                self.memory.as_mut().and_then(|memory| stage.solve(memory, meter, action, sample));
             let simulate = || tuned!(|cpu| stage.simulate(cpu, &mut self.tree, action, sample));
             self.total += f64::from(exact.unwrap_or_else(simulate));
         }
@@ -61,93 +107,68 @@ impl Arm {
     }
 }
 
-fn first_candidates(search: &Search, stage: &Stage, size: f32, rng: &mut Rng) -> Vec<Candidate> {
-    let stakes: Vec<_> = (0..16).map(|sample| Stakes::open(&stage.position(sample))).collect();
-    let most = (size.sqrt() as usize).clamp(1, MAX_CANDIDATES);
-    let noisy = search.root_noise > 0.0;
-    let mut found = tuned!(|cpu| candidates(
-        cpu,
-        stage.root,
-        &stakes,
-        if noisy { usize::MAX } else { most },
-        rng
-    ));
-    if noisy {
-        // Gumbel noise draws the candidates as a softmax would, so any action may get its turn.
-        // At 1 they are drawn uniformly.
-        for one in &mut found {
-            let noise = 4.0 * (1e-9 - rng.unit().ln()).ln();
-            one.regret += search.root_noise * (noise - one.regret);
-        }
-        found.sort_by(|x, y| x.regret.total_cmp(&y.regret));
-        found.truncate(most);
-    }
-    found
+/// Spends the budget on the arms.
+struct Contest<'a, E, M> {
+    stage: Stage<'a, E, M>,
+    meter: Meter,
+    poll: Poll<'a>,
+    threads: Option<usize>,
 }
 
-pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
-    let (mut meter, mut poll) = (Meter::start(search.budget), search.workers.poll());
-    let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
-    let worlds = worlds(view, &meter, &mut rng);
-    let stage = Stage {
-        root: view.stand_in().position(),
-        worlds: &worlds,
-        rng: rng.fork(0),
-        horizon: horizon(view.stand_in().position().players(), meter.size()),
-    };
-    let arm = |candidate| Arm {
-        candidate,
-        tree: Tree::new(0),
-        tables: stage.tables(meter.size()),
-        visits: 0,
-        total: 0.0,
-        deficit: 0.0,
-    };
-    let mut arms: Vec<Arm> =
-        first_candidates(search, &stage, meter.size(), &mut rng).into_iter().map(arm).collect();
-
-    let (mut alive, mut pace) = (arms.len(), Duration::from_micros(50));
-    loop {
-        arms[..alive].iter_mut().for_each(|arm| arm.tree.room = TREE_ROOM / alive);
-        let rounds = alive.next_power_of_two().ilog2().max(1);
-        let until = meter.spent() + (1.0 - meter.spent()) / f64::from(rounds);
-        loop {
-            poll.check()?;
-            // One simulation is kept back, so that the choice ends as the most visited.
-            let left = meter.left_until(until, pace).saturating_sub(u64::from(rounds == 1));
-            let whole = left / alive as u64;
-            if whole == 0 {
-                break;
+impl<E: Evaluation, M: Model> Contest<'_, E, M> {
+    /// Leaves the choice in the first place.
+    fn decide(mut self, mut arms: &mut [Arm]) -> Result<()> {
+        while arms.len() > 2 {
+            self.round(arms, 0)?;
+            let dropped;
+            (arms, dropped) = arms.split_at_mut(arms.len().div_ceil(2));
+            for arm in dropped {
+                arm.tree = Tree::new(0);
             }
-            let most =
-                (SWEEP.div_duration_f64(pace) as u64 / alive as u64).min(1 + 2 * arms[0].visits);
-            let count = if meter.is_timed() { whole / 2 } else { whole }.min(most).max(1);
-            let (start, work) = (Instant::now(), count * alive as u64);
-            let threads = if pace * work as u32 > Duration::from_micros(200) {
-                search.workers.threads
-            } else {
-                Some(1)
-            };
-            Workers { threads, ..Workers::default() }
-                .share(arms[..alive].iter_mut(), |arm| arm.pull(&stage, &meter, count))?;
-            pace = (start.elapsed() / work as u32).max(Duration::from_nanos(50));
-            meter.simulations += work;
         }
-        arms[..alive].sort_by(|x, y| y.merit().total_cmp(&x.merit()));
-        let leader = arms[0].merit();
-        arms[..alive].iter_mut().for_each(|arm| arm.deficit = leader - arm.merit());
-        if rounds == 1 {
-            break;
-        }
-        alive = alive.div_ceil(2);
-        arms[alive..].iter_mut().for_each(|arm| arm.tree = Tree::new(0));
+        // One simulation is kept back, so that the choice ends as the most visited.
+        self.round(arms, 1)?;
+        let rest = if self.meter.is_timed() { 1 } else { self.meter.left_until(1.0).max(1) };
+        arms[0].pull(&self.stage, &self.meter, rest);
+        Ok(())
     }
-    arms[0].pull(
-        &stage,
-        &meter,
-        if meter.is_timed() { 1 } else { meter.left_until(1.0, pace).max(1) },
-    );
-    Ok(report(view, &arms))
+
+    /// Shares this round's part of the budget, less `spare` simulations, and puts the best first.
+    fn round(&mut self, arms: &mut [Arm], spare: u64) -> Result<()> {
+        let (alive, until) = (arms.len(), self.meter.end_of_round(arms.len()));
+        for arm in &mut *arms {
+            arm.tree.room = TREE_ROOM / alive;
+        }
+        loop {
+            self.poll.check()?;
+            match self.meter.left_until(until).saturating_sub(spare) / alive as u64 {
+                0 => break,
+                share => self.sweep(arms, share)?,
+            }
+        }
+        arms.sort_by(|x, y| y.merit().total_cmp(&x.merit()));
+        let leader = arms[0].merit();
+        for arm in arms {
+            arm.deficit = leader - arm.merit();
+        }
+        Ok(())
+    }
+
+    /// Gives every arm as many simulations, and at most `share`.
+    fn sweep(&mut self, arms: &mut [Arm], share: u64) -> Result<()> {
+        let Self { stage, meter, .. } = &*self;
+        // The pace is a guess, so sweeps start small and leave time to correct it.
+        let brief = SWEEP.div_duration_f64(meter.pace) as u64 / arms.len() as u64;
+        let share = if meter.is_timed() { share / 2 } else { share };
+        let count = share.min(brief).min(1 + 2 * arms[0].visits).max(1);
+
+        let (start, work) = (Instant::now(), count * arms.len() as u64);
+        let threads = if meter.pace * work as u32 > WORTH_THREADS { self.threads } else { Some(1) };
+        Workers { threads, ..Workers::default() }
+            .share(arms.iter_mut(), |arm| arm.pull(stage, meter, count))?;
+        self.meter.count(work, start);
+        Ok(())
+    }
 }
 
 /// Halving spends as much on a bad action as on a good one of its round, so its counts are no

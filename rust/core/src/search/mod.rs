@@ -1,16 +1,16 @@
 //! Playing well: search from a view, and exact play with open hands.
 
-mod beliefs;
-mod budget;
-mod candidates;
-mod evidence;
+pub(crate) mod beliefs;
+pub(crate) mod budget;
 mod guided;
 mod halving;
+pub(crate) mod model;
 mod simulation;
 mod solver;
 mod tree;
 
 use crate::error::Result;
+use crate::eval::Formula;
 use crate::game::{Action, View};
 use crate::parallel::Workers;
 
@@ -19,6 +19,18 @@ pub use guided::{Evaluator, Guidance, Leaves};
 pub use solver::{Solution, solve};
 
 /// A request to search. It is given a view, so it cannot cheat even by mistake.
+///
+/// ```
+/// use colorcore::{Budget, Deal, Game, Rules, Search, Workers};
+///
+/// let mut game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+/// let budget = Budget::Simulations(100);
+/// let search = Search { budget, seed: 1, root_noise: 0.0, workers: Workers::default() };
+/// let analysis = search.analyze(&game.view(0)?)?;
+/// assert_eq!(analysis.visits.iter().sum::<u64>(), 100);
+/// game.play(analysis.best())?;
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     /// When to stop.
@@ -65,7 +77,7 @@ impl Search<'_> {
     /// Searches with greedy rollouts.
     pub fn analyze(&self, view: &View) -> Result<Analysis> {
         view.check_turn().map_err(|reason| reason.refuse("a move"))?;
-        halving::search(self, view)
+        halving::search(self, view, &Formula, &model::Greedy)
     }
 
     /// Searches with the caller's priors and values in place of rollouts.

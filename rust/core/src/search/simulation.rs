@@ -1,32 +1,28 @@
-//! One simulation: down the tree, on with greedy play, and a judgement of where that ends.
+//! One simulation: down the tree, on as the model plays, and a judgement of where that ends.
 
 use arrayvec::ArrayVec;
 
 use crate::cpu::{Cpu, Portable};
 use crate::error::Error;
 use crate::eval::appraiser::Stakes;
-use crate::game::{Action, Phase, Position, reward};
+use crate::eval::{Evaluation, soft_rewards};
+use crate::game::{Action, Phase, Position};
 use crate::rng::Rng;
-use crate::rollout::greedy;
+use crate::tuning::tree::{EXPAND_AFTER, EXPLORATION, MAX_EDGES, TRUST, WIDENING};
+use crate::tuning::{endgame, leaf};
 
 use super::beliefs::World;
 use super::budget::Meter;
-use super::candidates::candidates;
-use super::solver::{Tables, solve_with};
+use super::model::Model;
+use super::solver::{Memory, solve_with};
 use super::tree::{Edge, Trail, Tree};
 
-/// A node gets edges on this visit. Until then its mover plays greedily.
-const EXPAND_AFTER: f32 = 3.0;
-/// A node has one edge open, and this many more for each unit of the root of its visits.
-const WIDENING: f32 = 0.6;
-const EXPLORATION: f32 = 0.2;
-/// What a point of first impression adds to an edge's sum of rewards.
-const TRUST: f32 = 0.2;
-
 /// What all simulations of one search share.
-pub(super) struct Stage<'a> {
+pub(super) struct Stage<'a, E, M> {
     pub root: &'a Position,
     pub worlds: &'a [World],
+    pub evaluation: &'a E,
+    pub model: &'a M,
     pub rng: Rng,
     /// The turns after which a simulation stops, if tiles are still being laid then.
     pub horizon: usize,
@@ -34,46 +30,11 @@ pub(super) struct Stage<'a> {
 
 /// A few rounds and an estimate tell more than one noisy ending. A larger budget can afford more.
 pub(super) fn horizon(players: usize, size: f32) -> usize {
-    let turns = 2 + 2 * usize::from(size >= 80.0) + 2 * usize::from(size >= 2000.0);
+    let turns = leaf::TURNS * (1 + leaf::LONGER_FROM.iter().filter(|&&from| size >= from).count());
     1 + players * (turns / players).max(1)
 }
 
-/// Each player's score, plus what their cards can be expected to add.
-///
-/// The form follows a regression on the final scores of greedy games: with more tiles to come, a
-/// lead decides less and every colour will be larger.
-fn projected_scores(position: &Position) -> [f32; 4] {
-    let mut scores = position.scores.map(|score| score as f32);
-    if position.phase != Phase::Over {
-        let (sizes, bag) = (
-            position.board.sizes_among(position.board.present()).map(f32::from),
-            position.bag.len() as f32,
-        );
-        let width = 16.0 + 0.7 * bag;
-        for (player, score) in scores.iter_mut().enumerate() {
-            for card in position.cards(player).iter() {
-                let [larger, smaller, scored] = card.colors().map(|color| sizes[color as usize]);
-                let odds = (0.5 + (larger - smaller - 0.5) / width).clamp(0.0, 1.0);
-                *score += odds * (1.1 * scored + 0.25 * bag);
-            }
-        }
-    }
-    scores
-}
-
-/// Rewards that rise smoothly with a player's lead: a plain win or loss would be far noisier.
-/// `doubt` is the lead, in points, that makes a win `e` times as likely.
-fn soft_rewards(scores: [f32; 4], players: usize, doubt: f32) -> [f32; 4] {
-    let best = scores[..players].iter().copied().fold(f32::MIN, f32::max);
-    let mut weights = [0.0; 4];
-    for player in 0..players {
-        weights[player] = ((scores[player] - best) / doubt).exp();
-    }
-    let sum: f32 = weights.iter().sum();
-    weights.map(|weight| reward(f64::from(weight / sum), players) as f32)
-}
-
-impl Stage<'_> {
+impl<E: Evaluation, M: Model> Stage<'_, E, M> {
     fn world(&self, sample: u64) -> World {
         self.worlds[(sample % self.worlds.len() as u64) as usize]
     }
@@ -87,38 +48,40 @@ impl Stage<'_> {
 
     fn doubt(&self) -> f32 {
         if self.root.phase == Phase::Build {
-            10.0
+            leaf::DOUBT_BUILDING
         } else {
-            0.5 + 0.4 * self.root.board.len() as f32
+            leaf::DOUBT + leaf::DOUBT_PER_TILE * self.root.board.len() as f32
         }
     }
 
-    /// Tables for the solver, if the endgame is small enough to solve in many worlds with a budget of `size`.
-    pub fn tables(&self, size: f32) -> Option<Tables> {
+    /// Memory for the solver, if the endgame is small enough to solve in many worlds with a budget of `size`.
+    pub fn memory(&self, size: f32) -> Option<Memory> {
         let (root, tiles) = (self.root, self.root.board.len());
-        let effort = tiles as f32 + (root.cards[0] | root.cards[1]).len() as f32 / 2.0;
-        let within_reach = effort <= (7.0 + size.log2() * 0.75).min(17.0);
-        (root.players == 2 && root.phase == Phase::Dismantle && within_reach)
-            .then(|| Tables::new(tiles))
+        let cards = (root.cards[0] | root.cards[1]).len();
+        let effort = tiles as f32 + cards as f32 * endgame::EFFORT_PER_CARD;
+        let reach =
+            (endgame::REACH + size.log2() * endgame::REACH_PER_DOUBLING).min(endgame::MAX_REACH);
+        (root.players == 2 && root.phase == Phase::Dismantle && effort <= reach)
+            .then(|| Memory::new(tiles))
     }
 
     /// Like [`Self::simulate`], with best play after `first`. `None` if the time runs out, or if
-    /// the opponent is taken to be greedy: best play would overrate them.
+    /// the opponent is taken to be predictable: best play would overrate them.
     pub fn solve(
         &self,
-        tables: &mut Tables,
+        memory: &mut Memory,
         meter: &Meter,
         first: Action,
         sample: u64,
     ) -> Option<f32> {
-        if self.world(sample).greedy.contains(&true) {
+        if self.world(sample).predictable.contains(&true) {
             return None;
         }
         let mut position = self.position(sample);
         position.apply(Portable, first, &mut self.rng.fork(sample));
         let mut check = || if meter.is_late(1.0) { Err(Error::Timeout) } else { Ok(()) };
         check().ok()?;
-        let margin = solve_with(tables, &position, &mut check).ok()?.margin as f32;
+        let margin = solve_with(memory, &position, &mut check).ok()?.margin as f32;
         Some(soft_rewards([margin, 0.0, 0.0, 0.0], 2, self.doubt())[self.root.current_player()])
     }
 
@@ -130,7 +93,7 @@ impl Stage<'_> {
         let (draws, ties) = (&mut self.rng.fork(2 * sample), self.rng.fork(2 * sample + 1));
         let mut turns = self.horizon;
         let (mut trail, mut in_tree) =
-            (Trail::default(), self.world(sample).greedy.map(|greedy| !greedy));
+            (Trail::default(), self.world(sample).predictable.map(|known| !known));
         let mut path = ArrayVec::<(usize, usize), 88>::new();
         let mut action = first;
         for ply in 0.. {
@@ -145,7 +108,7 @@ impl Stage<'_> {
             let stakes =
                 if mover == searcher { Stakes::open(&position) } else { Stakes::of(&position) };
             let edge = if in_tree[mover] {
-                descend(cpu, tree, trail.key(&position), &position, stakes, ties)
+                descend(cpu, self.evaluation, tree, trail.key(&position), &position, stakes, ties)
             } else {
                 None
             };
@@ -154,10 +117,11 @@ impl Stage<'_> {
                 path.push((edge, mover));
                 tree.edges[edge].action
             } else {
-                greedy::choose_by(cpu, &position, stakes, ties)
+                self.model.choose(cpu, &position, stakes, ties)
             };
         }
-        let rewards = soft_rewards(projected_scores(&position), position.players(), self.doubt());
+        let scores = self.evaluation.final_scores(&position);
+        let rewards = soft_rewards(scores, position.players(), self.doubt());
         for (edge, mover) in path {
             tree.edges[edge].visits += 1;
             tree.edges[edge].total += f64::from(rewards[mover]);
@@ -170,6 +134,7 @@ impl Stage<'_> {
 #[inline(always)]
 fn descend(
     cpu: impl Cpu,
+    evaluation: &impl Evaluation,
     tree: &mut Tree,
     key: u64,
     position: &Position,
@@ -183,7 +148,7 @@ fn descend(
         if visits < EXPAND_AFTER || tree.is_full() {
             return None;
         }
-        let found = candidates(cpu, position, &[stakes], 12, rng);
+        let found = evaluation.candidates(cpu, position, &[stakes], MAX_EDGES, rng);
         edges = tree.expand(key, found.into_iter().map(|one| Edge::new(one.action, -one.regret)));
     }
     edges.end = edges.end.min(edges.start + 1 + (WIDENING * visits.sqrt()) as usize);

@@ -1,6 +1,7 @@
 //! Unit tests, a module for each topic. Everything random in them is seeded.
 
 mod actions;
+mod beliefs;
 mod chance;
 #[cfg(target_arch = "x86_64")]
 mod cpu;
@@ -9,14 +10,17 @@ mod fields;
 mod keys;
 mod layouts;
 mod notation;
-mod outcome;
+mod outcomes;
 mod pieces;
 mod previews;
 mod regions;
 mod removal;
 mod rollouts;
 mod samples;
+mod search;
+mod solver;
 mod spots;
 mod turns;
 mod vectors;
 mod views;
+mod winners;

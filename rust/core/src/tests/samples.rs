@@ -130,6 +130,16 @@ pub fn play_randomly(game: &mut Game, rng: &mut Rng) {
     game.play(Policy::Random.action(game.position(), rng)).unwrap();
 }
 
+/// A game after this many actions by one policy.
+pub fn played(players: usize, seed: u64, policy: Policy, actions: usize) -> Game {
+    let mut game = Game::new(players, Rules::default(), &Deal::seeded(seed)).unwrap();
+    let mut rng = rng(seed);
+    for _ in 0..actions {
+        game.play(policy.action(game.position(), &mut rng)).unwrap();
+    }
+    game
+}
+
 /// Every moment of a game, its end too. The seed also picks the players and the reading.
 ///
 /// A card is played whenever a coin says so: uniform play would seldom play one while building.

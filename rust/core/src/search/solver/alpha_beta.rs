@@ -4,21 +4,20 @@
 
 use arrayvec::ArrayVec;
 
-use crate::cpu::{Cpu, Portable};
+use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::eval::appraiser::{Appraiser, Stakes, card_sizes, lanes_of};
-use crate::game::{Action, Decoded, Position};
+use crate::game::{Action, Position};
 use crate::pieces::{Card, Cards, MAX_TILES, Sizes};
-use crate::rng::{Rng, Stream};
 
-use super::tables::{Bounds, Key, Tables};
+use super::memory::{Bounds, Key, Memory};
 
 /// Actions, each with how promising it looks.
 type Ranked = ArrayVec<(i32, Action), { MAX_TILES + Card::COUNT }>;
 
 pub(super) struct AlphaBeta<'a> {
     position: Position,
-    tables: &'a mut Tables,
+    memory: &'a mut Memory,
     check: &'a mut dyn FnMut() -> Result<()>,
     nodes: u32,
 }
@@ -34,10 +33,10 @@ fn most_points(cpu: impl Cpu, hand: Cards, sizes: Sizes, plays: u32) -> i32 {
 impl<'a> AlphaBeta<'a> {
     pub fn new(
         position: &Position,
-        tables: &'a mut Tables,
+        memory: &'a mut Memory,
         check: &'a mut dyn FnMut() -> Result<()>,
     ) -> Self {
-        Self { position: *position, tables, check, nodes: 0 }
+        Self { position: *position, memory, check, nodes: 0 }
     }
 
     /// The one call that is not inlined, since it recurses.
@@ -56,7 +55,7 @@ impl<'a> AlphaBeta<'a> {
             (self.check)()?;
         }
         let key = Key::of(&self.position);
-        let sizes = self.tables.sizes(&self.position, key.tiles);
+        let sizes = self.memory.sizes(&self.position, key.tiles);
         // Every turn takes a tile, and a card can only be played while another is left.
         let spare = key.tiles.len() as u32 + 2 - u32::from(key.actions_left);
         let mut known = Bounds {
@@ -66,12 +65,12 @@ impl<'a> AlphaBeta<'a> {
         };
         let open = |known: Bounds| known.lower < goal && goal <= known.upper;
         if open(known) {
-            known = self.tables.find(key).unwrap_or(known);
+            known = self.memory.find(key).unwrap_or(known);
         }
         if open(known) {
             let (value, action) = self.expand(cpu, goal, known.hint)?;
             *(if value >= goal { &mut known.lower } else { &mut known.upper }) = value;
-            self.tables.store(key, known.lower, known.upper, action);
+            self.memory.store(key, known.lower, known.upper, action);
         }
         Ok(if known.lower >= goal { known.lower } else { known.upper })
     }
@@ -85,7 +84,7 @@ impl<'a> AlphaBeta<'a> {
         goal: i32,
         hint: Option<Action>,
     ) -> Result<(i32, Action)> {
-        let sizes = self.tables.sizes(&self.position, self.position.board.present());
+        let sizes = self.memory.sizes(&self.position, self.position.board.present());
         let (mut best, mut actions) = ((i32::MIN, Action::default()), Ranked::new());
         for stage in 0..3 {
             match stage {
@@ -124,8 +123,8 @@ impl<'a> AlphaBeta<'a> {
     fn list_removals(&mut self, cpu: impl Cpu, actions: &mut Ranked) {
         let position = &self.position;
         let appraiser = Appraiser::new(cpu, Stakes::open(position));
-        for tile in self.tables.legal_removals(cpu, position) {
-            let after = self.tables.sizes(position, position.board.present().without(tile));
+        for tile in self.memory.legal_removals(cpu, position) {
+            let after = self.memory.sizes(position, position.board.present().without(tile));
             actions.push((appraiser.value(cpu, after), Action::remove(tile)));
         }
     }
@@ -138,24 +137,9 @@ impl<'a> AlphaBeta<'a> {
         sizes: Sizes,
         look: impl FnOnce(&mut Self, i32) -> T,
     ) -> T {
-        // Saving the few fields that change is far quicker than copying the position.
-        let position = &mut self.position;
-        let Position { cards, played, scores, current, actions_left, phase, .. } = *position;
-        let (tiles, mut points) = (position.board.present(), 0);
-        match action.decode() {
-            Decoded::Score(card) => {
-                points = card.points(sizes).unwrap_or(0);
-                // Nothing is drawn in this phase, so any dealer will do.
-                position.score(Portable, card, points, &mut Rng::new(0, Stream::Search));
-            }
-            Decoded::Remove(tile) => position.remove(tile),
-            Decoded::Lay(..) => unreachable!("no tile is laid in the second phase"),
-        }
+        let (points, undo) = self.position.try_out(action, sizes);
         let seen = look(self, points.into());
-        let position = &mut self.position;
-        position.board.restore(tiles);
-        (position.cards, position.played, position.scores) = (cards, played, scores);
-        (position.current, position.actions_left, position.phase) = (current, actions_left, phase);
+        self.position.undo(undo);
         seen
     }
 
@@ -167,7 +151,7 @@ impl<'a> AlphaBeta<'a> {
             sizes,
             #[inline(always)]
             |after, points| {
-                let known = after.tables.find(Key::of(&after.position))?;
+                let known = after.memory.find(Key::of(&after.position))?;
                 Some(if after.position.actions_left == 1 {
                     known.lower
                 } else {

@@ -1,7 +1,7 @@
 //! Exact play in the second phase, for two players with open hands: MTD(f) over alpha-beta.
 
 mod alpha_beta;
-mod tables;
+mod memory;
 
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use crate::game::{Action, Phase, Position};
 use crate::parallel::Workers;
 
 use alpha_beta::AlphaBeta;
-pub(super) use tables::Tables;
+pub(super) use memory::Memory;
 
 /// The outcome of best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,21 @@ pub struct Solution {
 }
 
 /// Solves a position, or returns [`Error::Timeout`] once `limit` has passed.
+///
+/// ```
+/// use colorcore::{Deal, Game, Phase, Rules, Workers, solve};
+///
+/// let mut game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+/// while game.position().phase() == Phase::Build || game.position().board().len() > 6 {
+///     game.play(game.position().legal_actions()[0])?;
+/// }
+/// let margin = solve(game.position(), None, Workers::default())?.margin;
+/// while let Some(best) = solve(game.position(), None, Workers::default())?.action {
+///     game.play(best)?;
+/// }
+/// assert_eq!(game.position().scores()[0] - game.position().scores()[1], margin);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 pub fn solve(position: &Position, limit: Option<Duration>, workers: Workers) -> Result<Solution> {
     let players = position.players();
     ensure!(players == 2, "only games of 2 players can be solved, not of {players}");
@@ -39,16 +54,16 @@ pub fn solve(position: &Position, limit: Option<Duration>, workers: Workers) -> 
             Ok(())
         }
     };
-    solve_with(&mut Tables::new(position.board.len()), position, &mut check)
+    solve_with(&mut Memory::new(position.board.len()), position, &mut check)
 }
 
 /// Closes in on the value by asking whether goals can be reached. An error from `check` ends it.
 pub(super) fn solve_with(
-    tables: &mut Tables,
+    memory: &mut Memory,
     position: &Position,
     check: &mut dyn FnMut() -> Result<()>,
 ) -> Result<Solution> {
-    let mut search = AlphaBeta::new(position, tables, check);
+    let mut search = AlphaBeta::new(position, memory, check);
     let (mut lower, mut upper, mut guess, mut best) =
         (i32::from(i16::MIN), i32::from(i16::MAX), 0, None);
     while position.phase != Phase::Over && lower < upper {

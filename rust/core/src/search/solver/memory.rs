@@ -67,14 +67,14 @@ struct Field {
     sizes: Sizes,
 }
 
-/// They stay valid for other hands and later positions, as long as the tiles keep their numbers.
-pub(in crate::search) struct Tables {
+/// It stays valid for other hands and later positions, as long as the tiles keep their numbers.
+pub(in crate::search) struct Memory {
     entries: Vec<Entry>,
     fields: Vec<Field>,
 }
 
-impl Tables {
-    /// Tables that suit this many tiles: 80 MB at most.
+impl Memory {
+    /// Memory that suits this many tiles: 80 MB at most.
     pub fn new(tiles: usize) -> Self {
         let bits = (tiles + 3).clamp(8, 22);
         Self { entries: zeroed_vec(1 << bits), fields: zeroed_vec(1 << (bits - 2)) }
