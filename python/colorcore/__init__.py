@@ -15,6 +15,7 @@ from colorcore.engine.batch import GameBatch
 from colorcore.engine.board import Board
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move, Place, Remove, Score, parse_move
+from colorcore.engine.outcomes import Outcomes
 from colorcore.engine.pieces import Card, Color, Tile
 from colorcore.engine.rules import Phase, Rules
 from colorcore.matches.arena import arena
@@ -25,10 +26,12 @@ _moved.register()
 
 __version__: str = _native.VERSION
 NUM_ACTIONS: int = _native.NUM_ACTIONS
+NUM_FEATURES: int = _native.NUM_FEATURES
 OBSERVATION_SHAPE: tuple[int, int] = _native.OBSERVATION_SHAPE
 
 __all__ = [
     "NUM_ACTIONS",
+    "NUM_FEATURES",
     "OBSERVATION_SHAPE",
     "Board",
     "BotError",
@@ -41,6 +44,7 @@ __all__ = [
     "LegalActions",
     "Move",
     "NotationError",
+    "Outcomes",
     "Phase",
     "Place",
     "Reason",

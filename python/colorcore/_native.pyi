@@ -9,9 +9,11 @@ from colorcore.engine import game as public
 from colorcore.engine.moves import MoveLike
 
 __all__ = [
+    "FEATURE_LIMIT",
     "MAX_SCORE",
     "MAX_THREADS",
     "NUM_ACTIONS",
+    "NUM_FEATURES",
     "OBSERVATION_SHAPE",
     "VERSION",
     "ActionsOf",
@@ -40,6 +42,7 @@ __all__ = [
     "legal_moves",
     "observe",
     "order",
+    "outcomes",
     "parse_move",
     "phase",
     "played",
@@ -74,9 +77,14 @@ _Options: TypeAlias = tuple[int, str, int | None]
 _Means: TypeAlias = tuple[list[float], list[float], float]
 _Int64: TypeAlias = NDArray[np.int64]
 _Int16: TypeAlias = NDArray[np.int16]
+_Float32: TypeAlias = NDArray[np.float32]
+# The actions, sizes, points, counts and features of some groups, each in one flat array.
+_Outcomes: TypeAlias = tuple[_Int64, _Int16, _Int16, _Int16, _Float32]
 
 VERSION: Final[str]
 NUM_ACTIONS: Final[int]
+NUM_FEATURES: Final[int]
+FEATURE_LIMIT: Final[float]
 OBSERVATION_SHAPE: Final[tuple[int, int]]
 MAX_THREADS: Final[int]
 MAX_SCORE: Final[int]
@@ -207,6 +215,7 @@ def layout(source: GameOrView) -> dict[str, Any] | None: ...
 def legal_moves(source: GameOrView) -> list[str]: ...
 def write_mask(source: GameOrView, out: NDArray[np.uint8]) -> None: ...
 def observe(source: GameOrView, player: int, out: NDArray[np.float32]) -> None: ...
+def outcomes(source: GameOrView, grouped: bool) -> tuple[_Outcomes, _Int64]: ...
 def preview(source: GameOrView) -> tuple[_Int64, _Int16, _Int16]: ...
 def why_illegal(source: GameOrView, request: object) -> tuple[str, str] | None: ...
 def convert(source: GameOrView, request: object) -> tuple[int, str]: ...

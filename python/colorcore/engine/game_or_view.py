@@ -11,6 +11,7 @@ from colorcore.base import arrays, checks
 from colorcore.base.errors import Reason
 from colorcore.engine.board import Board
 from colorcore.engine.moves import Move, MoveLike, Place, Remove, move_named
+from colorcore.engine.outcomes import Outcomes
 from colorcore.engine.pieces import Card, Tile, cards_named, tiles_named
 from colorcore.engine.results import Preview, Rollouts
 from colorcore.engine.rules import Phase, Rules
@@ -89,6 +90,15 @@ class GameOrView(_native.GameOrView):
         """What each legal action would do, without playing it."""
         actions, sizes, points = _native.preview(self)
         return Preview(actions, sizes.reshape(-1, 4), points)
+
+    def outcomes(self, *, grouped: bool = True) -> Outcomes:
+        """The legal actions in groups, with features from what the mover sees.
+
+        Without `grouped`, every legal action has a row of its own.
+        """
+        (actions, sizes, points, counts, features), groups = _native.outcomes(self, bool(grouped))
+        features = features.reshape(-1, _native.NUM_FEATURES)
+        return Outcomes(actions, sizes.reshape(-1, 4), points, counts, features, groups)
 
     def rollout(
         self,

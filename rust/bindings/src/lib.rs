@@ -9,6 +9,7 @@ mod batch;
 mod board;
 mod errors;
 mod game;
+mod outcomes;
 mod rollout;
 mod search;
 mod setup;
@@ -26,6 +27,7 @@ mod native {
             same_view, sample, seen, tiles, undo, why_illegal, write_mask,
         },
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
+        outcomes::outcomes,
         rollout::{evaluate, rollout, tally_deals},
         search::{search, solve},
         setup::{check_rules, deal, from_layout},
@@ -36,6 +38,10 @@ mod native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const NUM_ACTIONS: usize = colorcore::NUM_ACTIONS;
+    #[pymodule_export]
+    const NUM_FEATURES: usize = colorcore::NUM_FEATURES;
+    #[pymodule_export]
+    const FEATURE_LIMIT: f32 = colorcore::FEATURE_LIMIT;
     #[pymodule_export]
     const OBSERVATION_SHAPE: (usize, usize) =
         (colorcore::OBSERVATION_ROWS, colorcore::OBSERVATION_COLUMNS);

@@ -36,6 +36,7 @@ mod tuning;
 pub use batch::{Batch, Stepped};
 pub use board::Board;
 pub use error::{Error, Reason, Result};
+pub use eval::{FEATURE_LIMIT, Features, NUM_FEATURES};
 pub use game::{
     Action, Actions, Chance, Deal, Draw, Game, Grouping, Held, Layout, LegalIter, LegalSet,
     NUM_ACTIONS, Outcome, Outcomes, Phase, Position, Preview, View, reward, win_shares,

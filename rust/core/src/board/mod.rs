@@ -7,6 +7,7 @@ mod outlook;
 mod placing;
 mod regions;
 mod removal;
+mod rim;
 mod slide;
 mod spots;
 mod storage;
@@ -14,6 +15,7 @@ mod tile_set;
 
 pub(crate) use regions::Shrinking;
 pub(crate) use removal::Sieve;
+pub(crate) use rim::{Growth, Rim};
 pub(crate) use spots::Spot;
 pub use storage::Board;
 pub(crate) use tile_set::TileSet;

@@ -11,16 +11,16 @@ use super::{Board, Spot, TileSet};
 /// The side of a scratch grid that wraps around. While players hold tiles, the field has at most
 /// 29. With its spots it is then 62 cells wide and high, so no two of their cells share an entry.
 const SIDE: i32 = 64;
-const CELLS: usize = (SIDE * SIDE) as usize;
+pub(super) const CELLS: usize = (SIDE * SIDE) as usize;
 
 /// How far the grid's entry for the cell at `offset` is from that of [`Point::ZERO`], times three.
-const fn shift(offset: Point) -> i32 {
+pub(super) const fn shift(offset: Point) -> i32 {
     let (x, y) = offset.thirds();
     x + y * SIDE
 }
 
 /// For each turn and hexagon of a tile, its four neighbours outside the tile.
-static RING: [[[i32; 4]; 3]; 6] = {
+pub(super) static RING: [[[i32; 4]; 3]; 6] = {
     let mut ring = [[[0; 4]; 3]; 6];
     let mut n = 0;
     while n < 6 * 3 * 4 {
@@ -72,7 +72,7 @@ static JOINS: [(ByRotation, ByRotation); 32] = {
 
 /// An odd factor only permutes the entries, so the factor of three can stay in.
 #[inline(always)]
-fn entry(shift: i32) -> usize {
+pub(super) fn entry(shift: i32) -> usize {
     shift as usize % CELLS
 }
 

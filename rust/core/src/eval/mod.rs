@@ -2,7 +2,10 @@
 
 pub(crate) mod appraiser;
 mod candidates;
+mod features;
 mod projection;
+mod prospects;
+mod shape;
 
 use crate::cpu::Cpu;
 use crate::game::Position;
@@ -10,6 +13,7 @@ use crate::rng::Rng;
 
 use appraiser::Stakes;
 pub(crate) use candidates::Candidate;
+pub use features::{FEATURE_LIMIT, Features, NUM_FEATURES};
 pub(crate) use projection::soft_rewards;
 
 /// What a search needs to be told about positions.

@@ -159,7 +159,7 @@ impl Position {
                 self.legal_removals(cpu),
                 #[inline(always)]
                 |tile, sizes| {
-                    each(Preview { action: Action::remove(tile), sizes, points: 0 }, tile)
+                    each(Preview { action: Action::remove(tile), sizes, points: 0 }, tile);
                 },
             );
         }

@@ -6,6 +6,7 @@ mod chance;
 #[cfg(target_arch = "x86_64")]
 mod cpu;
 mod edge;
+mod features;
 mod fields;
 mod keys;
 mod layouts;

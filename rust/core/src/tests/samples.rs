@@ -130,6 +130,12 @@ pub fn play_randomly(game: &mut Game, rng: &mut Rng) {
     game.play(Policy::Random.action(game.position(), rng)).unwrap();
 }
 
+pub fn after(position: &Position, action: crate::Action) -> Position {
+    let mut after = *position;
+    after.apply(Portable, action, &mut rng(0));
+    after
+}
+
 /// A game after this many actions by one policy.
 pub fn played(players: usize, seed: u64, policy: Policy, actions: usize) -> Game {
     let mut game = Game::new(players, Rules::default(), &Deal::seeded(seed)).unwrap();

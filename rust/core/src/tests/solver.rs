@@ -2,16 +2,9 @@
 
 use std::time::Duration;
 
-use crate::cpu::Portable;
-use crate::{Action, Error, Phase, Position, Workers, solve};
+use crate::{Error, Phase, Position, Workers, solve};
 
-use super::samples::{assert_refused, moments, positions, rng};
-
-fn after(position: &Position, action: Action) -> Position {
-    let mut after = *position;
-    after.apply(Portable, action, &mut rng(0));
-    after
-}
+use super::samples::{after, assert_refused, moments, positions};
 
 fn minimax(position: &Position) -> i32 {
     let margins = position.legal_actions().into_iter().map(|one| minimax(&after(position, one)));

@@ -1,0 +1,22 @@
+"""The legal actions in groups, with features for a network."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """Placements of one tile that lead to the same sizes are one group. Other actions stand alone.
+
+    For each group: its lowest action (n,), the sizes after it (n, 4), its points (n,), how many
+    actions it has (n,) and its features (n, NUM_FEATURES). `groups` gives each legal action's row.
+    """
+
+    actions: NDArray[np.int64]
+    sizes: NDArray[np.int16]
+    points: NDArray[np.int16]
+    counts: NDArray[np.int16]
+    features: NDArray[np.float32]
+    groups: NDArray[np.int64]

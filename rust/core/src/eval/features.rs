@@ -1,0 +1,221 @@
+//! The position after an action, as a row of numbers for a network. `docs/outcomes.md` lists them.
+//!
+//! A row uses only what the mover sees, and it is the same under any renaming of the colours.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::cpu::{Cpu, tuned};
+use crate::game::{Decoded, Outcome, Phase, Position};
+use crate::pieces::{Cards, Sizes, Tile};
+use crate::rules::Removal;
+
+use super::prospects::{POINT, Prospects, Sets};
+use super::shape::{HEXAGON, Shape, Shapes};
+
+/// The length of a row.
+pub const NUM_FEATURES: usize = size_of::<Row>() / size_of::<f32>();
+/// No feature is further than this from 0. Most stay within 2.
+pub const FEATURE_LIMIT: f32 = 16.0;
+
+/// What one outcome looks like to its mover.
+pub type Features = [f32; NUM_FEATURES];
+
+/// A pair is for the mover's cards, and then for those of a mean opponent.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Row {
+    building: f32,
+    first_action: f32,
+    bag: f32,
+    field: f32,
+    phase_ending: f32,
+    lead: f32,
+    cards: [f32; 2],
+    players: f32,
+    edge: f32,
+    is_card: f32,
+    points: f32,
+    prospects: [[f32; 6]; 2],
+    prospect_changes: [[f32; 6]; 2],
+    /// What the drift and the swing of all colours would do to the cards.
+    pressures: [[f32; 2]; 2],
+    pressure_changes: [[f32; 2]; 2],
+    /// The same for the hexagons on the mover's other tiles, and on the next player's.
+    supplies: [[f32; 2]; 2],
+    /// The largest first: its size, the change of that, its drift and its swing.
+    colors: [[f32; 4]; 4],
+}
+
+/// What the rows of one position share.
+struct Survey<'a> {
+    position: &'a Position,
+    own: Cards,
+    unseen: Cards,
+    sizes: Sizes,
+    shapes: Shapes<'a>,
+    prospects: [Prospects; 2],
+    slopes: [[i32; 4]; 2],
+    /// The chance that the mover, and one opponent, holds a card of their set.
+    chances: [f32; 2],
+    lead: i32,
+    /// The part that no action changes.
+    context: Row,
+}
+
+#[inline(always)]
+fn flag(set: bool) -> f32 {
+    f32::from(u8::from(set))
+}
+
+/// How many hexagons of each colour some tiles have, in the unit of shapes.
+#[inline(always)]
+fn hexagons<'a>(tiles: impl IntoIterator<Item = &'a Tile>) -> [i32; 4] {
+    let mut counts = [0; 4];
+    for tile in tiles {
+        for color in tile.colors() {
+            counts[color as usize] += HEXAGON;
+        }
+    }
+    counts
+}
+
+impl<'a> Survey<'a> {
+    #[inline(always)]
+    fn new(cpu: impl Cpu, position: &'a Position) -> Self {
+        let (mover, players) = (position.current_player(), position.players());
+        let (own, unseen) = (position.cards(mover), position.unseen(mover));
+        let others = || (0..players).filter(|&player| player != mover);
+        let held = others().map(|player| position.cards(player).len()).sum::<usize>() as f32
+            / (players - 1) as f32;
+        let best = others().map(|player| position.scores[player]).max().unwrap_or(0);
+        let sizes = position.board.sizes_among(position.board.present());
+        let (sets, building) = (Sets::new(cpu, own, unseen), position.phase == Phase::Build);
+        Self {
+            position,
+            own,
+            unseen,
+            sizes,
+            shapes: Shapes::new(cpu, position, sizes),
+            prospects: sets.prospects(cpu, sizes),
+            slopes: sets.slopes(cpu, sizes),
+            chances: [1.0, held / unseen.len().max(1) as f32],
+            lead: position.scores[mover] - best,
+            context: Row {
+                building: flag(building),
+                first_action: flag(position.actions_left == 2),
+                bag: flag(building) * position.bag.len() as f32 / 16.0,
+                cards: [0.0, held / 4.0],
+                players: (players - 2) as f32 / 2.0,
+                edge: flag(position.removal == Removal::Edge),
+                ..Row::default()
+            },
+        }
+    }
+
+    /// The points that each set of cards would gain if the colours changed by so much.
+    #[inline(always)]
+    fn effect(&self, changes: [i32; 4]) -> [f32; 2] {
+        [0, 1].map(|set| {
+            let sum: i32 = (0..4).map(|color| self.slopes[set][color] * changes[color]).sum();
+            sum as f32 * self.chances[set] * (1.0 / (POINT * HEXAGON) as f32)
+        })
+    }
+
+    #[inline(always)]
+    fn row(&self, cpu: impl Cpu, outcome: Outcome) -> Row {
+        let Outcome { action, sizes, points, .. } = outcome;
+        let (position, mover) = (self.position, self.position.current_player());
+        let (mut own, mut field, mut laid) = (self.own, position.board.len(), None);
+        match action.decode() {
+            Decoded::Lay(_, slot, _) => (field, laid) = (field + 1, Some(slot)),
+            Decoded::Remove(_) => field -= 1,
+            Decoded::Score(card) => own = own - card,
+        }
+        let to_go = if position.phase == Phase::Build { position.bag.len() } else { field };
+        let mut row = Row {
+            field: field as f32 / 16.0,
+            phase_ending: 2.0 / (2 + to_go) as f32,
+            lead: (self.lead + i32::from(points)) as f32 / 32.0,
+            cards: [own.len() as f32 / 4.0, self.context.cards[1]],
+            is_card: flag(own != self.own),
+            points: f32::from(points) / 8.0,
+            ..self.context
+        };
+        self.write_prospects(Sets::new(cpu, own, self.unseen).prospects(cpu, sizes), &mut row);
+        self.write_shape(self.shapes.after(cpu, action, sizes), sizes, &mut row);
+
+        let kept = position.tiles(mover).iter().enumerate().filter(|&(slot, _)| Some(slot) != laid);
+        let next = position.tiles((mover + 1) % position.players());
+        row.supplies = [hexagons(kept.map(|(_, tile)| tile)), hexagons(next)]
+            .map(|supply| self.effect(supply).map(|points| points / 8.0));
+        row
+    }
+
+    #[inline(always)]
+    fn write_prospects(&self, after: [Prospects; 2], row: &mut Row) {
+        for (set, (after, now)) in after.into_iter().zip(self.prospects).enumerate() {
+            // The sums count a card by the chance that it is held. The best card is just the best.
+            let chance = self.chances[set];
+            let weights = [chance, chance, chance, chance / 2.0, 2.0, 4.0 * chance];
+            for (n, weight) in weights.into_iter().enumerate() {
+                let unit = weight * (1.0 / POINT as f32);
+                row.prospects[set][n] = after[n] as f32 * unit / 32.0;
+                row.prospect_changes[set][n] = (after[n] - now[n]) as f32 * unit / 8.0;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write_shape(&self, Shape { drift, swing }: Shape, sizes: Sizes, row: &mut Row) {
+        let now = self.shapes.now;
+        for (n, (after, now)) in [(drift, now.drift), (swing, now.swing)].into_iter().enumerate() {
+            row.pressures[n] = self.effect(after).map(|points| points / 8.0);
+            let change = std::array::from_fn(|color| after[color] - now[color]);
+            row.pressure_changes[n] = self.effect(change).map(|points| points / 4.0);
+        }
+        // All four numbers decide the order, so colours that tie look the same.
+        let mut colors = [[0; 4]; 4];
+        for (color, numbers) in colors.iter_mut().enumerate() {
+            let size = i32::from(sizes[color]);
+            *numbers = [size, size - i32::from(self.sizes[color]), drift[color], swing[color]];
+        }
+        let keys =
+            colors.map(|numbers| numbers.iter().fold(0, |key, &n| (key << 12) + i64::from(n)));
+        for (color, [size, change, drift, swing]) in colors.into_iter().enumerate() {
+            let ahead = |&other: &usize| (keys[other], other) > (keys[color], color);
+            row.colors[(0..4).filter(ahead).count()] = [
+                size as f32 / 8.0,
+                change as f32 / 2.0,
+                drift as f32 / HEXAGON as f32,
+                swing as f32 / (4 * HEXAGON) as f32,
+            ];
+        }
+    }
+}
+
+impl Position {
+    /// Writes a row for each of `outcomes`, as far as `rows` reaches, and allocates nothing. They
+    /// must be outcomes of this position.
+    ///
+    /// ```
+    /// use colorcore::{Deal, Game, Grouping, NUM_FEATURES, Outcomes, Rules};
+    ///
+    /// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+    /// let (mut outcomes, mut rows) = (Outcomes::new(), [[0.0; NUM_FEATURES]; 64]);
+    /// game.position().list_outcomes(Grouping::ByTile, &mut outcomes);
+    /// game.position().write_features(&outcomes, &mut rows);
+    /// assert_ne!(rows[0], rows[1]);
+    /// # Ok::<(), colorcore::Error>(())
+    /// ```
+    pub fn write_features(&self, outcomes: &[Outcome], rows: &mut [Features]) {
+        tuned!(|cpu| {
+            let survey = Survey::new(cpu, self);
+            for (&outcome, out) in outcomes.iter().zip(rows.iter_mut()) {
+                let features: Features = bytemuck::cast(survey.row(cpu, outcome));
+                for (out, feature) in out.iter_mut().zip(features) {
+                    *out = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,84 @@
+//! How each colour's size can change next: by growth while building, and by loss afterwards.
+
+use crate::board::{Board, Growth, Rim};
+use crate::cpu::Cpu;
+use crate::game::{Action, Decoded, Phase, Position};
+use crate::pieces::Sizes;
+use crate::rules::Removal;
+
+/// Shape is in whole numbers of this part of a hexagon.
+pub(super) const HEXAGON: i32 = 16;
+
+/// Two numbers for each colour, which are positive while building and negative afterwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Shape {
+    /// An eighth of its room to grow; later, its mean change by the legal removals.
+    pub drift: [i32; 4],
+    /// The region that one hexagon would join to it; later, its worst change by one removal.
+    pub swing: [i32; 4],
+}
+
+impl From<[Growth; 4]> for Shape {
+    #[inline(always)]
+    fn from(growths: [Growth; 4]) -> Self {
+        Self {
+            drift: growths.map(|growth| i32::from(growth.room) * HEXAGON / 8),
+            swing: growths.map(|growth| i32::from(growth.join) * HEXAGON),
+        }
+    }
+}
+
+/// The shapes of one position.
+pub(super) struct Shapes<'a> {
+    position: &'a Position,
+    /// While building.
+    rim: Option<Rim<'a>>,
+    pub now: Shape,
+}
+
+impl<'a> Shapes<'a> {
+    #[inline(always)]
+    pub fn new(cpu: impl Cpu, position: &'a Position, sizes: Sizes) -> Self {
+        if position.phase == Phase::Build {
+            let rim = Rim::new(&position.board);
+            Self { position, now: rim.now().into(), rim: Some(rim) }
+        } else {
+            Self { position, now: losses(cpu, &position.board, position.removal, sizes), rim: None }
+        }
+    }
+
+    /// After a legal action, which leads to `sizes`.
+    #[inline(always)]
+    pub fn after(&self, cpu: impl Cpu, action: Action, sizes: Sizes) -> Shape {
+        let position = self.position;
+        match (action.decode(), &self.rim) {
+            (Decoded::Lay(spot, slot, rotation), Some(rim)) => {
+                rim.after(spot, position.tiles(position.current_player())[slot], rotation).into()
+            }
+            (Decoded::Remove(tile), _) => {
+                let mut board = position.board;
+                board.remove(tile);
+                losses(cpu, &board, position.removal, sizes)
+            }
+            _ => self.now,
+        }
+    }
+}
+
+#[inline(always)]
+fn losses(cpu: impl Cpu, board: &Board, removal: Removal, sizes: Sizes) -> Shape {
+    let (tiles, mut shape) =
+        (board.removable_among(cpu, board.present(), removal), Shape::default());
+    board.sizes_after_removing(
+        tiles,
+        #[inline(always)]
+        |_, after| {
+            for color in 0..4 {
+                let change = HEXAGON * (i32::from(after[color]) - i32::from(sizes[color]));
+                shape.drift[color] += change;
+                shape.swing[color] = shape.swing[color].min(change);
+            }
+        },
+    );
+    Shape { drift: shape.drift.map(|sum| sum / tiles.len().max(1) as i32), ..shape }
+}
