@@ -1,22 +1,36 @@
 """Many games, stepped in one call."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, SupportsIndex
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from typing import Any, Self, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
-from colorcore.base import arrays, checks
+from colorcore.base import arrays, checks, subclasses
 from colorcore.base.errors import RecordError, SetupError
+from colorcore.engine import columns
 from colorcore.engine.game import Game
 from colorcore.engine.results import BatchPreview, Step
 from colorcore.engine.rules import Rules, rules_pair
 
-_PICKLE_VERSION = 1
+# Version 2 added the games that a batch was started from.
+_PICKLE_VERSION = 2
 # Any other attribute is a subclass's or the user's, and a copy keeps it.
-_OWN = {"_size", "_players", "_rules", "_seed", "_threads", "_games", "_policy_calls", "_lock"}
-_LARGEST_ID = 2**63 - 1
+_OWN = {
+    "_size",
+    "_players",
+    "_rules",
+    "_seed",
+    "_threads",
+    "_games",
+    "_given",
+    "_policy_calls",
+    "_lock",
+}
+
+# An agent's seat in each game, and each following seat's policy, or `None` if the caller moves.
+Opponents: TypeAlias = tuple[NDArray[np.int64], list[str | None]]
 
 
 class GameBatch:
@@ -45,11 +59,41 @@ class GameBatch:
             self._size, self._players, self._rules, self._seed, self._threads
         )
         self._policy_calls = 0
-        # Imported here because it would add 2 ms to `import colorcore`.
-        import threading
+        # Whether each row's first game was given rather than dealt.
+        self._given = False
+        # Imported here because `threading` would add 2 ms to `import colorcore`.
+        from colorcore.base.locks import fork_safe_lock
 
-        # Sparse results are counted and then filled in; no other thread may step in between.
-        self._lock = threading.RLock()
+        # Around every native call. Sparse results take two, and no thread may step in between.
+        self._lock = fork_safe_lock()
+
+    @classmethod
+    def from_games(
+        cls,
+        games: Iterable[Game],
+        *,
+        seed: SupportsIndex | None = None,
+        threads: int | None = None,
+    ) -> Self:
+        """A batch that starts from copies of these games, which have the same players and rules.
+
+        They take the place of each row's first deal. One that is over is dealt anew at once.
+        """
+        if not isinstance(games, Sized):
+            games = checks.items("games", games)
+        if isinstance(games, (str, bytes, Mapping)) or not isinstance(games, Iterable):
+            raise checks.wrong_type("games", "a sequence", games)
+        batch = None
+        for row, game in enumerate(games):
+            if not isinstance(game, Game):
+                raise checks.wrong_type("each entry of games", "a Game", game)
+            if batch is None:
+                batch = cls(len(games), game.players, seed=seed, rules=game.rules, threads=threads)
+            batch._games.start_from(row, game)
+        if batch is None:
+            raise SetupError("a batch needs at least one game")
+        batch._given = True
+        return batch
 
     def __len__(self) -> int:
         return self._size
@@ -63,19 +107,27 @@ class GameBatch:
     def current_players(self) -> NDArray[np.int64]:
         """Each game's player to move."""
         out = arrays.empty((self._size,), np.int64)
-        self._games.current_players(out)
+        with self._lock:
+            self._games.current_players(out)
         return out
 
     def observations(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
         """Each game as its player to move sees it."""
+        return self._observations(out, None)
+
+    def _observations(
+        self, out: NDArray[np.float32] | None, seats: NDArray[np.int64] | None
+    ) -> NDArray[np.float32]:
         out = arrays.output(out, (self._size, *_native.OBSERVATION_SHAPE), np.float32)
-        self._games.observe(out)
+        with self._lock:
+            self._games.observe(out, seats)
         return out
 
     def action_masks(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """For each game and id, whether it is legal."""
         out = arrays.output(out, (self._size, _native.NUM_ACTIONS), np.bool_)
-        self._games.write_masks(out.view(np.uint8))
+        with self._lock:
+            self._games.write_masks(out.view(np.uint8))
         return out
 
     def _offsets(self) -> NDArray[np.int64]:
@@ -116,70 +168,52 @@ class GameBatch:
 
         One illegal action refuses the whole call and names its row.
         """
-        ids, picked = self._ids(actions), self._picked(where)
+        return self._step(
+            columns.action_ids(actions, self._size), columns.picked(where, self._size), None
+        )
+
+    def _step(
+        self, ids: NDArray[np.int64], picked: NDArray[np.bool_], opponents: Opponents | None
+    ) -> Step:
+        """With `opponents`, they answer, and a game that ends stays until it is reset."""
         seats = (self._size, self._players)
         rewards, scores = arrays.empty(seats, np.float32), arrays.empty(seats, np.int32)
         done = np.zeros(self._size, np.bool_)
         with self._lock:
-            self._games.step(ids, picked, rewards, scores, done)
+            self._games.step(ids, picked, opponents, self._policy_calls, (rewards, scores, done))
+            self._policy_calls += opponents is not None
         return Step(rewards, scores, done)
+
+    def _allows(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
+        legal = np.zeros(self._size, np.bool_)
+        with self._lock:
+            self._games.allows(ids, legal)
+        return legal
 
     def reset(self, where: ArrayLike | None = None) -> None:
         """Deals every game anew, or those that `where` picks."""
-        picked = self._picked(where)
+        picked = columns.picked(where, self._size)
         with self._lock:
             self._games.reset(picked)
-
-    def _column(self, name: str, values: ArrayLike) -> NDArray[Any]:
-        if isinstance(values, range) and values[self._size :]:
-            # NumPy would try to spell out a range of any length.
-            raise SetupError(f"{name} must have the shape ({self._size},), but is longer")
-        try:
-            array = np.asarray(values)
-        except ValueError:
-            raise SetupError(f"{name} must be flat, with one entry for each game") from None
-        if array.ndim == 0:
-            raise checks.wrong_type(name, "a list or an array", values)
-        if array.shape != (self._size,):
-            raise SetupError(f"{name} must have the shape ({self._size},), not {array.shape}")
-        return array
-
-    def _ids(self, actions: ArrayLike) -> NDArray[np.int64]:
-        """A private copy, so that no other thread can change an id after it was checked."""
-        array = self._column("actions", actions)
-        if isinstance(actions, Sequence) and (
-            array.dtype.kind not in "iu" or bool in map(type, actions)
-        ):
-            # NumPy turns integers beyond 64 bits into floats or objects, and hides a stray bool.
-            numbers = [checks.index("each action", action) for action in actions]
-            array = np.array([max(-_LARGEST_ID, min(number, _LARGEST_ID)) for number in numbers])
-        if array.dtype.kind not in "iu":
-            raise TypeError(f"actions must be integers, not {array.dtype}")
-        if array.dtype == np.uint64:
-            array = np.minimum(array, np.uint64(_LARGEST_ID))
-        return array.astype(np.int64)
-
-    def _picked(self, where: ArrayLike | None) -> NDArray[np.bool_]:
-        if where is None:
-            return np.ones(self._size, np.bool_)
-        array = self._column("where", where)
-        if array.dtype != np.bool_:
-            raise TypeError(f"where must be booleans, not {array.dtype}")
-        picked: NDArray[np.bool_] = array.view(np.uint8) != 0
-        return picked
 
     def __getitem__(self, index: SupportsIndex) -> Game:
         """A copy of one game."""
         row = checks.index("a batch's index", index)
         if not -self._size <= row < self._size:
             raise IndexError(f"a batch of {self._size} games has no row {checks.shown(row)}")
-        return self._games.game(row % self._size)
+        with self._lock:
+            return self._games.game(row % self._size)
 
     def __iter__(self) -> Iterator[Game]:
         return map(self.__getitem__, range(self._size))
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
+            progress = self._games.progress()
+            # A given game cannot be dealt again, so it is stored whole.
+            given = {
+                row: self[row] for row, (deal, _) in enumerate(progress) if self._given and not deal
+            }
             return {
                 "version": _PICKLE_VERSION,
                 "players": self._players,
@@ -187,12 +221,13 @@ class GameBatch:
                 "seed": self._seed,
                 "threads": self._threads,
                 "policy_calls": self._policy_calls,
-                "progress": self._games.progress(),
-                "added": {name: value for name, value in vars(self).items() if name not in _OWN},
+                "progress": [(0, []) if row in given else one for row, one in enumerate(progress)],
+                "given": given,
+                "added": subclasses.added(self, _OWN),
             }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["version"] != _PICKLE_VERSION:
+        if state["version"] > _PICKLE_VERSION:
             raise RecordError(f"this batch has the newer version {state['version']}: upgrade")
         GameBatch.__init__(
             self,
@@ -204,7 +239,10 @@ class GameBatch:
         )
         self._games.restore(state["progress"])
         self._policy_calls = state["policy_calls"]
-        vars(self).update(state.get("added", {}))
+        for row, game in state.get("given", {}).items():
+            self._games.start_from(row, game)
+            self._given = True
+        subclasses.restore(self, state.get("added"))
 
     def __repr__(self) -> str:
         return f"<GameBatch: {self._size} games of {self._players} players>"

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use colorcore::{Action, Policy, Stepped};
+use colorcore::{Action, Opponents, Policy, Stepped};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
@@ -56,6 +56,11 @@ impl Batch {
         Game::wrap(py, self.with(py, |batch| Ok(batch.game(row)?.clone()))?)
     }
 
+    fn start_from(&self, py: Python<'_>, row: usize, game: &Game) -> PyResult<()> {
+        let game = game.copied()?;
+        self.with(py, |batch| batch.start_from(row, *game))
+    }
+
     /// For each game: the number of its deal, and its actions so far.
     fn progress(&self, py: Python<'_>) -> PyResult<Vec<(u64, Vec<u16>)>> {
         let ids = |actions: &[Action]| actions.iter().map(|action| action.0).collect();
@@ -76,8 +81,24 @@ impl Batch {
         write(&out, |out| self.with(py, |batch| batch.current_players(out)))
     }
 
-    fn observe(&self, py: Python<'_>, out: Array<'_, f32>) -> PyResult<()> {
-        write(&out, |out| self.with(py, |batch| batch.observe(rows(rows(out)))))
+    fn observe(
+        &self,
+        py: Python<'_>,
+        out: Array<'_, f32>,
+        seats: Option<PyReadonlyArray1<i64>>,
+    ) -> PyResult<()> {
+        let seats = seats.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
+        write(&out, |out| self.with(py, |batch| batch.observe(seats, rows(rows(out)))))
+    }
+
+    fn allows(
+        &self,
+        py: Python<'_>,
+        actions: PyReadonlyArray1<i64>,
+        out: Array<'_, bool>,
+    ) -> PyResult<()> {
+        let actions = actions.as_slice()?;
+        write(&out, |out| self.with(py, |batch| batch.allows(actions, out)))
     }
 
     fn write_masks(&self, py: Python<'_>, out: Array<'_, u8>) -> PyResult<()> {
@@ -124,18 +145,30 @@ impl Batch {
         write(&out, |out| self.with(py, |batch| batch.choose(policy, call, out)))
     }
 
+    /// `opponents` is the agent's seats, and a policy or `None` for each seat that follows.
     fn step(
         &self,
         py: Python<'_>,
         actions: PyReadonlyArray1<i64>,
         picked: PyReadonlyArray1<bool>,
-        rewards: Array<'_, f32>,
-        scores: Array<'_, i32>,
-        done: Array<'_, bool>,
+        opponents: Option<(PyReadonlyArray1<i64>, Vec<Option<String>>)>,
+        call: u64,
+        out: (Array<'_, f32>, Array<'_, i32>, Array<'_, bool>),
     ) -> PyResult<()> {
+        let (rewards, scores, done) = out;
+        let names = opponents.iter().flat_map(|(_, names)| names);
+        let policies = names.map(|name| name.as_deref().map(Policy::named).transpose());
+        let policies = &policies.collect::<PyResult<Vec<_>>>()?;
+        let seats = opponents.as_ref().map(|(seats, _)| seats.as_slice()).transpose()?;
         let (actions, picked) = (actions.as_slice()?, picked.as_slice()?);
         let step = |rewards: &mut [f32], scores: &mut [i32], done: &mut [bool]| {
-            self.with(py, |batch| batch.step(actions, picked, Stepped { rewards, scores, done }))
+            let out = Stepped { rewards, scores, done };
+            self.with(py, |batch| match seats {
+                Some(seats) => {
+                    batch.step_against(actions, picked, Opponents { seats, policies, call }, out)
+                }
+                None => batch.step(actions, picked, out),
+            })
         };
         write(&rewards, |rewards| {
             write(&scores, |scores| write(&done, |done| step(rewards, scores, done)))

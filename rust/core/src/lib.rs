@@ -33,7 +33,7 @@ mod search;
 mod tests;
 mod tuning;
 
-pub use batch::{Batch, Stepped};
+pub use batch::{Batch, Opponents, Stepped};
 pub use board::Board;
 pub use error::{Error, Reason, Result};
 pub use eval::{FEATURE_LIMIT, Features, NUM_FEATURES};

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from colorcore.adapters.episodes import next_seed
 from colorcore.base import checks
@@ -56,11 +57,11 @@ class Settings:
         # In the order of play, from the seat after the agent's.
         self.opponents = [_opponent(opponent) for opponent in opponents]
 
-    def seats(self, count: int, generator: np.random.Generator) -> list[int]:
+    def seats(self, count: int, generator: np.random.Generator) -> NDArray[np.int64]:
         """The agent's seat in each of `count` new games."""
         if self.seat is not None:
-            return [self.seat] * count
-        return [int(seat) for seat in generator.integers(self.players, size=count)]
+            return np.full(count, self.seat, np.int64)
+        return generator.integers(self.players, size=count)
 
     def bots(self, generator: np.random.Generator) -> list[Bot]:
         """The opponents. Those that can be are seeded afresh, so that episodes repeat."""

@@ -77,7 +77,7 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
             game = (
                 given.copy() if given else Game(settings.players, seed=deal, rules=settings.rules)
             )
-            [seat], bots = settings.seats(1, self.np_random), settings.bots(self.np_random)
+            seat, bots = int(settings.seats(1, self.np_random)[0]), settings.bots(self.np_random)
             _let_others_play(game, seat, bots)
             if not game.is_over:
                 self._game, self._seat, self._bots, self._ended = game, seat, bots, False

@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from colorcore._native import NUM_ACTIONS, OBSERVATION_SHAPE
 from colorcore.adapters import episodes
 from colorcore.adapters.bounds import observation_bounds
+from colorcore.adapters.gymnasium.seated import Flags, SeatedBatch
 from colorcore.adapters.gymnasium.settings import ILLEGAL_REWARD, Opponents, Settings
-from colorcore.adapters.gymnasium.tables import Flags, Tables
 from colorcore.base import arrays, checks
 from colorcore.base.errors import SetupError
+from colorcore.engine import columns
 from colorcore.engine.rules import Rules
 
 Observations: TypeAlias = NDArray[np.float32]
@@ -53,13 +54,16 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self._threads = checks.threads(threads)
         self.render_mode = episodes.checked_mode(render_mode)
         arrays.check_memory(f"an environment of {size} games", size * _BYTES_PER_GAME)
-        self._observations = arrays.empty((size, *OBSERVATION_SHAPE), np.float32)
-        self._masks = arrays.empty((size, NUM_ACTIONS), np.bool_)
+        self._observations: Observations | None = None
+        self._masks: Flags | None = None
+        if not self._settings.copy:
+            self._observations = arrays.empty((size, *OBSERVATION_SHAPE), np.float32)
+            self._masks = arrays.empty((size, NUM_ACTIONS), np.bool_)
         self.single_observation_space = gymnasium.spaces.Box(*observation_bounds())
         self.single_action_space = gymnasium.spaces.Discrete(NUM_ACTIONS)
         self.observation_space = batch_space(self.single_observation_space, size)
         self.action_space = batch_space(self.single_action_space, size)
-        self._tables: Tables | None = None
+        self._seated: SeatedBatch | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -69,62 +73,62 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             raise SetupError('reset() takes options only with vectorization_mode="sync" or "async"')
         super().reset(seed=None if seed is None else checks.seed(seed))
         deals = episodes.next_seed(self.np_random) if seed is None else seed
-        self._tables = Tables(self.num_envs, self._settings, deals, self._threads, self.np_random)
-        return self._report(self._tables)
+        self._seated = SeatedBatch(
+            self.num_envs, self._settings, deals, self._threads, self.np_random
+        )
+        return self._report(self._seated)
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observations, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         """An illegal action ends its episode with -1, and its reason in `info`."""
-        tables, rows = self._dealt(), np.arange(self.num_envs)
-        ids = tables.batch._ids(actions)
-        legal = (ids >= 0) & (ids < NUM_ACTIONS) & self._masks[rows, ids % NUM_ACTIONS]
-        playing, before = ~tables.ended, tables.scores[rows, tables.seats]
-        illegal = playing & ~legal
+        seated, rows = self._dealt(), np.arange(self.num_envs)
+        ids = columns.action_ids(actions, self.num_envs)
+        playing, before = ~seated.ended, seated.scores
+        illegal = playing & ~seated.batch._allows(ids)
 
         # If a bot fails, the games are left between turns, and only a reset can go on.
-        self._tables = None
-        wins = tables.play(ids, illegal)
-        self._tables = tables
+        self._seated = None
+        wins = seated.play(ids, illegal)
+        self._seated = seated
 
-        points = (tables.scores[rows, tables.seats] - before) * playing
-        rewards = np.where(illegal, ILLEGAL_REWARD, points if self._settings.dense else wins)
-        observations, info = self._report(tables)
+        gains = (seated.scores - before) * playing[:, None] if self._settings.dense else wins
+        rewards = np.where(illegal, ILLEGAL_REWARD, gains[rows, seated.seats].astype(np.float64))
+        observations, info = self._report(seated)
         if illegal.any():
             reasons = np.full(self.num_envs, None, object)
             for row in np.flatnonzero(illegal).tolist():
-                reasons[row] = tables.game(row).why_illegal(ids[row])
+                reasons[row] = seated.batch[row].why_illegal(ids[row])
             info.update(illegal_action=reasons, _illegal_action=illegal)
-        return observations, rewards, tables.ended.copy(), np.zeros_like(illegal), info
+        return observations, rewards, seated.ended.copy(), np.zeros_like(illegal), info
 
     def action_masks(self) -> Flags:
         """The legal actions. Where an episode has just ended, any action will do."""
-        self._dealt()
-        return self._masks.copy() if self._settings.copy else self._masks
+        seated = self._dealt()
+        masks = seated.batch.action_masks(self._masks)
+        masks[seated.ended] = True
+        return masks
 
     def render(self) -> Any:
-        """Each table as its agent sees it."""
-        tables = self._dealt()
-        views = (tables.game(row).view(seat) for row, seat in enumerate(tables.seats.tolist()))
+        """Each game as its agent sees it."""
+        seated = self._dealt()
+        views = (seated.batch[row].view(seat) for row, seat in enumerate(seated.seats.tolist()))
         return tuple(episodes.frame(view, self.render_mode, "gymnasium") for view in views)
 
-    def _dealt(self) -> Tables:
-        if self._tables is None:
+    def _dealt(self) -> SeatedBatch:
+        if self._seated is None:
             raise gymnasium.error.ResetNeeded("no games are under way: call reset()")
-        return self._tables
+        return self._seated
 
-    def _report(self, tables: Tables) -> tuple[Observations, dict[str, Any]]:
-        if self._settings.copy:
-            self._observations = np.empty_like(self._observations)
-        tables.observe(self._observations)
-        tables.batch.action_masks(self._masks)[tables.ended] = True
+    def _report(self, seated: SeatedBatch) -> tuple[Observations, dict[str, Any]]:
+        observations = seated.batch._observations(self._observations, seated.seats)
         if self.render_mode == "human":
             self.render()
         info = {
             "action_mask": self.action_masks().view(np.int8),
-            "seat": tables.seats.copy(),
-            "scores": tables.scores.copy(),
+            "seat": seated.seats.copy(),
+            "scores": seated.scores.copy(),
         }
         # Gymnasium pairs each key with the rows that have it.
         present = {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
-        return self._observations, info | present
+        return observations, info | present

@@ -2,92 +2,117 @@
 
 use crate::cpu::tuned;
 use crate::error::Result;
-use crate::game::NUM_ACTIONS;
+use crate::game::{Action, NUM_ACTIONS, Phase};
 use crate::observation::Observation;
-use crate::pieces::Sizes;
-use crate::rng::{Rng, Stream};
 use crate::rollout::Policy;
 
-use super::{Batch, PIECE, Table};
+use super::{Batch, Effort, Row};
 
 /// One game's actions, the sizes after each, and their points.
 type PreviewColumns<'a> = (&'a mut [i64], &'a mut [[i16; 4]], &'a mut [i16]);
 
+/// Evaluates an expression for each row and its entry of `out`, with the best `Cpu`, on the threads
+/// that it is worth.
+macro_rules! fill {
+    ($batch:ident, $all:expr, $effort:expr, |$cpu:ident, $index:pat_param, $row:ident, $out:pat_param| $work:expr) => {
+        $batch.each_piece($all, $effort, |first, rows, out| {
+            tuned!(|$cpu| for ($index, ($row, $out)) in (first..).zip(rows.iter().zip(out)) {
+                $work;
+            });
+        })
+    };
+}
+
 impl Batch {
-    pub(super) fn fill<T: Send>(
+    /// Calls `write` with the index of a piece's first row, its rows and their entries of `out`.
+    fn each_piece<T: Send>(
         &self,
         out: &mut [T],
-        least: usize,
-        write: impl Fn(usize, &Table, &mut T) + Sync,
+        effort: Effort,
+        write: impl Fn(usize, &[Row], &mut [T]) + Sync,
     ) -> Result<()> {
         self.check_len("out", out.len())?;
-        let piece = PIECE.min(least / 2);
-        let pieces = self.tables.chunks(piece).zip(out.chunks_mut(piece)).enumerate();
-        self.workers(least).share(pieces, |(index, (tables, out))| {
-            for (row, (table, out)) in (index * piece..).zip(tables.iter().zip(out)) {
-                write(row, table, out);
-            }
-        })
+        let piece = effort.piece();
+        let pieces = self.rows.chunks(piece).zip(out.chunks_mut(piece)).enumerate();
+        self.workers(effort).share(pieces, |(number, (rows, out))| write(number * piece, rows, out))
     }
 
     /// Each game's player to move.
     pub fn current_players(&self, out: &mut [i64]) -> Result<()> {
-        self.fill(out, 1 << 16, |_, table, out| {
-            *out = table.game.position().current_player() as i64;
+        fill!(self, out, Effort::GLANCE, |_cpu, _, row, out| {
+            *out = row.position().current_player() as i64;
         })
     }
 
-    /// Each game as its player to move sees it.
-    pub fn observe(&self, out: &mut [Observation]) -> Result<()> {
-        self.fill(out, 256, |_, table, out| {
-            let position = table.game.position();
-            position.observe(position.current_player(), out);
+    /// Each game as its player to move sees it, or the player in `seats`.
+    pub fn observe(&self, seats: Option<&[i64]>, out: &mut [Observation]) -> Result<()> {
+        seats.map_or(Ok(()), |seats| self.check_seats(seats))?;
+        fill!(self, out, Effort::MOVE, |cpu, index, row, out| {
+            let mover = row.position().current_player();
+            let player = seats.map_or(mover, |seats| seats[index] as usize);
+            row.position().observe_with(cpu, &row.survey.regions, player, out);
         })
     }
 
     /// Each game's mask of legal actions.
     pub fn write_masks(&self, out: &mut [[u8; NUM_ACTIONS]]) -> Result<()> {
-        self.fill(out, 256, |_, table, out| table.game.position().write_mask(out))
+        fill!(self, out, Effort::MOVE, |cpu, _, row, out| {
+            row.position().write_mask_with(cpu, row.survey.legal, out);
+        })
+    }
+
+    /// Whether each game's action is legal.
+    pub fn allows(&self, actions: &[i64], out: &mut [bool]) -> Result<()> {
+        self.check_len("actions", actions.len())?;
+        fill!(self, out, Effort::GLANCE, |_cpu, index, row, out| {
+            *out = row.survey.allows(row.position(), Action::from_id(actions[index]));
+        })
     }
 
     /// Each game's number of legal actions.
     pub fn count_actions(&self, out: &mut [i64]) -> Result<()> {
-        self.fill(out, 512, |_, table, out| *out = table.game.position().count_actions() as i64)
+        fill!(self, out, Effort::GLANCE, |_cpu, _, row, out| {
+            *out = row.position().count_with(row.survey.legal) as i64;
+        })
     }
 
     /// Fills each game's slices, which have an entry for each of its legal actions.
     pub fn list_actions(&self, out: &mut [&mut [i64]]) -> Result<()> {
-        self.fill(out, 256, |_, table, out| {
+        fill!(self, out, Effort::MOVE, |_cpu, _, row, out| {
             let mut ids = out.iter_mut();
-            tuned!(|cpu| table.game.position().each_run(cpu, |first, count| {
+            row.position().each_run(row.survey.legal, |first, count| {
                 let first = i64::from(first.0);
                 (first..first + count as i64).zip(&mut ids).for_each(|(action, id)| *id = action);
-            }));
+            });
         })
     }
 
     /// Like [`Batch::list_actions`], with the sizes after each action and its points.
     pub fn preview(&self, out: &mut [PreviewColumns]) -> Result<()> {
-        self.fill(out, 64, |_, table, (actions, sizes, points)| {
-            let mut rows = actions.iter_mut().zip(&mut **sizes).zip(&mut **points);
-            let widen = |sizes: Sizes| sizes.map(i16::from);
-            tuned!(|cpu| table.game.position().each_preview(
+        fill!(self, out, Effort::OUTLOOK, |cpu, _, row, (actions, sizes, points)| {
+            let mut entries = actions.iter_mut().zip(&mut **sizes).zip(&mut **points);
+            row.position().each_preview(
                 cpu,
+                &row.survey,
                 #[inline(always)]
-                |preview| if let Some(((action, sizes), points)) = rows.next() {
-                    (*action, *sizes) = (preview.action.0.into(), widen(preview.sizes));
-                    *points = preview.points.into();
-                }
-            ));
+                |preview| {
+                    if let Some(((action, sizes), points)) = entries.next() {
+                        (*action, *sizes) = (preview.action.0.into(), preview.sizes.map(i16::from));
+                        *points = preview.points.into();
+                    }
+                },
+            );
         })
     }
 
-    /// One action for each game. `call` numbers the request, so that asking again draws again.
+    /// One action for each game that is not over. `call` numbers the request, so that asking again
+    /// draws again.
     pub fn choose(&self, policy: Policy, call: u64, out: &mut [i64]) -> Result<()> {
-        let rng = Rng::new(self.dealer.seed, Stream::BatchPolicy).fork(call);
-        let least = if policy == Policy::Greedy { 64 } else { 1024 };
-        self.fill(out, least, |row, table, out| {
-            *out = policy.action(table.game.position(), &mut rng.fork(row as u64)).0.into();
+        let choices = self.dealer.choices(call);
+        let effort = if policy == Policy::Greedy { Effort::OUTLOOK } else { Effort::GLANCE };
+        fill!(self, out, effort, |cpu, index, row, out| if row.position().phase != Phase::Over {
+            let rng = &mut choices.fork(index as u64);
+            *out = policy.action_with(cpu, row.position(), &row.survey, rng).0.into();
         })
     }
 }

@@ -2,20 +2,24 @@
 
 mod cuts;
 mod edge;
+mod exits;
 mod face;
 mod outlook;
 mod placing;
 mod regions;
 mod removal;
 mod rim;
+mod shrinking;
 mod slide;
 mod spots;
 mod storage;
 mod tile_set;
 
-pub(crate) use regions::Shrinking;
+pub(crate) use exits::Exits;
+pub(crate) use regions::Regions;
 pub(crate) use removal::Sieve;
 pub(crate) use rim::{Growth, Rim};
+pub(crate) use shrinking::Shrinking;
 pub(crate) use spots::Spot;
 pub use storage::Board;
 pub(crate) use tile_set::TileSet;

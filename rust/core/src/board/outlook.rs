@@ -1,12 +1,16 @@
 //! What each tile action would do to the four sizes, for all of them at once.
 
-use crate::bits::{bits, bounded};
+use std::hint::select_unpredictable;
+use std::iter::repeat_n;
+
+use arrayvec::ArrayVec;
+
 use crate::cpu::{Cpu, Lanes};
-use crate::geometry::Point;
 use crate::geometry::tables::SPOTS;
+use crate::geometry::{Point, SIDES};
 use crate::pieces::{Color, MAX_TILES, Sizes, Tile};
 
-use super::{Board, Spot, TileSet};
+use super::{Board, Regions, Spot, TileSet};
 
 /// The side of a scratch grid that wraps around. While players hold tiles, the field has at most
 /// 29. With its spots it is then 62 cells wide and high, so no two of their cells share an entry.
@@ -19,19 +23,25 @@ pub(super) const fn shift(offset: Point) -> i32 {
     x + y * SIDE
 }
 
-/// For each turn and hexagon of a tile, its four neighbours outside the tile.
-pub(super) static RING: [[[i32; 4]; 3]; 6] = {
-    let mut ring = [[[0; 4]; 3]; 6];
+/// For each turn, the nine cells around a tile, clockwise.
+pub(super) static RING: [[i32; 9]; 6] = {
+    let mut ring = [[0; 9]; 6];
     let mut n = 0;
-    while n < 6 * 3 * 4 {
-        let (turn, hexagon, side) = (n / 12, n / 4 % 3, n % 4);
-        let step = crate::geometry::SIDES[(turn + 2 * hexagon + 2 + side) % 6];
-        ring[turn][hexagon][side] =
+    while n < 6 * 9 {
+        let (turn, hexagon, side) = (n / 9, n / 3 % 3, n % 3);
+        let step = SIDES[(turn + 2 * hexagon + 2 + side) % 6];
+        ring[turn][n % 9] =
             shift(Point::ZERO.hexagon(turn, hexagon)) + 3 * (step.a as i32 + step.b as i32 * SIDE);
         n += 1;
     }
     ring
 };
+
+/// The place in a [`RING`] of one of a hexagon's four neighbours.
+#[inline(always)]
+pub(super) const fn around(hexagon: usize, side: usize) -> usize {
+    (3 * hexagon + side) % 9
+}
 
 /// For each flip of an anchor and each of its spots, the three cells.
 static SPOT_CELLS: [[[i32; 3]; 32]; 2] = {
@@ -48,7 +58,7 @@ static SPOT_CELLS: [[[i32; 3]; 32]; 2] = {
 /// A number for each rotation of a tile and each colour.
 type ByRotation = [[i8; 4]; 3];
 
-/// For each kind of tile: which lane of [`Cpu::count_unions`] counts the regions that a colour
+/// For each kind of tile: which lane of [`Cpu::sum_unions`] adds up the regions that a colour
 /// joins, and how many hexagons the tile adds to them.
 static JOINS: [(ByRotation, ByRotation); 32] = {
     // By the set of the places that have the colour.
@@ -76,6 +86,51 @@ pub(super) fn entry(shift: i32) -> usize {
     shift as usize % CELLS
 }
 
+/// [`Cpu::sum_unions`] adds up this many regions of each colour at a time.
+const GROUP: usize = 8;
+
+/// For each empty cell beside the field, the regions that it touches.
+struct Shore {
+    /// Each cell's number from 1, or 0 if it is not beside the field.
+    grid: [u8; CELLS],
+    cells: usize,
+    /// By group of regions and cell. A region has a lane, which holds its size if the cell touches it.
+    beside: ArrayVec<Lanes, { 256 * MAX_TILES / GROUP }>,
+}
+
+impl Shore {
+    #[inline(always)]
+    fn chart(&mut self, cpu: impl Cpu, board: &Board, regions: &Regions) {
+        // The first tile has 9 neighbouring cells and each of up to 28 others adds at most 8.
+        let (mut rings, mut used) = ([[0u8; 9]; MAX_TILES], 0u8);
+        for tile in board.present {
+            let base = shift(board.point(tile));
+            for (number, step) in rings[tile].iter_mut().zip(RING[board.turn(tile)]) {
+                let known = &mut self.grid[entry(base + step)];
+                used += u8::from(*known == 0);
+                *known = select_unpredictable(*known == 0, used, *known);
+                *number = *known;
+            }
+        }
+
+        let roots = regions.roots(cpu);
+        let most = roots.into_iter().fold(1, |most, roots| most.max(roots.len()));
+        self.cells = usize::from(used) + 1;
+        self.beside.extend(repeat_n(Lanes::default(), most.div_ceil(GROUP) * self.cells));
+        for tile in board.present {
+            for (n, color) in board.tile(tile).colors().into_iter().enumerate() {
+                let (root, size) = (regions.root(tile, color), regions.size(tile, color));
+                let rank = (roots[color as usize] & TileSet::before(root)).len();
+                let group = &mut self.beside[rank / GROUP * self.cells..];
+                for side in 0..4 {
+                    let cell = &mut group[usize::from(rings[tile][around(n, side)])];
+                    cell.0[GROUP * color as usize + rank % GROUP] = size as i8;
+                }
+            }
+        }
+    }
+}
+
 impl Board {
     /// Calls `each` for every open spot with the sizes after laying each of `tiles` there in each
     /// rotation, in the order of the action ids. Entries past the last tile are not meaningful.
@@ -83,76 +138,63 @@ impl Board {
     pub(crate) fn sizes_after_laying(
         &self,
         cpu: impl Cpu,
+        regions: &Regions,
         tiles: &[Tile],
         mut each: impl FnMut(Spot, [Sizes; 8]),
     ) {
-        // `beside[grid[cell]][color]` has a bit for every hexagon of the regions next to that cell.
-        let mut grid = [0u8; CELLS];
-        let mut beside = [[0u64; 4]; 256];
-        let mut regions = [[0u64; MAX_TILES]; 4];
-        let mut sizes = [0; 4];
-        for color in Color::ALL {
-            let found = self.union_find(color);
-            sizes[color as usize] = found.largest;
-            for (region, tiles) in regions[color as usize].iter_mut().zip(found.members) {
-                *region = u64::from(tiles.bits())
-                    | u64::from((tiles & self.twice[color as usize]).bits()) << 32;
-            }
-        }
-        // The first tile has 9 neighbouring cells and each of up to 28 others adds at most 8.
-        let mut used = 0u8;
-        for tile in self.present {
-            let base = shift(self.point(tile));
-            for (ring, color) in RING[self.turn(tile)].iter().zip(self.tile(tile).colors()) {
-                for step in ring {
-                    let index = &mut grid[entry(base + step)];
-                    used += u8::from(*index == 0);
-                    *index = std::hint::select_unpredictable(*index == 0, used, *index);
-                    beside[usize::from(*index)][color as usize] |= regions[color as usize][tile];
-                }
-            }
-        }
+        let mut shore = Shore { grid: [0; CELLS], cells: 0, beside: ArrayVec::new() };
+        shore.chart(cpu, self, regions);
 
-        let (mut picks, mut added) = ([[[6; 4]; 3]; 2], [[[0; 4]; 3]; 2]);
+        let (mut picks, mut added) = (Lanes([6; 32]), Lanes::default());
         for (slot, tile) in tiles.iter().enumerate() {
-            (picks[slot], added[slot]) = JOINS[tile.index()];
+            let (lanes, hexagons) = &JOINS[tile.index()];
+            picks.0[12 * slot..][..12].copy_from_slice(lanes.as_flattened());
+            added.0[12 * slot..][..12].copy_from_slice(hexagons.as_flattened());
         }
-        let widen = |six: [[[i8; 4]; 3]; 2]| {
-            let mut lanes = Lanes::default();
-            lanes.0[..24].copy_from_slice(six.as_flattened().as_flattened());
-            lanes
-        };
-        let (picks, added, now) = (widen(picks), widen(added), Lanes(bytemuck::cast([sizes; 8])));
+        let now = Lanes(bytemuck::cast([regions.sizes; 8]));
+        let (first, others) = shore.beside.split_at(shore.cells);
         self.each_spot(
             #[inline(always)]
             |spot| {
                 let base = shift(self.point(spot.anchor));
                 let [x, y, z] = SPOT_CELLS[self.flip(spot.anchor)][spot.index];
-                let at = |step| &beside[usize::from(grid[entry(base + step)])];
-                let joined = cpu.permute(cpu.count_unions(at(x), at(y), at(z)), picks);
-                each(spot, bytemuck::cast(cpu.max(cpu.add(joined, added), now).0));
+                let cell = |step| usize::from(shore.grid[entry(base + step)]);
+                let (x, y, z) = (cell(x), cell(y), cell(z));
+                let (mut sums, mut rest) = (cpu.sum_unions(first[x], first[y], first[z]), others);
+                while let Some((group, later)) = rest.split_at_checked(first.len()) {
+                    (sums, rest) =
+                        (cpu.add(sums, cpu.sum_unions(group[x], group[y], group[z])), later);
+                }
+                each(
+                    spot,
+                    bytemuck::cast(cpu.max(cpu.add(cpu.permute(sums, picks), added), now).0),
+                );
             },
         );
     }
 
-    /// Calls `each` with the sizes after removing each of `tiles`.
+    /// For each of `tiles`, the sizes after removing it. The other entries are not meaningful.
     #[inline(always)]
-    pub(crate) fn sizes_after_removing(&self, tiles: TileSet, mut each: impl FnMut(usize, Sizes)) {
-        let mut sizes = [0; 4];
-        // Only a tile of a colour's largest region can change its size.
-        let mut largest = [TileSet::NONE; 4];
+    pub(crate) fn sizes_after_removing(
+        &self,
+        cpu: impl Cpu,
+        regions: &Regions,
+        tiles: TileSet,
+    ) -> [Sizes; MAX_TILES] {
+        let mut after = [regions.sizes; MAX_TILES];
         for color in Color::ALL {
-            (sizes[color as usize], largest[color as usize]) =
-                self.largest_among(color, self.present);
-        }
-        for tile in tiles {
-            let mut after = sizes;
-            let hit = (0..4)
-                .fold(0, |set, color| set | u32::from(largest[color].contains(tile)) << color);
-            for color in bits(hit).map(bounded::<4>) {
-                after[color] = self.size_among(Color::ALL[color], self.present.without(tile));
+            // Only a tile of a colour's one largest region can change its size.
+            let (largest, runner_up) = regions.largest(cpu, color);
+            for tile in largest & tiles {
+                let rest = largest.without(tile);
+                let left = if (self.links[tile][color as usize] & rest).len() > 1 {
+                    self.size_among(color, rest)
+                } else {
+                    self.hexagons(color, rest)
+                };
+                after[tile][color as usize] = left.max(runner_up);
             }
-            each(tile, after);
         }
+        after
     }
 }

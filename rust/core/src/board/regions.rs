@@ -1,155 +1,162 @@
-//! Regions, by union-find over the tiles that share a colour across a side.
+//! Regions: floods over the tiles that share a colour across a side, kept up as tiles come and go.
 
 use std::hint::select_unpredictable;
 
-use wide::u32x4;
-
-use crate::bits::{bits, bounded};
+use crate::cpu::{Cpu, Lanes, Portable, tuned};
 use crate::geometry::Cell;
-use crate::pieces::{Color, MAX_TILES, Sizes};
+use crate::pieces::{Color, Sizes};
 
 use super::{Board, TileSet};
 
-/// The regions of one colour.
+/// For each colour and tile, the region that the tile's hexagons of that colour lie in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Regions {
-    /// For each tile with the colour, the tiles of its region.
-    pub members: [TileSet; MAX_TILES],
-    pub largest: u8,
+    /// Its size, or 0 if the tile lacks the colour or is gone.
+    hexagons: [Lanes; 4],
+    /// Its earliest tile, which stands for it.
+    roots: [Lanes; 4],
+    /// The size of each colour's largest region.
+    pub sizes: Sizes,
 }
 
-/// The four sizes while tiles only leave. A size holds for as long as one region that has it is whole.
-#[derive(Clone, Copy)]
-pub(crate) struct Shrinking {
-    sizes: Sizes,
-    largest: [TileSet; 4],
+#[inline(always)]
+fn any([red, green, blue, yellow]: [TileSet; 4]) -> bool {
+    !(red | green | blue | yellow).is_empty()
 }
 
-impl Shrinking {
+impl Regions {
     #[inline(always)]
-    pub fn new(board: &Board) -> Self {
-        let mut known = Self { sizes: [0; 4], largest: [TileSet::NONE; 4] };
-        known.measure(board, 0b1111);
-        known
-    }
-
-    #[inline(always)]
-    fn measure(&mut self, board: &Board, colors: u32) {
-        for color in bits(colors).map(bounded::<4>) {
-            (self.sizes[color], self.largest[color]) =
-                board.largest_among(Color::ALL[color], board.present);
+    pub fn of(cpu: impl Cpu, board: &Board) -> Self {
+        let mut regions = Self { roots: [Lanes::NUMBERS; 4], ..Self::default() };
+        let mut seeds = board.linked;
+        for (color, seeds) in seeds.iter_mut().enumerate() {
+            let once = cpu.lanes_of((board.once[color] & board.present).bits());
+            let twice = cpu.lanes_of((board.twice[color] & board.present).bits());
+            regions.hexagons[color] = cpu.abs(cpu.add(once, twice));
+            *seeds &= board.present;
         }
+        regions.measure(cpu, board, seeds);
+        regions
+    }
+
+    /// Catches up after `tile` was laid or removed: only regions that it touches can have changed.
+    #[inline(always)]
+    pub fn update(&mut self, cpu: impl Cpu, board: &Board, tile: usize) {
+        let (mut seeds, only) = (board.links[tile], TileSet::only(tile));
+        let lane = cpu.lanes_of(only.bits());
+        for (color, seeds) in seeds.iter_mut().enumerate() {
+            self.hexagons[color] = cpu.select(lane, cpu.splat(0), self.hexagons[color]);
+            self.roots[color] = cpu.select(lane, Lanes::NUMBERS, self.roots[color]);
+            *seeds = (*seeds | board.once[color] & only) & board.present;
+        }
+        self.measure(cpu, board, seeds);
+    }
+
+    /// Enters each region that has one of its colour's seeds.
+    #[inline(always)]
+    fn measure(&mut self, cpu: impl Cpu, board: &Board, mut seeds: [TileSet; 4]) {
+        while any(seeds) {
+            for (color, region) in board.first_regions(seeds).into_iter().enumerate() {
+                let lanes = cpu.lanes_of(region.bits());
+                let size = cpu.splat(board.hexagons(Color::ALL[color], region) as i8);
+                let root = cpu.splat(region.first_or_any() as i8);
+                self.hexagons[color] = cpu.select(lanes, size, self.hexagons[color]);
+                self.roots[color] = cpu.select(lanes, root, self.roots[color]);
+                seeds[color] -= region;
+            }
+        }
+        let [red, green, blue, yellow] = self.hexagons;
+        self.sizes = [cpu.peak(red), cpu.peak(green), cpu.peak(blue), cpu.peak(yellow)];
     }
 
     #[inline(always)]
-    pub fn sizes(&mut self, board: &Board) -> Sizes {
-        let whole = (bytemuck::cast::<_, u32x4>(self.largest)
-            & u32x4::splat(!board.present.bits()))
-        .simd_eq(u32x4::ZERO);
-        self.measure(board, whole.to_bitmask() ^ 0b1111);
-        self.sizes
+    pub fn size(&self, tile: usize, color: Color) -> u8 {
+        self.hexagons[color as usize].0[tile] as u8
+    }
+
+    #[inline(always)]
+    pub fn root(&self, tile: usize, color: Color) -> usize {
+        self.roots[color as usize].0[tile] as usize
+    }
+
+    /// For each colour, one tile for each of its regions.
+    #[inline(always)]
+    pub fn roots(&self, cpu: impl Cpu) -> [TileSet; 4] {
+        let mut roots = [TileSet::NONE; 4];
+        for (color, roots) in roots.iter_mut().enumerate() {
+            let painted = cpu.signs(cpu.above(self.hexagons[color], cpu.splat(0)));
+            let later = cpu.signs(cpu.above(Lanes::NUMBERS, self.roots[color]));
+            *roots = TileSet::from_bits(painted & !later);
+        }
+        roots
+    }
+
+    /// The tiles of the region that `tile`, which has the colour, lies in.
+    #[inline(always)]
+    pub fn members(&self, cpu: impl Cpu, tile: usize, color: Color) -> TileSet {
+        let offsets = cpu.sub(self.roots[color as usize], cpu.splat(self.root(tile, color) as i8));
+        TileSet::from_bits(cpu.signs(cpu.above(cpu.splat(1), cpu.abs(offsets))))
+    }
+
+    /// The tiles of a largest region of this colour, and the size of the next, which may be as large.
+    #[inline(always)]
+    pub fn largest(&self, cpu: impl Cpu, color: Color) -> (TileSet, u8) {
+        let (hexagons, size) = (self.hexagons[color as usize], self.sizes[color as usize]);
+        let tiles = cpu.signs(cpu.above(hexagons, cpu.splat(size.max(1) as i8 - 1)));
+        let Some(tile) = TileSet::from_bits(tiles).iter().next() else { return (TileSet::NONE, 0) };
+        let region = self.members(cpu, tile, color);
+        (region, cpu.peak(cpu.and(hexagons, cpu.lanes_of(!region.bits()))))
     }
 }
 
 impl Board {
+    /// For each colour, the region of its first seed, if it has one.
+    ///
+    /// The four floods go in step, so that only the longest costs a mispredicted branch.
+    #[inline(always)]
+    fn first_regions(&self, seeds: [TileSet; 4]) -> [TileSet; 4] {
+        let mut regions = seeds;
+        for region in &mut regions {
+            *region = region.head();
+        }
+        let mut todo = regions;
+        loop {
+            for (color, (region, todo)) in regions.iter_mut().zip(&mut todo).enumerate() {
+                let links = self.links[todo.first_or_any()][color] & self.present;
+                let reached = select_unpredictable(todo.is_empty(), *todo, links - *region);
+                *region |= reached;
+                *todo = todo.tail() | reached;
+            }
+            if !any(todo) {
+                return regions;
+            }
+        }
+    }
+
     /// The number of hexagons of `color` on a set of tiles that all have it.
     #[inline(always)]
     pub(crate) fn hexagons(&self, color: Color, tiles: TileSet) -> u8 {
         (tiles.len() + (tiles & self.twice[color as usize]).len()) as u8
     }
 
-    /// Joins each tile with the sets of the earlier tiles that it is linked to. The latest tile of
-    /// a set is its root, so one pass from the last tile down flattens every path.
-    #[inline(always)]
-    pub(crate) fn union_find(&self, color: Color) -> Regions {
-        let mut members: [TileSet; MAX_TILES] = std::array::from_fn(TileSet::only);
-        let mut parent: [u8; MAX_TILES] = std::array::from_fn(|tile| tile as u8);
-        let linked = self.linked[color as usize] & self.present;
-        let mut largest = self.largest_tile(color, self.present);
-        for tile in linked {
-            for mut other in self.links[tile][color as usize] & linked & TileSet::before(tile) {
-                while other != tile {
-                    members[tile] |= members[other];
-                    let above = bounded::<MAX_TILES>(
-                        std::mem::replace(&mut parent[other], tile as u8).into(),
-                    );
-                    other = if above == other { tile } else { above };
-                }
-            }
-            largest = largest.max(self.hexagons(color, members[tile]));
-        }
-        for tile in bits(linked.bits().reverse_bits()).map(|n| 31 - n) {
-            members[tile] = members[bounded::<MAX_TILES>(parent[tile].into())];
-        }
-        Regions { members, largest }
-    }
-
     /// The size of each colour's largest region.
     pub fn sizes(&self) -> Sizes {
-        Color::ALL.map(|color| self.union_find(color).largest)
+        tuned!(|cpu| Regions::of(cpu, self).sizes)
     }
 
     /// The cells of each region of one colour, largest first.
     pub fn regions(&self, color: Color) -> Vec<Vec<Cell>> {
-        let members = self.union_find(color).members;
+        let (cpu, all) = (Portable, Regions::of(Portable, self));
         let cells = |index: usize| {
             let placement = self.placement(index);
             let painted = placement.cells().into_iter().zip(placement.tile.colors());
             painted.filter_map(move |(cell, paint)| (paint == color).then_some(cell))
         };
-        let mut regions: Vec<Vec<Cell>> = (self.once[color as usize] & self.present)
-            .iter()
-            .filter(|&tile| members[tile].first() == tile)
-            .map(|tile| members[tile].iter().flat_map(cells).collect())
+        let roots = all.roots(cpu)[color as usize].iter();
+        let mut regions: Vec<Vec<Cell>> = roots
+            .map(|root| all.members(cpu, root, color).iter().flat_map(cells).collect())
             .collect();
         regions.sort_by_key(|region| std::cmp::Reverse(region.len()));
         regions
-    }
-
-    /// The most hexagons of `color` on any one of `tiles`.
-    #[inline(always)]
-    fn largest_tile(&self, color: Color, tiles: TileSet) -> u8 {
-        u8::from(self.once[color as usize].meets(tiles))
-            + u8::from(self.twice[color as usize].meets(tiles))
-    }
-
-    /// The narrower question that rollouts ask: one colour's size, counting only `tiles`, and the
-    /// tiles of a region of that size.
-    ///
-    /// Visits each linked tile once, in a single loop, since a loop for each region would cost a
-    /// mispredicted branch for each.
-    #[inline(always)]
-    pub(crate) fn largest_among(&self, color: Color, tiles: TileSet) -> (u8, TileSet) {
-        let (once, twice) = (self.once[color as usize] & tiles, self.twice[color as usize] & tiles);
-        let mut left = self.linked[color as usize] & tiles;
-        let mut largest = u32::from(self.largest_tile(color, tiles));
-        let mut winner = if twice.is_empty() { once } else { twice }.head();
-        let (mut todo, mut size, mut region) = (TileSet::NONE, 0, TileSet::NONE);
-        while !left.is_empty() {
-            size = select_unpredictable(todo.is_empty(), 0, size);
-            region = select_unpredictable(todo.is_empty(), TileSet::NONE, region);
-            let next = select_unpredictable(todo.is_empty(), left, todo).head();
-            left -= next;
-            todo = (todo | self.links[next.first()][color as usize]) & left;
-            size += 1 + u32::from(twice.meets(next));
-            region |= next;
-            winner = select_unpredictable(size > largest, region, winner);
-            largest = largest.max(size);
-        }
-        (largest as u8, winner)
-    }
-
-    #[inline(always)]
-    pub(crate) fn size_among(&self, color: Color, tiles: TileSet) -> u8 {
-        self.largest_among(color, tiles).0
-    }
-
-    /// [`Self::sizes`] for hot loops, counting only `tiles`.
-    #[inline(always)]
-    pub(crate) fn sizes_among(&self, tiles: TileSet) -> Sizes {
-        let mut sizes = [0; 4];
-        for color in Color::ALL {
-            sizes[color as usize] = self.size_among(color, tiles);
-        }
-        sizes
     }
 }

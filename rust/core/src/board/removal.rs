@@ -5,7 +5,7 @@ use crate::error::Reason;
 use crate::geometry::Cell;
 use crate::rules::Removal;
 
-use super::{Board, TileSet};
+use super::{Board, Exits, TileSet};
 
 impl Board {
     /// The first hexagon of each tile that may be removed, in laying order.
@@ -14,7 +14,7 @@ impl Board {
         tiles.iter().map(|index| self.placement(index).cell)
     }
 
-    /// The legal removals if only `field` were left. In a jam, every tile that is not a cut.
+    /// The legal removals if only `field` were left.
     #[inline(always)]
     pub(crate) fn removable_among(
         &self,
@@ -22,21 +22,7 @@ impl Board {
         field: TileSet,
         removal: Removal,
     ) -> TileSet {
-        let loose = field - self.cuts(field);
-        let mut free = TileSet::NONE;
-        for tile in loose {
-            free |= TileSet::only_if(
-                tile,
-                match removal {
-                    Removal::Slide => self.slides_out(cpu, tile, field),
-                    Removal::Edge => self.sees_out(cpu, self.point(tile), field.without(tile)),
-                },
-            );
-        }
-        if removal == Removal::Edge && free != loose {
-            free = loose & self.on_edge(field);
-        }
-        if free.is_empty() { loose } else { free }
+        Exits::of(cpu, self, field, removal).removable(field)
     }
 
     /// Whether one tile may be removed, and if not, why.

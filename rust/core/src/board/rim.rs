@@ -3,11 +3,12 @@
 use arrayvec::ArrayVec;
 use wide::u64x4;
 
+use crate::cpu::Cpu;
 use crate::geometry::Point;
 use crate::pieces::{Color, MAX_TILES, Tile};
 
-use super::outlook::{CELLS, RING, entry, shift};
-use super::{Board, Spot};
+use super::outlook::{CELLS, RING, around, entry, shift};
+use super::{Board, Regions, Spot};
 
 /// The number of every cell that is under a tile. A field in play has at most 233 beside it.
 const COVERED: u8 = 255;
@@ -84,7 +85,7 @@ fn under(at: Point, turn: usize, hexagon: usize) -> usize {
 
 impl<'a> Rim<'a> {
     #[inline(always)]
-    pub fn new(board: &'a Board) -> Self {
+    pub fn new(cpu: impl Cpu, board: &'a Board, regions: &Regions) -> Self {
         let mut rim = Self { board, numbers: [0; CELLS], regions: Default::default() };
         for tile in board.present {
             for hexagon in 0..3 {
@@ -94,8 +95,9 @@ impl<'a> Rim<'a> {
         let (mut beside, mut used) = ([[Cells::default(); 4]; MAX_TILES], 0);
         for tile in board.present {
             let base = shift(board.point(tile));
-            for (ring, color) in RING[board.turn(tile)].iter().zip(board.tile(tile).colors()) {
-                for step in ring {
+            for (hexagon, color) in board.tile(tile).colors().into_iter().enumerate() {
+                for side in 0..4 {
+                    let step = RING[board.turn(tile)][around(hexagon, side)];
                     let number = &mut rim.numbers[entry(base + step)];
                     used += u8::from(*number == 0);
                     *number = std::hint::select_unpredictable(*number == 0, used, *number);
@@ -104,17 +106,14 @@ impl<'a> Rim<'a> {
             }
         }
         debug_assert!(used < FRESH);
-        for color in Color::ALL {
-            let members = board.union_find(color).members;
-            let mut left = board.once[color as usize] & board.present;
-            while !left.is_empty() {
-                let tiles = members[left.first()];
+        for (color, roots) in Color::ALL.into_iter().zip(regions.roots(cpu)) {
+            for root in roots {
+                let tiles = regions.members(cpu, root, color);
                 let mut region = Region { size: board.hexagons(color, tiles), ..Region::default() };
                 for tile in tiles {
                     region.beside.add(beside[tile][color as usize]);
                 }
                 rim.regions[color as usize].push(region);
-                left -= tiles;
             }
         }
         rim
@@ -138,9 +137,9 @@ impl<'a> Rim<'a> {
             covered.add(cell);
             painted[color as usize].add(cell);
             new[color as usize].size += 1;
-            for (side, step) in RING[turn][hexagon].iter().enumerate() {
-                // A hexagon's last neighbour is the next one's first.
-                let fresh = FRESH + ((3 * hexagon + side) % 9) as u8;
+            for side in 0..4 {
+                let place = around(hexagon, side);
+                let (fresh, step) = (FRESH + place as u8, RING[turn][place]);
                 let number = self.numbers[entry(shift(shape.at) + step)];
                 new[color as usize].beside.add(Cells::only(if number == 0 {
                     fresh

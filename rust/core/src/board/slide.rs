@@ -58,14 +58,6 @@ impl Board {
         self.blocked_sides(tile, self.point(tile), self.touches[tile] & field) == EVERY_SIDE
     }
 
-    /// Whether the tile can get away from the rest of `field`.
-    #[inline(always)]
-    pub(super) fn slides_out(&self, cpu: impl Cpu, tile: usize, field: TileSet) -> bool {
-        let others = field.without(tile);
-        self.sees_out(cpu, self.point(tile), others)
-            || (!self.is_wedged(tile, field) && self.finds_bent_path(cpu, tile, others))
-    }
-
     /// The search, for a tile that cannot leave in a straight line. Kept out of the hot loops.
     #[inline(never)]
     pub(super) fn finds_bent_path(&self, cpu: impl Cpu, tile: usize, others: TileSet) -> bool {

@@ -37,17 +37,6 @@ pub struct Board {
     pub(super) laid: u8,
 }
 
-/// Each lane's own number.
-const NUMBERS: Lanes = {
-    let mut numbers = Lanes([0; MAX_TILES]);
-    let mut lane = 0;
-    while lane < MAX_TILES {
-        numbers.0[lane] = lane as i8;
-        lane += 1;
-    }
-    numbers
-};
-
 impl Board {
     /// Lays a tile on three empty cells. Only for a field from which none has been removed.
     #[inline(always)]
@@ -55,7 +44,7 @@ impl Board {
         let (new, flip) = (bounded::<MAX_TILES>(self.laid.into()), bounded::<2>(shape.flip.into()));
         debug_assert_eq!(self.present, TileSet::before(new), "a tile has been removed");
         let (a, b) = self.offsets(cpu, shape.at);
-        let earlier = cpu.above(cpu.splat(new as i8), NUMBERS);
+        let earlier = cpu.above(cpu.splat(new as i8), Lanes::NUMBERS);
         // Offsets out of reach land on the tables' last row or column, and unused lanes on their
         // first row. Nothing is entered there.
         let (reach, last) = (cpu.splat(REACH), cpu.splat(2 * REACH));

@@ -74,6 +74,12 @@ impl TileSet {
         bounded::<MAX_TILES>(self.0.trailing_zeros() as usize)
     }
 
+    /// The same for a set that may be empty, where the caller then ignores what the tile leads to.
+    #[inline(always)]
+    pub const fn first_or_any(self) -> usize {
+        self.0.trailing_zeros() as usize % MAX_TILES
+    }
+
     /// The earliest tile alone, if there is one.
     #[inline(always)]
     pub const fn head(self) -> Self {

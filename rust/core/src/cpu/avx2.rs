@@ -5,26 +5,47 @@
 #[allow(clippy::wildcard_imports, reason = "the intrinsics have their own prefix")]
 use std::arch::x86_64::*;
 use std::mem::transmute;
-use std::sync::LazyLock;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Cpu, Lanes};
 
 /// Exists only on a processor that has the features.
 #[derive(Clone, Copy)]
-pub(crate) struct Avx2(());
+pub(crate) struct Avx2 {
+    pub quick_pdep: bool,
+}
+
+/// AMD's processors before Zen 3, family 19h, run `pdep` in microcode: some 18 cycles for each bit.
+pub(crate) fn has_quick_pdep(vendor: &str, family: u8) -> bool {
+    !matches!(vendor, "AuthenticAMD" | "HygonGenuine") || family >= 0x19
+}
 
 impl Avx2 {
     #[inline]
     pub fn detect() -> Option<Self> {
-        static PRESENT: LazyLock<bool> = LazyLock::new(|| {
-            !cfg!(feature = "portable")
-                && is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("lzcnt")
-                && is_x86_feature_detected!("popcnt")
-        });
-        PRESENT.then_some(Self(()))
+        static FOUND: AtomicU8 = AtomicU8::new(UNKNOWN);
+        const UNKNOWN: u8 = u8::MAX;
+        // Not a lock, which a `fork` could find taken.
+        let mut found = FOUND.load(Relaxed);
+        if found == UNKNOWN {
+            found = Self::probe().map_or(0, |cpu| 1 + u8::from(cpu.quick_pdep));
+            FOUND.store(found, Relaxed);
+        }
+        (found > 0).then_some(Self { quick_pdep: found > 1 })
+    }
+
+    #[cold]
+    fn probe() -> Option<Self> {
+        let present = !cfg!(feature = "portable")
+            && is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        let cpuid = raw_cpuid::CpuId::new();
+        let (vendor, model) = (cpuid.get_vendor_info()?, cpuid.get_feature_info()?);
+        present.then(|| Self { quick_pdep: has_quick_pdep(vendor.as_str(), model.family_id()) })
     }
 }
 
@@ -61,8 +82,17 @@ impl Cpu for Avx2 {
         unsafe { enabled(work) }
     }
 
+    #[inline(always)]
+    fn nth_bit(self, set: u64, n: u32) -> usize {
+        if self.quick_pdep {
+            // SAFETY: `self` proves that the processor has BMI2.
+            unsafe { _pdep_u64(1 << n, set).trailing_zeros() as usize }
+        } else {
+            super::portable::nth_bit(set, n)
+        }
+    }
+
     intrinsic! {
-        fn nth_bit(set: u64, n: u32) -> usize { _pdep_u64(1 << n, set).trailing_zeros() as usize }
         fn splat(value: i8) -> Lanes { lanes(_mm256_set1_epi8(value)) }
         fn add(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_add_epi8(vector(x), vector(y))) }
         fn sub(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_sub_epi8(vector(x), vector(y))) }
@@ -99,23 +129,22 @@ impl Cpu for Avx2 {
             lanes(_mm256_blendv_epi8(low, high, _mm256_slli_epi16::<3>(indices)))
         }
 
-        fn count_unions(x: &[u64; 4], y: &[u64; 4], z: &[u64; 4]) -> Lanes {
-            let table = vector(Lanes(std::array::from_fn(|n| (n % 16).count_ones() as i8)));
-            let (nibble, zero) = (_mm256_set1_epi8(0xF), _mm256_setzero_si256());
-            let (mut low, mut high) = ([zero; 3], [zero; 3]);
-            for (n, sets) in [x, y, z].into_iter().enumerate() {
-                low[n] = _mm256_and_si256(bytemuck::cast(*sets), nibble);
-                high[n] = _mm256_and_si256(_mm256_srli_epi16::<4>(bytemuck::cast(*sets)), nibble);
+        fn sum_unions(x: Lanes, y: Lanes, z: Lanes) -> Lanes {
+            let (x, y, z, zero) = (vector(x), vector(y), vector(z), _mm256_setzero_si256());
+            let mut sums = zero;
+            for union in [_mm256_or_si256(z, x), _mm256_or_si256(y, z), _mm256_or_si256(x, y), z, y, x] {
+                sums = _mm256_or_si256(_mm256_slli_epi64::<8>(sums), _mm256_sad_epu8(union, zero));
             }
-            let mut counts = zero;
-            for (one, other) in [(2, 0), (1, 2), (0, 1), (2, 2), (1, 1), (0, 0)] {
-                let bytes = _mm256_add_epi8(
-                    _mm256_shuffle_epi8(table, _mm256_or_si256(low[one], low[other])),
-                    _mm256_shuffle_epi8(table, _mm256_or_si256(high[one], high[other])),
-                );
-                counts = _mm256_or_si256(_mm256_slli_epi64::<8>(counts), _mm256_sad_epu8(bytes, zero));
-            }
-            lanes(counts)
+            lanes(sums)
+        }
+
+        fn select(mask: Lanes, x: Lanes, y: Lanes) -> Lanes {
+            lanes(_mm256_blendv_epi8(vector(y), vector(x), vector(mask)))
+        }
+
+        fn matches(words: [u32; 8], word: u32) -> u8 {
+            let equal = _mm256_cmpeq_epi32(bytemuck::cast(words), _mm256_set1_epi32(word as i32));
+            _mm256_movemask_ps(_mm256_castsi256_ps(equal)) as u8
         }
 
         fn dot(x: Lanes, y: Lanes, weights: Lanes) -> i32 {

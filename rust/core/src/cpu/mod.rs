@@ -9,11 +9,41 @@ mod portable;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
+#[cfg(all(test, target_arch = "x86_64"))]
+pub(crate) use avx2::has_quick_pdep;
 pub(crate) use portable::Portable;
+
+use crate::bits::bounded;
 
 /// One small number for each of the 32 tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Lanes(pub [i8; 32]);
+
+impl Lanes {
+    /// Each lane's own number.
+    pub const NUMBERS: Self = {
+        let mut numbers = Self([0; 32]);
+        let mut lane = 0;
+        while lane < 32 {
+            numbers.0[lane] = lane as i8;
+            lane += 1;
+        }
+        numbers
+    };
+
+    /// 1 in one lane, and 0 in the others.
+    #[inline(always)]
+    pub fn unit(lane: usize) -> Self {
+        static WINDOW: [i8; 63] = {
+            let mut window = [0; 63];
+            window[31] = 1;
+            window
+        };
+        let mut unit = Self::default();
+        unit.0.copy_from_slice(&WINDOW[31 - bounded::<32>(lane)..][..32]);
+        unit
+    }
+}
 
 /// Proof that the processor has a set of features, and the operations that use them.
 ///
@@ -37,6 +67,10 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn max(self, x: Lanes, y: Lanes) -> Lanes;
     /// -1 where `x` is greater, as signed numbers, and 0 elsewhere.
     fn above(self, x: Lanes, y: Lanes) -> Lanes;
+    /// `x` where `mask` is -1, and `y` where it is 0.
+    fn select(self, mask: Lanes, x: Lanes, y: Lanes) -> Lanes;
+    /// The set of the places of `words` that hold `word`.
+    fn matches(self, words: [u32; 8], word: u32) -> u8;
     /// The set of the lanes that are negative.
     fn signs(self, x: Lanes) -> u32;
     /// `high * factor + low` in 16 bits. All three are at least 0.
@@ -45,15 +79,23 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn look_up(self, table: [u8; 4], indices: Lanes) -> Lanes;
     /// The lane of `x` that each lane names, 0 to 31.
     fn permute(self, x: Lanes, indices: Lanes) -> Lanes;
-    /// Lanes `8 * n` to `8 * n + 7` count the members of these, for the `n`-th sets: `x`, `y`, `z`,
-    /// `x | y`, `y | z`, `z | x`, nothing, and nothing.
-    fn count_unions(self, x: &[u64; 4], y: &[u64; 4], z: &[u64; 4]) -> Lanes;
+    /// Lanes `8 * n` to `8 * n + 7` get the sums over those same lanes of `x`, `y`, `z`, `x | y`,
+    /// `y | z`, `z | x`, nothing, and nothing. No lane is negative, and no sum is above 127.
+    fn sum_unions(self, x: Lanes, y: Lanes, z: Lanes) -> Lanes;
     /// The sum of `x * y * weights`. `x` and `y` are at least 0, and a product is at most 4,096.
     fn dot(self, x: Lanes, y: Lanes, weights: Lanes) -> i32;
     /// The largest lane, as an unsigned number.
     fn peak(self, x: Lanes) -> u8;
     /// How many of the first `len` sums are at most `n`. All are below 2^15.
     fn rank(self, sums: &[u16; 16], len: usize, n: u16) -> usize;
+
+    /// The inverse of [`Cpu::signs`]: -1 in the lane of each member of `set`, and 0 elsewhere.
+    #[inline(always)]
+    fn lanes_of(self, set: u32) -> Lanes {
+        let bytes = self.look_up(set.to_le_bytes(), Lanes(std::array::from_fn(|n| n as i8 / 8)));
+        let bits = self.and(bytes, Lanes(std::array::from_fn(|n| 1 << (n % 8))));
+        self.sub(self.splat(0), self.min(bits, self.splat(1)))
+    }
 }
 
 /// Evaluates an expression with the best [`Cpu`] that this processor has.

@@ -1,9 +1,12 @@
 //! Any processor, in safe code. `wide` uses SSE2 or NEON where the target always has them.
 
-use wide::{i8x32, u8x32};
+use wide::{i8x32, u8x32, u32x8};
 
 use super::{Cpu, Lanes};
 use crate::bits::bounded;
+
+/// 1 in each byte. A product with it has the running sums of the bytes.
+const EACH: u64 = u64::MAX / 255;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
@@ -23,6 +26,31 @@ fn lanes(vector: impl bytemuck::NoUninit) -> Lanes {
     Lanes(bytemuck::cast(vector))
 }
 
+/// [`Cpu::nth_bit`] without a branch: it finds the byte by running counts, and the bit in a table.
+#[inline(always)]
+pub(super) fn nth_bit(set: u64, n: u32) -> usize {
+    static IN_BYTE: [[u8; 8]; 256] = {
+        let mut table = [[0; 8]; 256];
+        let mut n: usize = 0;
+        while n < 256 * 8 {
+            let (byte, bit) = (n / 8, n % 8);
+            if byte >> bit & 1 != 0 {
+                table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u8;
+            }
+            n += 1;
+        }
+        table
+    };
+    let pairs = set - (set >> 1 & (0x55 * EACH));
+    let nibbles = (pairs & (0x33 * EACH)) + (pairs >> 2 & (0x33 * EACH));
+    let running = ((nibbles + (nibbles >> 4)) & (0x0F * EACH)).wrapping_mul(EACH);
+    let passed = (u64::from(n + 0x80) * EACH - running) & (0x80 * EACH);
+    let shift = (!passed & (0x80 * EACH)).trailing_zeros() - 7;
+    let rank = n as u8 - (running << 8 >> shift) as u8;
+    shift as usize
+        + usize::from(IN_BYTE[usize::from((set >> shift) as u8)][bounded::<8>(rank.into())])
+}
+
 impl Cpu for Portable {
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
@@ -31,7 +59,7 @@ impl Cpu for Portable {
 
     #[inline(always)]
     fn nth_bit(self, set: u64, n: u32) -> usize {
-        (0..n).fold(set, |set, _| set & set.wrapping_sub(1)).trailing_zeros() as usize
+        nth_bit(set, n)
     }
 
     #[inline(always)]
@@ -99,9 +127,20 @@ impl Cpu for Portable {
     }
 
     #[inline(always)]
-    fn count_unions(self, x: &[u64; 4], y: &[u64; 4], z: &[u64; 4]) -> Lanes {
+    fn sum_unions(self, x: Lanes, y: Lanes, z: Lanes) -> Lanes {
+        let [x, y, z]: [[u64; 4]; 3] = bytemuck::cast([x.0, y.0, z.0]);
         let unions = |n: usize| [x[n], y[n], z[n], x[n] | y[n], y[n] | z[n], z[n] | x[n], 0, 0];
-        lanes([0, 1, 2, 3].map(|n| unions(n).map(|set| set.count_ones() as u8)))
+        lanes([0, 1, 2, 3].map(|n| unions(n).map(|bytes| (bytes.wrapping_mul(EACH) >> 56) as u8)))
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Lanes, x: Lanes, y: Lanes) -> Lanes {
+        lanes(signed(mask) & signed(x) | !signed(mask) & signed(y))
+    }
+
+    #[inline(always)]
+    fn matches(self, words: [u32; 8], word: u32) -> u8 {
+        u32x8::from_array(words).simd_eq(u32x8::splat(word)).to_bitmask() as u8
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 
 use crate::cpu::{Cpu, Lanes};
 use crate::game::{Phase, Position};
-use crate::pieces::{Card, Cards, Sizes};
+use crate::pieces::{Cards, Sizes};
 
 /// Worth is counted in 32nds of a point, which makes it whole.
 const POINT: i32 = 32;
@@ -64,37 +64,12 @@ impl Stakes {
     }
 }
 
-/// For each card, in a lane of its own: its larger, its smaller and its scored colour.
-const COLORS: [Lanes; 3] = {
-    let mut colors = [Lanes([0; 32]); 3];
-    let mut n = 0;
-    while n < 3 * Card::COUNT {
-        colors[n % 3].0[n / 3] = Card::nth(n / 3).colors()[n % 3] as i8;
-        n += 1;
-    }
-    colors
-};
-
-/// The sizes of those colours.
-#[inline(always)]
-pub(crate) fn card_sizes(cpu: impl Cpu, sizes: Sizes) -> [Lanes; 3] {
-    [cpu.look_up(sizes, COLORS[0]), cpu.look_up(sizes, COLORS[1]), cpu.look_up(sizes, COLORS[2])]
-}
-
-/// All ones in the lane of each of `cards`.
-#[inline(always)]
-pub(crate) fn lanes_of(cpu: impl Cpu, cards: Cards) -> Lanes {
-    let bytes = cpu.look_up(cards.0.to_le_bytes(), Lanes(std::array::from_fn(|n| n as i8 / 8)));
-    let bits = cpu.and(bytes, Lanes(std::array::from_fn(|n| 1 << (n % 8))));
-    cpu.sub(cpu.splat(0), cpu.min(bits, cpu.splat(1)))
-}
-
 impl Appraiser {
     #[inline(always)]
     pub fn new(cpu: impl Cpu, stakes: Stakes) -> Self {
         let scale = stakes.opponents as i8 * stakes.unseen.len().max(1) as i8;
-        let own = lanes_of(cpu, stakes.own);
-        let theirs = cpu.and(lanes_of(cpu, stakes.unseen), cpu.splat(stakes.held as i8));
+        let own = cpu.lanes_of(stakes.own.0);
+        let theirs = cpu.and(cpu.lanes_of(stakes.unseen.0), cpu.splat(stakes.held as i8));
         Self {
             weights: cpu.sub(cpu.and(own, cpu.splat(scale)), theirs),
             next: cpu.and(own, cpu.splat(-i8::from(stakes.card_follows))),
@@ -113,7 +88,7 @@ impl Appraiser {
     /// points of the best card, if they reach the threshold.
     #[inline(always)]
     pub fn value(&self, cpu: impl Cpu, sizes: Sizes) -> i32 {
-        let [larger, smaller, scored] = card_sizes(cpu, sizes);
+        let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
         // In 32nds the factor is `2 * larger + 15 - 2 * smaller`, which stops at 0 and at 32.
         let (high, low) =
             (cpu.add(cpu.add(larger, larger), cpu.splat(15)), cpu.add(smaller, smaller));

@@ -1,7 +1,7 @@
 //! Pruning: the few actions that are worth a search, out of hundreds, best first.
 
 use crate::cpu::Cpu;
-use crate::game::{Action, Grouping, Outcomes, Phase, Position};
+use crate::game::{Action, Grouping, Outcomes, Phase, Position, Survey};
 use crate::rng::Rng;
 use crate::tuning::regret::{CARD_EARLY, CARD_WORSE, MAX_CARD_MISSED, REPEAT};
 
@@ -30,6 +30,7 @@ pub(super) fn best(
     let mut actions = Vec::with_capacity(position.board.spot_count() as usize * 6 + 32);
     position.group_actions(
         cpu,
+        &Survey::of(cpu, position),
         Grouping::BySizes,
         &mut outcomes,
         #[inline(always)]

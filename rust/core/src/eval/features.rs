@@ -5,7 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::cpu::{Cpu, tuned};
-use crate::game::{Decoded, Outcome, Phase, Position};
+use crate::game::{Decoded, Outcome, Phase, Position, Survey};
 use crate::pieces::{Cards, Sizes, Tile};
 use crate::rules::Removal;
 
@@ -47,7 +47,7 @@ struct Row {
 }
 
 /// What the rows of one position share.
-struct Survey<'a> {
+struct Setting<'a> {
     position: &'a Position,
     own: Cards,
     unseen: Cards,
@@ -79,23 +79,23 @@ fn hexagons<'a>(tiles: impl IntoIterator<Item = &'a Tile>) -> [i32; 4] {
     counts
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Setting<'a> {
     #[inline(always)]
-    fn new(cpu: impl Cpu, position: &'a Position) -> Self {
+    fn new(cpu: impl Cpu, position: &'a Position, survey: &'a Survey) -> Self {
         let (mover, players) = (position.current_player(), position.players());
         let (own, unseen) = (position.cards(mover), position.unseen(mover));
         let others = || (0..players).filter(|&player| player != mover);
         let held = others().map(|player| position.cards(player).len()).sum::<usize>() as f32
             / (players - 1) as f32;
         let best = others().map(|player| position.scores[player]).max().unwrap_or(0);
-        let sizes = position.board.sizes_among(position.board.present());
+        let sizes = survey.regions.sizes;
         let (sets, building) = (Sets::new(cpu, own, unseen), position.phase == Phase::Build);
         Self {
             position,
             own,
             unseen,
             sizes,
-            shapes: Shapes::new(cpu, position, sizes),
+            shapes: Shapes::new(cpu, position, survey),
             prospects: sets.prospects(cpu, sizes),
             slopes: sets.slopes(cpu, sizes),
             chances: [1.0, held / unseen.len().max(1) as f32],
@@ -142,7 +142,7 @@ impl<'a> Survey<'a> {
             ..self.context
         };
         self.write_prospects(Sets::new(cpu, own, self.unseen).prospects(cpu, sizes), &mut row);
-        self.write_shape(self.shapes.after(cpu, action, sizes), sizes, &mut row);
+        self.write_shape(self.shapes.after(cpu, action), sizes, &mut row);
 
         let kept = position.tiles(mover).iter().enumerate().filter(|&(slot, _)| Some(slot) != laid);
         let next = position.tiles((mover + 1) % position.players());
@@ -208,14 +208,23 @@ impl Position {
     /// # Ok::<(), colorcore::Error>(())
     /// ```
     pub fn write_features(&self, outcomes: &[Outcome], rows: &mut [Features]) {
-        tuned!(|cpu| {
-            let survey = Survey::new(cpu, self);
-            for (&outcome, out) in outcomes.iter().zip(rows.iter_mut()) {
-                let features: Features = bytemuck::cast(survey.row(cpu, outcome));
-                for (out, feature) in out.iter_mut().zip(features) {
-                    *out = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
-                }
+        tuned!(|cpu| self.write_features_with(cpu, &Survey::of(cpu, self), outcomes, rows));
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_features_with(
+        &self,
+        cpu: impl Cpu,
+        survey: &Survey,
+        outcomes: &[Outcome],
+        rows: &mut [Features],
+    ) {
+        let setting = Setting::new(cpu, self, survey);
+        for (&outcome, out) in outcomes.iter().zip(rows.iter_mut()) {
+            let features: Features = bytemuck::cast(setting.row(cpu, outcome));
+            for (out, feature) in out.iter_mut().zip(features) {
+                *out = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
             }
-        });
+        }
     }
 }

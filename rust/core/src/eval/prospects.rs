@@ -3,8 +3,6 @@
 use crate::cpu::{Cpu, Lanes};
 use crate::pieces::{Cards, Sizes};
 
-use super::appraiser::{card_sizes, lanes_of};
-
 /// A card counts in full once its first colour leads by half such a width, and not at all once it
 /// trails by as much. At a width of 1, that is whether it can be played.
 const WIDTHS: [i8; 3] = [1, 6, 24];
@@ -22,12 +20,12 @@ pub(super) struct Sets([Lanes; 2]);
 impl Sets {
     #[inline(always)]
     pub fn new(cpu: impl Cpu, own: Cards, unseen: Cards) -> Self {
-        Self([lanes_of(cpu, own), lanes_of(cpu, unseen)])
+        Self([cpu.lanes_of(own.0), cpu.lanes_of(unseen.0)])
     }
 
     #[inline(always)]
     pub fn prospects(self, cpu: impl Cpu, sizes: Sizes) -> [Prospects; 2] {
-        let [larger, smaller, scored] = card_sizes(cpu, sizes);
+        let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
         let (one, playable) = (cpu.splat(1), cpu.above(larger, smaller));
         let mut both = [Prospects::default(); 2];
         for (prospects, set) in both.iter_mut().zip(self.0) {

@@ -2,9 +2,7 @@
 
 use crate::board::{Board, Growth, Rim};
 use crate::cpu::Cpu;
-use crate::game::{Action, Decoded, Phase, Position};
-use crate::pieces::Sizes;
-use crate::rules::Removal;
+use crate::game::{Action, Decoded, Phase, Position, Survey};
 
 /// Shape is in whole numbers of this part of a hexagon.
 pub(super) const HEXAGON: i32 = 16;
@@ -31,6 +29,7 @@ impl From<[Growth; 4]> for Shape {
 /// The shapes of one position.
 pub(super) struct Shapes<'a> {
     position: &'a Position,
+    survey: &'a Survey,
     /// While building.
     rim: Option<Rim<'a>>,
     pub now: Shape,
@@ -38,27 +37,27 @@ pub(super) struct Shapes<'a> {
 
 impl<'a> Shapes<'a> {
     #[inline(always)]
-    pub fn new(cpu: impl Cpu, position: &'a Position, sizes: Sizes) -> Self {
+    pub fn new(cpu: impl Cpu, position: &'a Position, survey: &'a Survey) -> Self {
         if position.phase == Phase::Build {
-            let rim = Rim::new(&position.board);
-            Self { position, now: rim.now().into(), rim: Some(rim) }
+            let rim = Rim::new(cpu, &position.board, &survey.regions);
+            Self { position, survey, now: rim.now().into(), rim: Some(rim) }
         } else {
-            Self { position, now: losses(cpu, &position.board, position.removal, sizes), rim: None }
+            Self { position, survey, now: losses(cpu, &position.board, survey), rim: None }
         }
     }
 
-    /// After a legal action, which leads to `sizes`.
+    /// After a legal action.
     #[inline(always)]
-    pub fn after(&self, cpu: impl Cpu, action: Action, sizes: Sizes) -> Shape {
+    pub fn after(&self, cpu: impl Cpu, action: Action) -> Shape {
         let position = self.position;
         match (action.decode(), &self.rim) {
             (Decoded::Lay(spot, slot, rotation), Some(rim)) => {
                 rim.after(spot, position.tiles(position.current_player())[slot], rotation).into()
             }
             (Decoded::Remove(tile), _) => {
-                let mut board = position.board;
-                board.remove(tile);
-                losses(cpu, &board, position.removal, sizes)
+                let (mut position, mut survey) = (*position, *self.survey);
+                survey.remove(cpu, &mut position, tile);
+                losses(cpu, &position.board, &survey)
             }
             _ => self.now,
         }
@@ -66,19 +65,15 @@ impl<'a> Shapes<'a> {
 }
 
 #[inline(always)]
-fn losses(cpu: impl Cpu, board: &Board, removal: Removal, sizes: Sizes) -> Shape {
-    let (tiles, mut shape) =
-        (board.removable_among(cpu, board.present(), removal), Shape::default());
-    board.sizes_after_removing(
-        tiles,
-        #[inline(always)]
-        |_, after| {
-            for color in 0..4 {
-                let change = HEXAGON * (i32::from(after[color]) - i32::from(sizes[color]));
-                shape.drift[color] += change;
-                shape.swing[color] = shape.swing[color].min(change);
-            }
-        },
-    );
+fn losses(cpu: impl Cpu, board: &Board, survey: &Survey) -> Shape {
+    let (tiles, sizes, mut shape) = (survey.legal.removals, survey.regions.sizes, Shape::default());
+    let after = board.sizes_after_removing(cpu, &survey.regions, tiles);
+    for tile in tiles {
+        for (color, (after, now)) in after[tile].into_iter().zip(sizes).enumerate() {
+            let change = HEXAGON * (i32::from(after) - i32::from(now));
+            shape.drift[color] += change;
+            shape.swing[color] = shape.swing[color].min(change);
+        }
+    }
     Shape { drift: shape.drift.map(|sum| sum / tiles.len().max(1) as i32), ..shape }
 }

@@ -12,9 +12,10 @@ use crate::pieces::{Card, Cards, MAX_TILES, Tile};
 use crate::rules::Rules;
 
 use super::action::Decoded;
+use super::draws::Order;
 use super::secrets::Witnessed;
 use super::setup::Setup;
-use super::{Action, Deal, Phase, Position};
+use super::{Action, Deal, Phase, Position, Survey};
 
 /// Every tile laid and removed, and every card played.
 const MAX_ACTIONS: usize = 2 * MAX_TILES + Card::COUNT;
@@ -65,18 +66,33 @@ impl Game {
     }
 
     pub(crate) fn apply(&mut self, action: Action) {
-        tuned!(|cpu| self.apply_with(cpu, action));
+        tuned!(|cpu| self.record(
+            action,
+            #[inline(always)]
+            |position, mut order| position.apply(cpu, action, &mut order)
+        ));
     }
 
+    /// Like [`Game::apply`], and keeps a survey of the position up to date.
     #[inline(always)]
-    pub(crate) fn apply_with(&mut self, cpu: impl Cpu, action: Action) {
+    pub(crate) fn apply_surveyed(&mut self, cpu: impl Cpu, survey: &mut Survey, action: Action) {
+        self.record(
+            action,
+            #[inline(always)]
+            |position, mut order| survey.apply(cpu, position, action, &mut order),
+        );
+    }
+
+    /// Has `play` play the action, and enters it in the history.
+    #[inline(always)]
+    fn record(&mut self, action: Action, play: impl FnOnce(&mut Position, &Order)) {
         if let Decoded::Score(card) = action.decode() {
             let played = &mut self.witnessed.played[self.position.current_player()];
             let played = &mut played[usize::from(self.position.phase != Phase::Build)];
             *played = *played | card;
         }
         let drawn = self.tiles_drawn();
-        self.position.apply(cpu, action, &mut &self.setup.order);
+        play(&mut self.position, &self.setup.order);
         self.witnessed.pairs |= (u64::from(self.tiles_drawn() == drawn + 2) << drawn) as u32;
         self.actions.push(action);
     }

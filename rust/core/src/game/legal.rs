@@ -9,7 +9,7 @@ use crate::pieces::{Card, Cards, Sizes};
 
 use super::action::Decoded;
 use super::draws::Dealer;
-use super::{Action, NUM_ACTIONS, Phase, Position};
+use super::{Action, NUM_ACTIONS, Others, Phase, Position, Survey};
 
 /// A list of actions that needs no heap.
 pub type Actions = ArrayVec<Action, NUM_ACTIONS>;
@@ -38,10 +38,10 @@ impl Position {
 
     /// The cards that the mover may play now.
     #[inline(always)]
-    pub(crate) fn legal_cards(&self) -> Cards {
+    pub(crate) fn legal_cards(&self, cpu: impl Cpu) -> Cards {
         let mut legal = self.cards_on_offer();
         if !legal.is_empty() {
-            legal = legal & Cards::playable(self.board.sizes_among(self.board.present()));
+            legal = legal & Cards::playable(cpu, self.board.sizes_among(self.board.present()));
         }
         legal
     }
@@ -63,7 +63,7 @@ impl Position {
 
     /// Calls `each` with every run of legal ids, ascending: the first id and the run's length.
     #[inline(always)]
-    pub(crate) fn each_run(&self, cpu: impl Cpu, mut each: impl FnMut(Action, usize)) {
+    pub(crate) fn each_run(&self, others: Others, mut each: impl FnMut(Action, usize)) {
         if self.phase == Phase::Build {
             let variants = self.variants();
             self.board.each_spot(
@@ -71,25 +71,29 @@ impl Position {
                 |spot| each(Action::lay(spot, 0), variants),
             );
         }
-        for tile in self.legal_removals(cpu) {
+        for tile in others.removals {
             each(Action::remove(tile), 1);
         }
-        for card in self.legal_cards().iter() {
+        for card in others.cards.iter() {
             each(Action::score(card), 1);
         }
     }
 
     /// The number of legal actions.
     pub fn count_actions(&self) -> usize {
-        let others = tuned!(|cpu| self.legal_removals(cpu).len() + self.legal_cards().len());
-        self.board.spot_count() as usize * self.variants() + others
+        tuned!(|cpu| self.count_with(self.legal_others(cpu)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_with(&self, others: Others) -> usize {
+        self.board.spot_count() as usize * self.variants() + others.bits().count_ones() as usize
     }
 
     /// Replaces the contents of `actions` with the legal ones, ascending.
     pub fn list_actions(&self, actions: &mut Actions) {
         actions.clear();
         tuned!(|cpu| self.each_run(
-            cpu,
+            self.legal_others(cpu),
             #[inline(always)]
             |first, count| {
                 // A copy of fixed size is quicker than a loop; the surplus is cut off again.
@@ -109,71 +113,52 @@ impl Position {
         actions.to_vec()
     }
 
-    /// Writes 1 for each legal action and 0 for the others.
-    pub fn write_mask(&self, mask: &mut [u8; NUM_ACTIONS]) {
-        mask.fill(0);
-        tuned!(|cpu| self.each_run(
-            cpu,
-            #[inline(always)]
-            |first, count| {
-                let first = usize::from(first.0);
-                match mask[first..].first_chunk_mut() {
-                    Some(run) => {
-                        *run = (0x0101_0101_0101_0101u64 >> (64 - 8 * count)).to_le_bytes();
-                    }
-                    None => mask[first] = 1,
-                }
-            }
-        ));
-    }
-
     /// Calls `each` with what every legal action would do, ascending.
     #[inline(always)]
-    pub(crate) fn each_preview(&self, cpu: impl Cpu, mut each: impl FnMut(Preview)) {
+    pub(crate) fn each_preview(
+        &self,
+        cpu: impl Cpu,
+        survey: &Survey,
+        mut each: impl FnMut(Preview),
+    ) {
         self.each_tile_preview(
             cpu,
+            survey,
             #[inline(always)]
             |preview, _| each(preview),
         );
-        self.each_card_preview(each);
+        survey.each_card_preview(each);
     }
 
     /// The same for the tile actions, each with its tile: a slot of the hand, or one of the field.
     #[inline(always)]
-    pub(super) fn each_tile_preview(&self, cpu: impl Cpu, mut each: impl FnMut(Preview, usize)) {
+    pub(super) fn each_tile_preview(
+        &self,
+        cpu: impl Cpu,
+        survey: &Survey,
+        mut each: impl FnMut(Preview, usize),
+    ) {
         if self.phase == Phase::Build {
             let variants = self.variants();
             self.board.sizes_after_laying(
                 cpu,
+                &survey.regions,
                 &self.tiles(self.current_player())[..variants / 3],
                 #[inline(always)]
                 |spot, after| {
                     for (variant, &sizes) in after[..variants].iter().enumerate() {
-                        let action = Action::lay(spot, variant);
-                        each(Preview { action, sizes, points: 0 }, variant / 3);
+                        each(
+                            Preview { action: Action::lay(spot, variant), sizes, points: 0 },
+                            variant / 3,
+                        );
                     }
                 },
             );
         } else {
-            self.board.sizes_after_removing(
-                self.legal_removals(cpu),
-                #[inline(always)]
-                |tile, sizes| {
-                    each(Preview { action: Action::remove(tile), sizes, points: 0 }, tile);
-                },
-            );
-        }
-    }
-
-    /// The same for the cards.
-    #[inline(always)]
-    pub(super) fn each_card_preview(&self, mut each: impl FnMut(Preview)) {
-        if !self.cards_on_offer().is_empty() {
-            let sizes = self.board.sizes_among(self.board.present());
-            for card in self.cards_on_offer().iter() {
-                if let Some(points) = card.points(sizes) {
-                    each(Preview { action: Action::score(card), sizes, points });
-                }
+            let after =
+                self.board.sizes_after_removing(cpu, &survey.regions, survey.legal.removals);
+            for tile in survey.legal.removals {
+                each(Preview { action: Action::remove(tile), sizes: after[tile], points: 0 }, tile);
             }
         }
     }
@@ -181,7 +166,9 @@ impl Position {
     /// What every legal action would do, ascending.
     pub fn preview(&self) -> Vec<Preview> {
         let mut previews = Vec::new();
-        tuned!(|cpu| self.each_preview(cpu, |preview| previews.push(preview)));
+        tuned!(
+            |cpu| self.each_preview(cpu, &Survey::of(cpu, self), |preview| previews.push(preview))
+        );
         previews
     }
 

@@ -40,8 +40,7 @@ impl Position {
             set.placements = self.board.spot_count() as u16 * set.variants;
         }
         tuned!(|cpu| {
-            set.others = u64::from(self.legal_removals(cpu).bits())
-                | u64::from(self.legal_cards().0) << MAX_TILES;
+            set.others = self.legal_others(cpu).bits();
             set.len = set.placements + set.others.count_ones() as u16;
         });
         set

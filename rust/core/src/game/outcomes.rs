@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use crate::cpu::{Cpu, tuned};
 use crate::pieces::Sizes;
 
-use super::{Action, NUM_ACTIONS, Position, Preview};
+use super::{Action, NUM_ACTIONS, Position, Preview, Survey};
 
 /// Which actions count as one. A card is always a group of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +50,7 @@ impl Position {
     pub(crate) fn group_actions(
         &self,
         cpu: impl Cpu,
+        survey: &Survey,
         grouping: Grouping,
         outcomes: &mut Outcomes,
         mut each: impl FnMut(Action, usize),
@@ -60,6 +61,7 @@ impl Position {
         let by_tile = usize::from(grouping == Grouping::ByTile);
         self.each_tile_preview(
             cpu,
+            survey,
             #[inline(always)]
             |preview, tile| {
                 let mut index = outcomes.len();
@@ -81,7 +83,7 @@ impl Position {
                 each(preview.action, index);
             },
         );
-        self.each_card_preview(
+        survey.each_card_preview(
             #[inline(always)]
             |preview| {
                 each(preview.action, outcomes.len());
@@ -92,7 +94,13 @@ impl Position {
 
     /// Replaces the contents of `outcomes` with the groups, by ascending action.
     pub fn list_outcomes(&self, grouping: Grouping, outcomes: &mut Outcomes) {
-        tuned!(|cpu| self.group_actions(cpu, grouping, outcomes, |_, _| ()));
+        tuned!(|cpu| self.group_actions(
+            cpu,
+            &Survey::of(cpu, self),
+            grouping,
+            outcomes,
+            |_, _| ()
+        ));
     }
 
     /// The groups by ascending action, and for each legal action the index of its group.
@@ -108,9 +116,13 @@ impl Position {
     /// ```
     pub fn outcomes(&self, grouping: Grouping) -> (Vec<Outcome>, Vec<usize>) {
         let (mut outcomes, mut groups) = (Outcomes::new(), Vec::new());
-        tuned!(
-            |cpu| self.group_actions(cpu, grouping, &mut outcomes, |_, index| groups.push(index))
-        );
+        tuned!(|cpu| self.group_actions(
+            cpu,
+            &Survey::of(cpu, self),
+            grouping,
+            &mut outcomes,
+            |_, index| groups.push(index)
+        ));
         (outcomes.to_vec(), groups)
     }
 }

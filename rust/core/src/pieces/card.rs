@@ -4,6 +4,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 use super::{Color, Sizes};
 use crate::bits::{bits, bounded};
+use crate::cpu::{Cpu, Lanes};
 
 /// "If the first colour is larger than the second, score the third." Cards sort by their colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,15 +71,27 @@ impl Cards {
     /// The whole deck.
     pub const ALL: Self = Self((1 << Card::COUNT) - 1);
 
+    /// For each card, in a lane of its own: the size of its larger, its smaller and its scored colour.
+    #[inline(always)]
+    pub(crate) fn sizes(cpu: impl Cpu, sizes: Sizes) -> [Lanes; 3] {
+        const COLORS: [Lanes; 3] = {
+            let mut colors = [Lanes([0; 32]); 3];
+            let mut n = 0;
+            while n < 3 * Card::COUNT {
+                colors[n % 3].0[n / 3] = Card::nth(n / 3).colors()[n % 3] as i8;
+                n += 1;
+            }
+            colors
+        };
+        let [larger, smaller, scored] = COLORS;
+        [cpu.look_up(sizes, larger), cpu.look_up(sizes, smaller), cpu.look_up(sizes, scored)]
+    }
+
     /// The cards that can be played at these sizes.
     #[inline(always)]
-    pub fn playable(sizes: Sizes) -> Self {
-        let mut set = 0;
-        // The two cards that make the same comparison are neighbours.
-        for index in (0..Card::COUNT).step_by(2) {
-            set |= (3 * u32::from(Card::nth(index).points(sizes).is_some())) << index;
-        }
-        Self(set)
+    pub(crate) fn playable(cpu: impl Cpu, sizes: Sizes) -> Self {
+        let [larger, smaller, _] = Self::sizes(cpu, sizes);
+        Self(cpu.signs(cpu.above(larger, smaller)))
     }
 
     /// The cards, sorted.

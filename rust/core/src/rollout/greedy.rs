@@ -5,17 +5,16 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 
 use crate::cpu::Cpu;
-use crate::game::{Action, Actions, NUM_ACTIONS, Phase, Position};
+use crate::eval::appraiser::{Appraiser, Stakes};
+use crate::game::{Action, NUM_ACTIONS, Phase, Position, Survey};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::rng::Rng;
 
-use crate::eval::appraiser::{Appraiser, Stakes};
-
 /// The cards of `hand` that score the most at these sizes, and their points.
 #[inline(always)]
-pub(crate) fn best_cards(hand: Cards, sizes: Sizes) -> (Cards, u8) {
+pub(crate) fn best_cards(cpu: impl Cpu, hand: Cards, sizes: Sizes) -> (Cards, u8) {
     let (mut best, mut most) = (Cards::NONE, 0);
-    for card in (hand & Cards::playable(sizes)).iter() {
+    for card in (hand & Cards::playable(cpu, sizes)).iter() {
         let points = card.points(sizes).unwrap_or(0);
         best = if points > most { Cards::NONE } else { best };
         best = if points >= most { best | card } else { best };
@@ -26,30 +25,46 @@ pub(crate) fn best_cards(hand: Cards, sizes: Sizes) -> (Cards, u8) {
 
 /// The greedy action, with ties broken at random. The game must not be over.
 #[inline(always)]
-pub(crate) fn choose(cpu: impl Cpu, position: &Position, rng: &mut Rng) -> Action {
-    choose_by(cpu, position, Stakes::of(position), rng)
-}
-
-#[inline(always)]
-pub(crate) fn choose_by(
+pub(crate) fn choose(
     cpu: impl Cpu,
     position: &Position,
+    survey: &Survey,
     stakes: Stakes,
     rng: &mut Rng,
 ) -> Action {
-    let (board, hand) = (&position.board, position.cards_on_offer());
-    if !hand.is_empty() {
-        let (cards, points) = best_cards(hand, board.sizes_among(board.present()));
-        if !cards.is_empty() && points >= stakes.threshold {
-            return Action::score(Card::nth(rng.pick(cpu, cards.0.into())));
-        }
+    let (cards, points) = best_cards(cpu, survey.legal.cards, survey.regions.sizes);
+    if !cards.is_empty() && points >= stakes.threshold {
+        return Action::score(Card::nth(rng.pick(cpu, cards.0.into())));
     }
-
     let appraiser = Appraiser::new(cpu, stakes);
     if position.phase == Phase::Build {
-        best_placement(cpu, position, &appraiser, rng)
+        best_placement(cpu, position, survey, &appraiser, rng)
     } else {
-        best_removal(cpu, position, &appraiser, rng)
+        best_removal(cpu, position, survey, &appraiser, rng)
+    }
+}
+
+/// The sizes with the highest value among those shown to it, each as one word.
+struct Best {
+    value: i32,
+    sizes: ArrayVec<u32, NUM_ACTIONS>,
+    /// Hundreds of placements lead to a few dozen sizes. No field has the sizes of an empty entry.
+    seen: [u32; 256],
+}
+
+impl Best {
+    #[inline(always)]
+    fn consider(&mut self, cpu: impl Cpu, appraiser: &Appraiser, sizes: u32) {
+        let entry = &mut self.seen[(sizes.wrapping_mul(0x9E37_79B1) >> 24) as usize];
+        if *entry != sizes {
+            *entry = sizes;
+            let value = appraiser.value(cpu, sizes.to_ne_bytes());
+            let kept = select_unpredictable(value > self.value, 0, self.sizes.len());
+            self.sizes.truncate(kept);
+            self.sizes.push(sizes);
+            self.sizes.truncate(kept + usize::from(value >= self.value));
+            self.value = self.value.max(value);
+        }
     }
 }
 
@@ -57,81 +72,70 @@ pub(crate) fn choose_by(
 fn best_placement(
     cpu: impl Cpu,
     position: &Position,
+    survey: &Survey,
     appraiser: &Appraiser,
     rng: &mut Rng,
 ) -> Action {
-    // Hundreds of placements lead to a few dozen sizes. No field has the sizes of an empty entry.
-    let mut known = [(u32::MAX, 0); 256];
-    // The spots at which the best value is reached, with the value of each of their variants.
-    let mut ties = ArrayVec::<(Action, [i32; 6]), { NUM_ACTIONS / 6 }>::new();
-    let mut best = i32::MIN;
-    let variants = position.variants();
-    position.board.sizes_after_laying(
+    let (board, variants) = (&position.board, position.variants());
+    let mut after = ArrayVec::<[u32; 8], { NUM_ACTIONS / 6 }>::new();
+    board.sizes_after_laying(
         cpu,
+        &survey.regions,
         &position.tiles(position.current_player())[..variants / 3],
         #[inline(always)]
-        |spot, after| {
-            let (mut values, mut top) = ([i32::MIN; 6], i32::MIN);
-            for half in 0..2 {
-                if half == 0 || variants == 6 {
-                    for variant in 3 * half..3 * half + 3 {
-                        let key = u32::from_le_bytes(after[variant]);
-                        let entry = &mut known[(key.wrapping_mul(0x9E37_79B1) >> 24) as usize];
-                        if entry.0 != key {
-                            *entry = (key, appraiser.value(cpu, after[variant]));
-                        }
-                        values[variant] = entry.1;
-                        top = top.max(entry.1);
-                    }
-                }
-            }
-            if top >= best {
-                if top > best {
-                    ties.clear();
-                    best = top;
-                }
-                ties.push((Action::lay(spot, 0), values));
-            }
-        },
+        |_, sizes| after.push(bytemuck::cast(sizes)),
     );
-    let mut actions = Actions::new();
-    for (first, values) in &ties {
-        for (variant, &value) in values.iter().enumerate() {
-            let len = actions.len();
-            actions.push(Action(first.0 + variant as u16));
-            actions.truncate(len + usize::from(value == best));
+
+    let mut best = Best { value: i32::MIN, sizes: ArrayVec::new(), seen: [u32::MAX; 256] };
+    for first in (0..variants).step_by(3) {
+        for sizes in &after {
+            for &sizes in &sizes[first..first + 3] {
+                best.consider(cpu, appraiser, sizes);
+            }
         }
     }
-    actions[rng.below(actions.len() as u32) as usize]
+
+    // A byte for each spot, with a bit for each variant that is among the best.
+    let mut ties = [0u64; NUM_ACTIONS / 6 / 8];
+    for &wanted in &best.sizes {
+        for (ties, &sizes) in bytemuck::cast_slice_mut::<_, u8>(&mut ties).iter_mut().zip(&after) {
+            *ties |= cpu.matches(sizes, wanted) & ((1 << variants) - 1);
+        }
+    }
+    let ties = &ties[..after.len().div_ceil(8)];
+    let (mut rank, mut word) = (rng.below(ties.iter().map(|ties| ties.count_ones()).sum()), 0);
+    while let Some(rest) = rank.checked_sub(ties[word].count_ones()) {
+        (rank, word) = (rest, word + 1);
+    }
+    let bit = 64 * word + cpu.nth_bit(ties[word].to_le(), rank);
+    Action::lay(board.nth_spot(cpu, bit as u32 / 8), bit % 8)
 }
 
 #[inline(always)]
 fn best_removal(
     cpu: impl Cpu,
     position: &Position,
+    survey: &Survey,
     appraiser: &Appraiser,
     rng: &mut Rng,
 ) -> Action {
-    let (mut ties, mut best) = (0u64, i32::MIN);
-    position.board.sizes_after_removing(
-        position.legal_removals(cpu),
-        #[inline(always)]
-        |tile, sizes| {
-            let value = appraiser.value(cpu, sizes);
-            ties = select_unpredictable(value > best, 0, ties) | u64::from(value >= best) << tile;
-            best = best.max(value);
-        },
-    );
+    let (mut ties, mut best, tiles) = (0u64, i32::MIN, survey.legal.removals);
+    let after = position.board.sizes_after_removing(cpu, &survey.regions, tiles);
+    for tile in tiles {
+        let value = appraiser.value(cpu, after[tile]);
+        ties = select_unpredictable(value > best, 0, ties) | u64::from(value >= best) << tile;
+        best = best.max(value);
+    }
     Action::remove(rng.pick(cpu, ties))
 }
 
 /// Plays to the end, and returns the number of actions.
 #[inline(always)]
 pub(crate) fn play_out(cpu: impl Cpu, position: &mut Position, rng: &mut Rng) -> u32 {
-    let mut actions = 0;
+    let (mut actions, mut survey) = (0, Survey::of(cpu, position));
     while position.phase != Phase::Over {
-        let action = choose(cpu, position, rng);
-        position.apply(cpu, action, rng);
+        let action = choose(cpu, position, &survey, Stakes::of(position), rng);
+        survey.apply(cpu, position, action, rng);
         actions += 1;
     }
     actions

@@ -1,8 +1,9 @@
 //! The ways in which the players of a rollout can choose.
 
-use crate::cpu::tuned;
+use crate::cpu::{Cpu, tuned};
 use crate::error::Result;
-use crate::game::{Action, Position, View};
+use crate::eval::appraiser::Stakes;
+use crate::game::{Action, Position, Survey, View};
 use crate::rng::{Rng, Stream};
 
 use super::{greedy, random};
@@ -28,9 +29,23 @@ impl Policy {
 
     /// The game must not be over.
     pub(crate) fn action(self, position: &Position, rng: &mut Rng) -> Action {
+        tuned!(|cpu| match self {
+            Self::Random => random::choose(cpu, position, position.legal_others(cpu), rng),
+            Self::Greedy => self.action_with(cpu, position, &Survey::of(cpu, position), rng),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn action_with(
+        self,
+        cpu: impl Cpu,
+        position: &Position,
+        survey: &Survey,
+        rng: &mut Rng,
+    ) -> Action {
         match self {
-            Self::Random => tuned!(|cpu| random::choose(cpu, position, rng)),
-            Self::Greedy => tuned!(|cpu| greedy::choose(cpu, position, rng)),
+            Self::Random => random::choose(cpu, position, survey.legal, rng),
+            Self::Greedy => greedy::choose(cpu, position, survey, Stakes::of(position), rng),
         }
     }
 

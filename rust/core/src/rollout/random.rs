@@ -5,17 +5,16 @@
 
 use crate::board::{Shrinking, Sieve};
 use crate::cpu::{Cpu, Portable};
-use crate::game::{Action, Phase, Position};
+use crate::game::{Action, Others, Phase, Position};
 use crate::pieces::Card;
 use crate::rng::{Rng, Stream};
 
 /// One legal action, from the full lists. The game must not be over.
 #[inline(always)]
-pub(crate) fn choose(cpu: impl Cpu, position: &Position, rng: &mut Rng) -> Action {
+pub(crate) fn choose(cpu: impl Cpu, position: &Position, others: Others, rng: &mut Rng) -> Action {
     let variants = position.variants() as u32;
     let placements = position.board.spot_count() * variants;
-    let others =
-        u64::from(position.legal_removals(cpu).bits()) | u64::from(position.legal_cards().0) << 32;
+    let others = others.bits();
     let n = rng.below(placements + others.count_ones());
     if n < placements {
         return Action::lay(position.board.nth_spot(cpu, n / variants), (n % variants) as usize);
@@ -105,6 +104,6 @@ fn dismantle(
 #[cold]
 fn play_in_jam(position: &mut Position, seed: u64) {
     let (cpu, mut rng) = (Portable, Rng::new(seed, Stream::Rollout));
-    let action = choose(cpu, position, &mut rng);
+    let action = choose(cpu, position, position.legal_others(cpu), &mut rng);
     position.apply(cpu, action, &mut rng);
 }

@@ -9,7 +9,7 @@ use crate::cpu::tuned;
 use crate::error::Result;
 use crate::eval::appraiser::Stakes;
 use crate::eval::{Candidate, Evaluation};
-use crate::game::View;
+use crate::game::{Survey, View};
 use crate::parallel::{Poll, Workers};
 use crate::rng::{Rng, Stream};
 use crate::tuning::root::{MAX_CANDIDATES, NOISE, TOLERANCE, TRUST, WORLDS};
@@ -39,7 +39,8 @@ pub(super) fn search(
     let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
     let worlds = &worlds(view, model, &meter, &mut rng);
     let horizon = horizon(root.players(), meter.size());
-    let stage = Stage { root, worlds, evaluation, model, rng: rng.fork(0), horizon };
+    let survey = tuned!(|cpu| Survey::of(cpu, root));
+    let stage = Stage { root, survey, worlds, evaluation, model, rng: rng.fork(0), horizon };
 
     let candidates = first_candidates(&stage, meter.size(), search.root_noise, &mut rng);
     let mut arms: Vec<_> =

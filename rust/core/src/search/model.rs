@@ -2,10 +2,10 @@
 
 use crate::cpu::{Cpu, tuned};
 use crate::eval::appraiser::{Appraiser, Stakes};
-use crate::game::{Action, Grouping, Outcomes, Position};
+use crate::game::{Action, Grouping, Outcomes, Position, Survey};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::rng::Rng;
-use crate::rollout::greedy::{best_cards, choose_by};
+use crate::rollout::greedy::{self, best_cards};
 use crate::tuning::style::{CARD_IN_CHARACTER, CARD_OUT_OF_CHARACTER, SLACK, WHIMS};
 
 /// A model of a player.
@@ -21,7 +21,14 @@ pub(crate) trait Model: Sync {
     fn odds(&self, cpu: impl Cpu, decision: &Self::Decision, dealt: Cards) -> [f32; 2];
 
     /// The mover's action.
-    fn choose(&self, cpu: impl Cpu, position: &Position, stakes: Stakes, rng: &mut Rng) -> Action;
+    fn choose(
+        &self,
+        cpu: impl Cpu,
+        position: &Position,
+        survey: &Survey,
+        stakes: Stakes,
+        rng: &mut Rng,
+    ) -> Action;
 }
 
 /// Takes players to follow the greedy policy.
@@ -40,9 +47,15 @@ pub(crate) struct Decision {
 /// The sizes after each group of tile actions, those after `chosen` first.
 fn tile_outcomes(position: &Position, chosen: Action) -> Vec<Sizes> {
     let (mut outcomes, mut first) = (Outcomes::new(), 0);
-    tuned!(|cpu| position.group_actions(cpu, Grouping::BySizes, &mut outcomes, |action, group| {
-        first = if action == chosen { group } else { first };
-    }));
+    tuned!(|cpu| position.group_actions(
+        cpu,
+        &Survey::of(cpu, position),
+        Grouping::BySizes,
+        &mut outcomes,
+        |action, group| {
+            first = if action == chosen { group } else { first };
+        }
+    ));
     outcomes[..=first].rotate_right(1);
     outcomes.iter().filter(|one| one.action.card().is_none()).map(|one| one.sizes).collect()
 }
@@ -63,7 +76,7 @@ impl Model for Greedy {
         let own = dealt - played;
         let mut odds = [1.0; 2];
         if !stakes.card_follows {
-            let (best, points) = best_cards(own, sizes);
+            let (best, points) = best_cards(cpu, own, sizes);
             let due = if points >= stakes.threshold { best } else { Cards::NONE };
             let greedy = card.map_or(due.is_empty(), |card| due.contains(card));
             odds = if greedy { CARD_IN_CHARACTER } else { CARD_OUT_OF_CHARACTER };
@@ -88,8 +101,15 @@ impl Model for Greedy {
     }
 
     #[inline(always)]
-    fn choose(&self, cpu: impl Cpu, position: &Position, stakes: Stakes, rng: &mut Rng) -> Action {
-        choose_by(cpu, position, stakes, rng)
+    fn choose(
+        &self,
+        cpu: impl Cpu,
+        position: &Position,
+        survey: &Survey,
+        stakes: Stakes,
+        rng: &mut Rng,
+    ) -> Action {
+        greedy::choose(cpu, position, survey, stakes, rng)
     }
 }
 

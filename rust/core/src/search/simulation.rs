@@ -6,7 +6,7 @@ use crate::cpu::{Cpu, Portable};
 use crate::error::Error;
 use crate::eval::appraiser::Stakes;
 use crate::eval::{Evaluation, soft_rewards};
-use crate::game::{Action, Phase, Position};
+use crate::game::{Action, Phase, Position, Survey};
 use crate::rng::Rng;
 use crate::tuning::tree::{EXPAND_AFTER, EXPLORATION, MAX_EDGES, TRUST, WIDENING};
 use crate::tuning::{endgame, leaf};
@@ -20,6 +20,8 @@ use super::tree::{Edge, Trail, Tree};
 /// What all simulations of one search share.
 pub(super) struct Stage<'a, E, M> {
     pub root: &'a Position,
+    /// Of the root. It holds in every world, since the mover's own cards are known.
+    pub survey: Survey,
     pub worlds: &'a [World],
     pub evaluation: &'a E,
     pub model: &'a M,
@@ -95,10 +97,10 @@ impl<E: Evaluation, M: Model> Stage<'_, E, M> {
         let (mut trail, mut in_tree) =
             (Trail::default(), self.world(sample).predictable.map(|known| !known));
         let mut path = ArrayVec::<(usize, usize), 88>::new();
-        let mut action = first;
+        let (mut action, mut survey) = (first, self.survey);
         for ply in 0.. {
             trail.follow(&position, action);
-            position.apply(cpu, action, draws);
+            survey.apply(cpu, &mut position, action, draws);
             turns = turns.saturating_sub(usize::from(position.actions_left == 2));
             if position.phase == Phase::Over || (position.phase == Phase::Build && turns == 0) {
                 break;
@@ -117,7 +119,7 @@ impl<E: Evaluation, M: Model> Stage<'_, E, M> {
                 path.push((edge, mover));
                 tree.edges[edge].action
             } else {
-                self.model.choose(cpu, &position, stakes, ties)
+                self.model.choose(cpu, &position, &survey, stakes, ties)
             };
         }
         let scores = self.evaluation.final_scores(&position);

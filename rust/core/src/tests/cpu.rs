@@ -1,8 +1,8 @@
-//! `Avx2` against `Portable`. On a processor without AVX2 there is nothing to compare.
+//! `Avx2` against `Portable`. On a processor without AVX2, `build.rs` has them listed as ignored.
 
 use std::array::from_fn;
 
-use crate::cpu::{Avx2, Cpu, Lanes, Portable};
+use crate::cpu::{Avx2, Cpu, Lanes, Portable, has_quick_pdep};
 use crate::rng::Rng;
 use crate::{Origin, Policy};
 
@@ -37,13 +37,44 @@ fn set(rng: &mut Rng) -> u64 {
     [0, one & other, one | other, u64::MAX][rng.below(4) as usize]
 }
 
+fn with_and_without_pdep() -> [Avx2; 2] {
+    [true, false].map(|quick_pdep| {
+        let mut cpu = Avx2::detect().expect("the processor that built the tests had AVX2");
+        cpu.quick_pdep = quick_pdep;
+        cpu
+    })
+}
+
+#[test]
+fn pdep_is_avoided_on_amd_before_zen_3() {
+    let [zen_2, dhyana, zen_3, zen_5, intel] = [
+        ("AuthenticAMD", 0x17),
+        ("HygonGenuine", 0x18),
+        ("AuthenticAMD", 0x19),
+        ("AuthenticAMD", 0x1A),
+        ("GenuineIntel", 6),
+    ]
+    .map(|(vendor, family)| has_quick_pdep(vendor, family));
+    assert!(!zen_2 && !dhyana && zen_3 && zen_5 && intel);
+}
+
+#[test]
+fn the_portable_nth_bit_counts_the_members() {
+    let mut rng = rng(1);
+    for set in (0..300).map(|_| set(&mut rng)) {
+        let members = (0..64).filter(|bit| set >> bit & 1 != 0);
+        assert!(members.eq((0..set.count_ones()).map(|n| Portable.nth_bit(set, n))));
+    }
+}
+
 fn each_seed(check: impl Fn(Avx2, &mut Rng)) {
-    if let Some(fast) = Avx2::detect() {
+    for fast in with_and_without_pdep() {
         (0..300).for_each(|seed| check(fast, &mut rng(seed)));
     }
 }
 
 #[test]
+#[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
 fn arithmetic_agrees() {
     each_seed(|fast, rng| {
         let (x, y) = (lanes(rng, 255), lanes(rng, 255));
@@ -55,11 +86,14 @@ fn arithmetic_agrees() {
         same!(fast.min(x, y));
         same!(fast.max(x, y));
         same!(fast.above(x, y));
+        same!(fast.select(Portable.above(x, y), x, y));
         same!(fast.signs(x));
+        assert_eq!(fast.lanes_of(fast.signs(x)), Portable.above(Lanes::default(), x));
     });
 }
 
 #[test]
+#[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
 fn widening_and_summing_agree() {
     each_seed(|fast, rng| {
         let (high, factor, low) = (lanes(rng, 127), number(rng, 127) as i8, lanes(rng, 127));
@@ -75,6 +109,7 @@ fn widening_and_summing_agree() {
 }
 
 #[test]
+#[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
 fn looking_up_agrees() {
     each_seed(|fast, rng| {
         let (table, of_four) = ((rng.next() as u32).to_le_bytes(), lanes(rng, 3));
@@ -85,12 +120,15 @@ fn looking_up_agrees() {
 }
 
 #[test]
+#[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
 fn counting_agrees() {
     each_seed(|fast, rng| {
-        let [x, y, z] = from_fn(|_| from_fn(|_| set(rng)));
-        same!(fast.count_unions(&x, &y, &z));
-        for n in 0..x[0].count_ones() {
-            same!(fast.nth_bit(x[0], n));
+        let [x, y, z] = from_fn(|_| lanes(rng, 15));
+        same!(fast.sum_unions(x, y, z));
+        let (members, words) = (set(rng), from_fn(|_| number(rng, 0x7FFF)));
+        same!(fast.matches(words, words[3]));
+        for n in 0..members.count_ones() {
+            same!(fast.nth_bit(members, n));
         }
         let mut sums = from_fn(|_| number(rng, 0x7FFF) as u16);
         sums.sort_unstable();
@@ -108,13 +146,16 @@ fn ends(cpu: impl Cpu, origin: &Origin, policy: Policy, games: u64) -> Vec<([i32
 }
 
 #[test]
+#[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
 fn whole_rollouts_agree() {
-    let Some(fast) = Avx2::detect() else { return };
     let deals = (2..=4).flat_map(|n| REMOVALS.map(|removal| Origin::deals(n, &rules(removal))));
     let jam = Origin::from(&begin(&dismantling(JAMS[0])).view(0).unwrap());
     for origin in deals.map(Result::unwrap).chain([jam]) {
         for (policy, games) in [(Policy::Random, 100), (Policy::Greedy, 5)] {
-            assert_eq!(ends(fast, &origin, policy, games), ends(Portable, &origin, policy, games));
+            let plain = ends(Portable, &origin, policy, games);
+            for fast in with_and_without_pdep() {
+                assert_eq!(ends(fast, &origin, policy, games), plain);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Unit tests, a module for each topic. Everything random in them is seeded.
 
 mod actions;
+mod batch;
 mod beliefs;
 mod chance;
 #[cfg(target_arch = "x86_64")]
@@ -11,7 +12,9 @@ mod fields;
 mod keys;
 mod layouts;
 mod notation;
+mod observation;
 mod outcomes;
+mod parallel;
 mod pieces;
 mod previews;
 mod regions;
@@ -21,6 +24,7 @@ mod samples;
 mod search;
 mod solver;
 mod spots;
+mod surveys;
 mod turns;
 mod vectors;
 mod views;

@@ -1,5 +1,6 @@
 //! Tiles, cards and mixes.
 
+use crate::cpu::Portable;
 use crate::{Card, Cards, Color, Removal, Rules, Tile};
 
 use super::samples::{assert_refused, many, one, spelt};
@@ -43,7 +44,7 @@ fn the_playable_cards_are_those_with_points() {
     for code in 0..=u8::MAX {
         let sizes = [0, 2, 4, 6].map(|shift| code >> shift & 3);
         let each = Cards::ALL.iter().filter(|card| card.points(sizes).is_some());
-        assert_eq!(Cards::playable(sizes), each.collect());
+        assert_eq!(Cards::playable(Portable, sizes), each.collect());
     }
 }
 

@@ -1,6 +1,6 @@
-//! Previews, against union-find after really playing the move.
+//! Previews, against the regions after really playing the move.
 
-use crate::board::TileSet;
+use crate::board::Regions;
 use crate::cpu::Portable;
 use crate::{Board, Preview, Tile};
 
@@ -30,24 +30,28 @@ fn sizes_after_laying_hold_on_the_largest_fields() {
         // With more on the field, nobody holds a tile.
         let board = Board::new(&field.placements().take(29).collect::<Vec<_>>()).unwrap();
         let tiles = [0, 1].map(|_| Tile::nth(rng.below(20) as usize));
-        board.sizes_after_laying(Portable, &tiles, |spot, sizes| {
-            let (mut after, variant) = (board, rng.below(6) as usize);
-            after.lay(Portable, tiles[variant / 3], board.shape(spot), variant % 3);
-            assert_eq!(sizes[variant], after.sizes());
-        });
+        board.sizes_after_laying(
+            Portable,
+            &Regions::of(Portable, &board),
+            &tiles,
+            |spot, sizes| {
+                let (mut after, variant) = (board, rng.below(6) as usize);
+                after.lay(Portable, tiles[variant / 3], board.shape(spot), variant % 3);
+                assert_eq!(sizes[variant], after.sizes());
+            },
+        );
     }
 }
 
 #[test]
 fn sizes_after_removing_hold_for_every_tile() {
     for board in fields().flat_map(dwindling).step_by(7) {
-        let mut seen = TileSet::NONE;
-        board.sizes_after_removing(board.present(), |tile, sizes| {
+        let sizes =
+            board.sizes_after_removing(Portable, &Regions::of(Portable, &board), board.present());
+        for tile in board.present() {
             let mut after = board;
             after.remove(tile);
-            assert_eq!(sizes, after.sizes());
-            seen |= TileSet::only(tile);
-        });
-        assert_eq!(seen, board.present());
+            assert_eq!(sizes[tile], after.sizes());
+        }
     }
 }

@@ -1,6 +1,7 @@
-//! The narrower questions about regions, against union-find.
+//! The narrower questions about regions, against the full ones, and those against the cells.
 
-use crate::board::{Shrinking, TileSet};
+use crate::board::{Regions, Shrinking, TileSet};
+use crate::cpu::Portable;
 use crate::{Board, Cell, Color};
 
 use super::samples::{EXAMPLE, board, dwindling, fields, rng};
@@ -17,7 +18,7 @@ fn regions_are_listed_largest_first() {
 }
 
 #[test]
-fn regions_hold_each_hexagon_once_and_do_not_touch() {
+fn regions_are_connected_hold_each_hexagon_once_and_do_not_touch() {
     for board in fields().flat_map(dwindling).step_by(11) {
         let mut hexagons = 0;
         for color in Color::ALL {
@@ -28,6 +29,13 @@ fn regions_hold_each_hexagon_once_and_do_not_touch() {
             );
             hexagons += regions.concat().len();
             for (index, region) in regions.iter().enumerate() {
+                let mut reached = vec![region[0]];
+                while let Some(&next) = region.iter().find(|cell| {
+                    !reached.contains(cell) && (0..6).any(|turn| reached.contains(&cell.step(turn)))
+                }) {
+                    reached.push(next);
+                }
+                assert_eq!(reached.len(), region.len());
                 let others = regions[..index].concat();
                 let mut beside = region.iter().flat_map(|cell| (0..6).map(|turn| cell.step(turn)));
                 assert!(!beside.any(|cell| others.contains(&cell)));
@@ -50,9 +58,11 @@ fn largest_among_finds_a_largest_region_of_any_set_of_tiles() {
             assert_eq!(field.sizes_among(tiles), thinned.sizes());
             for color in Color::ALL {
                 let (size, region) = field.largest_among(color, tiles);
-                let full = thinned.union_find(color);
-                assert_eq!((size, field.hexagons(color, region)), (full.largest, full.largest));
-                assert!(region.is_empty() || region == full.members[region.first()]);
+                let full = Regions::of(Portable, &thinned);
+                assert_eq!([size, field.hexagons(color, region)], [full.sizes[color as usize]; 2]);
+                assert!(
+                    region.is_empty() || region == full.members(Portable, region.first(), color)
+                );
             }
         }
     }

@@ -154,7 +154,7 @@ pub fn moments(seed: u64) -> impl Iterator<Item = Game> {
     let (first, mut rng) = (Game::new(players, rules(removal), &Deal::seeded(seed)), rng(seed));
     std::iter::successors(first.ok(), move |game| {
         let (mut game, position) = (game.clone(), game.position());
-        match position.legal_cards().iter().next() {
+        match position.legal_cards(Portable).iter().next() {
             _ if position.phase() == Phase::Over => return None,
             Some(card) if rng.below(2) == 0 => game.play(crate::Action::score(card)).unwrap(),
             _ => play_randomly(&mut game, &mut rng),

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::eval::appraiser::{Appraiser, Stakes, card_sizes, lanes_of};
+use crate::eval::appraiser::{Appraiser, Stakes};
 use crate::game::{Action, Position};
 use crate::pieces::{Card, Cards, MAX_TILES, Sizes};
 
@@ -25,8 +25,8 @@ pub(super) struct AlphaBeta<'a> {
 /// The most that `hand` can still score in `plays` cards: no size ever grows.
 #[inline(always)]
 fn most_points(cpu: impl Cpu, hand: Cards, sizes: Sizes, plays: u32) -> i32 {
-    let [larger, _, scored] = card_sizes(cpu, sizes);
-    let points = cpu.and(cpu.and(scored, lanes_of(cpu, hand)), cpu.above(larger, cpu.splat(0)));
+    let [larger, _, scored] = Cards::sizes(cpu, sizes);
+    let points = cpu.and(cpu.and(scored, cpu.lanes_of(hand.0)), cpu.above(larger, cpu.splat(0)));
     cpu.dot(points, cpu.splat(1), cpu.splat(1)).min(plays as i32 * i32::from(cpu.peak(points)))
 }
 
@@ -89,7 +89,7 @@ impl<'a> AlphaBeta<'a> {
         for stage in 0..3 {
             match stage {
                 0 => actions.extend(hint.map(|action| (0, action))),
-                1 => self.list_cards(sizes, &mut actions),
+                1 => self.list_cards(cpu, sizes, &mut actions),
                 _ => self.list_removals(cpu, &mut actions),
             }
             // A look at the table for each is cheap beside a search of any.
@@ -113,8 +113,8 @@ impl<'a> AlphaBeta<'a> {
     }
 
     #[inline(always)]
-    fn list_cards(&self, sizes: Sizes, actions: &mut Ranked) {
-        for card in (self.position.cards_on_offer() & Cards::playable(sizes)).iter() {
+    fn list_cards(&self, cpu: impl Cpu, sizes: Sizes, actions: &mut Ranked) {
+        for card in (self.position.cards_on_offer() & Cards::playable(cpu, sizes)).iter() {
             actions.push((card.points(sizes).unwrap_or(0).into(), Action::score(card)));
         }
     }

@@ -1,6 +1,6 @@
 //! Sharing work among threads.
-//!
-//! Threads live for one call. There is no pool, so there is nothing that a `fork` could break.
+
+mod crew;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -55,8 +55,8 @@ impl<'a> Workers<'a> {
         Poll { keep_going: self.keep_going, last: Instant::now() }
     }
 
-    /// Calls `work` on every piece, in no fixed order. A piece should take about as long as
-    /// starting a thread, 100 microseconds, or a few times that.
+    /// Calls `work` on every piece, in no fixed order. Left to choose, it shares from four on, which
+    /// suits pieces of 100 microseconds or more.
     pub(crate) fn share<I>(self, pieces: I, work: impl Fn(I::Item) + Sync) -> Result<()>
     where
         I: ExactSizeIterator + Send,
@@ -65,21 +65,21 @@ impl<'a> Workers<'a> {
             None if pieces.len() < 4 => 1,
             threads => threads.unwrap_or_else(cores).min(pieces.len()).min(MAX_THREADS),
         };
+        let mut poll = self.poll();
+        if threads <= 1 {
+            return pieces.map(work).try_for_each(|()| poll.check());
+        }
         let (pieces, stopped) = (Mutex::new(pieces), AtomicBool::new(false));
         let work_one = || {
             let piece = pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
             piece.filter(|_| !stopped.load(Ordering::Relaxed)).map(&work).is_some()
         };
-        std::thread::scope(|scope| {
-            let mut poll = self.poll();
-            let mut check = || poll.check().inspect_err(|_| stopped.store(true, Ordering::Relaxed));
-            for _ in 1..threads {
-                // If the system refuses a thread, the others do its share.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, || while work_one() {});
-                check()?;
-            }
+        crew::alongside(threads - 1, &|| while work_one() {}, |shift| {
+            // `keep_going` may run a signal handler, and that may fork.
+            let keep_going = &|| (self.keep_going)() && !shift.is_forked();
+            let mut poll = Poll { keep_going, ..poll };
             while work_one() {
-                check()?;
+                poll.check().inspect_err(|_| stopped.store(true, Ordering::Relaxed))?;
             }
             Ok(())
         })

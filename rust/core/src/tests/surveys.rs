@@ -1,0 +1,56 @@
+//! What is kept up from action to action, against what is worked out afresh.
+
+use crate::board::{Exits, Regions};
+use crate::cpu::Portable;
+use crate::game::Survey;
+use crate::{Action, NUM_ACTIONS, Phase, Policy};
+
+use super::samples::{REMOVALS, fields, moments, pick, positions, rng};
+
+#[test]
+fn a_survey_keeps_up_with_whole_games() {
+    for seed in 0..12 {
+        let (mut position, mut rng) = (*moments(seed).next().unwrap().position(), rng(seed));
+        let mut survey = Survey::of(Portable, &position);
+        while position.phase() != Phase::Over {
+            let policy = [Policy::Random, Policy::Greedy][seed as usize / 6];
+            let action = policy.action(&position, &mut rng);
+            let mut plain = position;
+            plain.apply(Portable, action, &mut rng.clone());
+            survey.apply(Portable, &mut position, action, &mut rng);
+            assert_eq!(position, plain);
+            assert_eq!(survey.regions, Regions::of(Portable, position.board()));
+            assert_eq!(survey.legal, position.legal_others(Portable));
+        }
+    }
+}
+
+#[test]
+fn exits_keep_up_through_holes_and_jams() {
+    let mut rng = rng(1);
+    for removal in REMOVALS {
+        for mut board in fields() {
+            let mut exits = Exits::of(Portable, &board, board.present(), removal);
+            while !board.is_empty() {
+                let legal = exits.removable(board.present());
+                assert_eq!(legal, board.removable_among(Portable, board.present(), removal));
+                let tile = pick(&mut rng, legal);
+                board.remove(tile);
+                exits.update(Portable, &board, tile, removal);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_survey_and_a_mask_allow_the_legal_actions_and_no_other() {
+    for position in positions(3) {
+        let (survey, mut mask) = (Survey::of(Portable, &position), [7; NUM_ACTIONS]);
+        position.write_mask(&mut mask);
+        for action in (0..NUM_ACTIONS as u16 + 70).chain([u16::MAX]).map(Action) {
+            let legal = position.check(action).is_ok();
+            assert_eq!(survey.allows(&position, action), legal);
+            assert_eq!(mask.get(usize::from(action.0)).unwrap_or(&0), &u8::from(legal));
+        }
+    }
+}
