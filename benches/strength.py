@@ -22,7 +22,7 @@ from colorcore.base.extras import require
 from colorcore.bots import Bot, GreedyBot, SearchBot
 from colorcore.cli.bot_specs import bot_from
 from colorcore.matches.intervals import intervals
-from colorcore.matches.standings import Standings
+from colorcore.matches.standings import by_deal, shares_of
 
 
 class OpenSpielBot:
@@ -87,21 +87,14 @@ def rate(shares: NDArray[np.float64]) -> str:
     return f"{shares.mean():.1%} ({low:.1%} to {high:.1%})"
 
 
+def seat_rate(result: cc.Standings, seat: int) -> str:
+    low, high = result.seat_intervals[seat]
+    return f"player {seat} wins {result.by_seat[:, seat].mean():.1%} ({low:.1%} to {high:.1%})"
+
+
 def mean(values: NDArray[np.float64]) -> str:
     reach = 1.96 * values.std(ddof=1) / np.sqrt(len(values)) if len(values) > 1 else np.inf
     return f"{values.mean():.3f} +- {reach:.3f}"
-
-
-def by_deal(values: NDArray[Any], players: int) -> NDArray[np.float64]:
-    means: NDArray[np.float64] = values.reshape(-1, players, *values.shape[1:]).mean(axis=1)
-    return means
-
-
-def seat_shares(result: Standings) -> NDArray[np.float64]:
-    """Each seat's share of the wins, by deal."""
-    scores = np.take_along_axis(result.scores, result.seats.argsort(axis=1), axis=1)
-    won = scores == scores.max(axis=1, keepdims=True)
-    return by_deal(won / won.sum(axis=1, keepdims=True), len(result.names))
 
 
 def positions(games: int, seed: int) -> Iterator[cc.View]:
@@ -144,6 +137,11 @@ def against_openspiel(games: int, seed: int, bot: Bot) -> None:
     )
 
 
+def ladder(games: int, seed: int, _: Bot) -> None:
+    searches = {f"search, {ms} ms": SearchBot(seconds=ms / 1000) for ms in (1, 5, 20)}
+    print(cc.tournament({"greedy": GreedyBot(), **searches}, games, seed=seed))
+
+
 def budgets(games: int, seed: int, _: Bot) -> None:
     for budget in (5, 20, 100):
         taken = milliseconds(SearchBot(seconds=budget / 1000, seed=seed), games, seed)
@@ -160,8 +158,8 @@ def budgets(games: int, seed: int, _: Bot) -> None:
 def first_player(players: int, games: int, seed: int, bot: Bot) -> None:
     result = cc.arena([bot] * players, games, seed=seed)
     print(f"{result.games:,} games of {result.names[0]}; an even share is {1 / players:.1%}")
-    for seat, shares in enumerate(seat_shares(result).T):
-        print(f"player {seat} wins {rate(shares)}")
+    for seat in range(players):
+        print(seat_rate(result, seat))
 
 
 def removal(games: int, seed: int, bot: Bot) -> None:
@@ -172,11 +170,9 @@ def removal(games: int, seed: int, bot: Bot) -> None:
         moves.append([json.loads(record)["moves"] for record in result.records])
         scores = by_deal(result.scores.mean(axis=1), 2)
         lengths = by_deal(np.array([len(game) for game in moves[-1]]), 2)
-        first = seat_shares(result)[:, 0]
+        first = by_deal(shares_of(result.scores)[result.seats == 0], 2)
         figures.append(np.array([scores, lengths, 100 * first]))
-        print(
-            f"{reading}: score {mean(scores)}, moves {mean(lengths)}, player 0 wins {rate(first)}"
-        )
+        print(f"{reading}: score {mean(scores)}, moves {mean(lengths)}, {seat_rate(result, 0)}")
     points, length, lead = map(mean, figures[1] - figures[0])
     print(f"edge less slide: score {points}, moves {length}, player 0's percentage {lead}")
     alike = by_deal(np.array([slide == edge for slide, edge in zip(*moves, strict=True)]), 2)
@@ -191,6 +187,7 @@ ROWS: dict[str, tuple[str, int, Callable[[int, int, Bot], None]]] = {
     "itself": ("100 ms against 5 ms", 400, partial(against, 0.1, [SearchBot(seconds=0.005)])),
     "three": ("20 ms against two GreedyBots", 402, partial(against, 0.02, [GreedyBot()] * 2)),
     "four": ("20 ms against three GreedyBots", 400, partial(against, 0.02, [GreedyBot()] * 3)),
+    "ladder": ("ratings of GreedyBot and three budgets", 200, ladder),
     "budget": ("how well a time budget is kept", 5, budgets),
     **{
         f"first-{players}": (f"the seats of {players}", 60_000, partial(first_player, players))

@@ -51,7 +51,9 @@ FREE_CALLS = [
     (cc.bots.SearchBot, {"seconds": 1, "evaluator": None}),
     (cc.solve, {"game": dismantling(), "seconds": 60}),
     (cc.arena, {"bots": [BOTS[0](1)] * 2, "games": 2, "seed": 1, "rules": None, "records": True}),
-    (partial(cc.arena, [BOTS[0](1)] * 2, 2), {"executor": None}),
+    (partial(cc.arena, [BOTS[0](1)] * 2, 2), {"executor": None, "workers": 1, "parallel_games": 1}),
+    (cc.tournament, {"bots": dict.fromkeys("ab", BOTS[0](1)), "games": 2, "players": 2}),
+    (cc.bots.ProcessBot, {"command": "bot", "seconds": 1, "start_seconds": 1}),
     (partial(in_a_new_folder, cc.Game.load), {"path": "kept.json"}),
     (
         partial(in_a_new_folder, cc.selfplay),

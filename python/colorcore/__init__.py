@@ -1,8 +1,12 @@
 """A fast, exact engine for Campos, a tile game for 2 to 4 players."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from colorcore import _moved, _native, bots
 from colorcore._native import LegalActions
 from colorcore.base.errors import (
+    BotError,
     ColorcoreError,
     IllegalMoveError,
     NotationError,
@@ -18,9 +22,31 @@ from colorcore.engine.moves import Move, Place, Remove, Score, parse_move
 from colorcore.engine.outcomes import Outcomes
 from colorcore.engine.pieces import Card, Color, Tile
 from colorcore.engine.rules import Phase, Rules
-from colorcore.matches.arena import arena
-from colorcore.matches.errors import BotError
-from colorcore.matches.selfplay import selfplay
+
+# Loaded when first asked for, so that `import colorcore` does not pay for executors and archives.
+_LATER = {
+    "Ratings": "standings",
+    "Standings": "standings",
+    "arena": "arena",
+    "selfplay": "selfplay",
+    "tournament": "tournament",
+}
+
+if TYPE_CHECKING:
+    from colorcore.matches.arena import arena
+    from colorcore.matches.selfplay import selfplay
+    from colorcore.matches.standings import Ratings, Standings
+    from colorcore.matches.tournament import tournament
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATER:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"colorcore.matches.{_LATER[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LATER})
+
 
 _moved.register()
 
@@ -47,12 +73,14 @@ __all__ = [
     "Outcomes",
     "Phase",
     "Place",
+    "Ratings",
     "Reason",
     "RecordError",
     "Remove",
     "Rules",
     "Score",
     "SetupError",
+    "Standings",
     "Tile",
     "View",
     "arena",
@@ -60,4 +88,5 @@ __all__ = [
     "parse_move",
     "selfplay",
     "solve",
+    "tournament",
 ]

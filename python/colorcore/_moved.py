@@ -11,6 +11,7 @@ MOVED = {
     "board": "engine.board",
     "errors": "base.errors",
     "game": "engine.game",
+    "matches.errors": "base.errors",
     "moves": "engine.moves",
     "pieces": "engine.pieces",
     "results": "engine.results",

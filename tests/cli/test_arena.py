@@ -18,6 +18,23 @@ class Mine:
             raise KeyError("two\\nlines")
         return view.legal_actions()[0]
 
+class Tiring(Mine):
+    games = []
+
+    def choose(self, view):
+        if not hasattr(self, "_seen"):
+            self._seen = self.games.append(0)
+            if len(self.games) == 6:
+                raise eval(self.settings["error"])
+        return super().choose(view)
+
+class Intruding(Mine):
+    def choose(self, view):
+        from colorcore.cli import main
+
+        assert view.history or main(["arena", "random", "random", "--records=games"]) == 1
+        return super().choose(view)
+
 ready = Mine()
 
 def make(depth):
@@ -52,6 +69,10 @@ def test_json_is_the_functions_result(capsys):
         "win_rates": expected.win_rates.tolist(),
         "intervals": expected.intervals.tolist(),
         "mean_scores": expected.scores.mean(axis=0).tolist(),
+        "by_seat": expected.by_seat.tolist(),
+        "elo": expected.elo.tolist(),
+        "elo_intervals": expected.elo_intervals.tolist(),
+        "verdict": None,
     }
 
 
@@ -126,3 +147,53 @@ def test_ray_needs_its_extra(capsys, monkeypatch):
     monkeypatch.delitem(sys.modules, "colorcore.adapters.ray", raising=False)
     assert main(["arena", "greedy", "random", "--ray=auto"]) == 1
     assert "'ray' extra" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flag", ["--records", "--path"])
+def test_an_empty_name_is_not_the_working_directory(capsys, tmp_path, flag):
+    before = set(tmp_path.iterdir())
+    assert main(["arena", "greedy", "random", "--games=2", flag, ""]) == 1
+    assert "must name a folder" in capsys.readouterr().err
+    assert set(tmp_path.iterdir()) == before
+
+
+@pytest.mark.parametrize(("error", "status"), [("KeyError", 1), ("KeyboardInterrupt", 130)])
+def test_a_run_that_stops_has_printed_and_saved_its_games(capsys, tmp_path, error, status):
+    flags = ["--games=8", "--seed=1", "--workers=1", "--records=games", "--path=run"]
+    command = ["arena", f"mine:Tiring:error={error}", "random", *flags]
+    assert main(command) == status
+    assert capsys.readouterr().out.startswith("4 games (seed 1)\n")
+    assert len(list((tmp_path / "games").iterdir())) == 5
+    assert main(command) == 0
+    assert capsys.readouterr().out.startswith("8 games (seed 1)\n")
+    assert len(list((tmp_path / "games").iterdir())) == 8
+
+
+def test_a_second_arena_may_not_save_into_the_same_folder(capsys, tmp_path):
+    command = ["arena", "mine:Intruding", "random", "--games=2", "--workers=1", "--records=games"]
+    assert main(command) == 0
+    assert "games is in use by another run" in capsys.readouterr().err
+    assert len(list((tmp_path / "games").iterdir())) == 2
+
+
+def test_records_may_lie_in_the_runs_own_folder(tmp_path):
+    assert main(["arena", "greedy", "random", "--games=2", "--records=a", "--path=./a"]) == 0
+    assert len(list((tmp_path / "a").iterdir())) == 4
+
+
+def test_a_sequential_test_may_have_a_negative_bound(capsys):
+    assert main(["arena", "greedy", "random", "--sprt", "-100", "100", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["verdict"], printed["games"]) == (True, 12)
+
+
+def test_a_tournament_is_the_functions(capsys):
+    entries = ["greedy", "old=random", "mine:Mine:a=1"]
+    assert main(["tournament", *entries, "--games=2", "--seed=1", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    bots = {entry: bot_from(entry.removeprefix("old=")) for entry in entries}
+    assert printed["bots"] == ["greedy", "old", "mine:Mine:a=1"]
+    assert printed["elo"] == cc.tournament(bots, 2, seed=1).elo.tolist()
+    assert printed["crosstable"][0] == [None, 1, 1]
+    assert main(["tournament", "greedy", "greedy"]) == 1
+    assert "two bots are called 'greedy'" in capsys.readouterr().err

@@ -1,3 +1,5 @@
+import re
+
 """What all commands share: help, and errors of one line."""
 
 import io
@@ -35,7 +37,7 @@ def test_the_package_runs_as_a_module():
 @pytest.mark.parametrize("command", cli.COMMANDS)
 def test_each_command_is_listed_and_has_help(command, capsys):
     assert status("--help") == 0
-    assert f"\n    {command} " in capsys.readouterr().out
+    assert re.search(rf"\n    {command}\s", capsys.readouterr().out)
     assert status(command, "--help") == 0
     assert capsys.readouterr().out.startswith(f"usage: colorcore {command} ")
 

@@ -100,6 +100,60 @@ class Traced(First):
         return super().choose(view)
 
 
+class Logged(First):
+    """Adds a line to `log` for each game that it sits in. Once it has `most`, it does `then`."""
+
+    def __init__(self, log, most=None, then=None):
+        self._log, self._most, self._then, self._new = Path(log), most, then, True
+
+    def choose(self, view):
+        if self._new:
+            self._new = False
+            if self._most is not None and self.games() >= self._most:
+                self._then()
+            with self._log.open("a") as stream:
+                stream.write("game\n")
+        return super().choose(view)
+
+    def games(self):
+        return len(self._log.read_text().split()) if self._log.exists() else 0
+
+
+class Heavy(First):
+    """Has a megabyte of weights, and leaves a line in `log` wherever they are unpickled."""
+
+    def __init__(self, log):
+        self._log, self._weights = Path(log), os.urandom(2**20)
+
+    def identity(self):
+        return cc.bots.Identity("Heavy")
+
+    def for_game(self, seed):
+        return self
+
+    def __setstate__(self, state):
+        vars(self).update(state)
+        with self._log.open("a") as stream:
+            stream.write(f"{os.getpid()}\n")
+
+
+class Stuck(First):
+    """Once ten moves are made it never answers, and says in `trace` which process it is in."""
+
+    def __init__(self, trace, how="loop"):
+        self._trace, self._how = Path(trace), how
+
+    def choose(self, view):
+        if len(view.history) >= 10:
+            self._trace.write_text(str(os.getpid()))
+            if self._how == "native":
+                # No other thread of this process runs meanwhile.
+                sum(range(10**15))
+            while True:
+                time.sleep(0.01)
+        return super().choose(view)
+
+
 class Dying(Moody):
     """Kills its own process in the middle of a game, once: when it can take `fuse` away."""
 

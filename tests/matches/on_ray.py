@@ -19,7 +19,7 @@ import pytest
 
 import colorcore as cc
 from colorcore.cli import main
-from tests.matches.bots import Dying, Failing, First, Traced
+from tests.matches.bots import Dying, Failing, First, Heavy, Stuck, Traced
 
 
 def isolate():
@@ -80,6 +80,49 @@ def check_cancelling_frees_the_workers(executor_class, folder):
         assert executor.submit(int, "11", base=2).result(timeout=60) == 3
 
 
+def check_a_large_bot_is_stored_once(ray, executor, folder):
+    stored, put, dumps = [], ray.put, ray.cloudpickle.dumps
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ray, "put", lambda data: stored.append(len(data)) or put(data))
+        submit, sizes = executor.submit, []
+        patch.setattr(
+            executor, "submit", lambda *call: sizes.append(len(dumps(call))) or submit(*call)
+        )
+        cc.arena([Heavy(log := folder / "loads"), First()], 64, executor=executor)
+    assert len(stored) == 1
+    assert max(sizes) < 10**4 < stored[0]
+    loads = log.read_text().split()
+    assert len(loads) == len(set(loads)) < len(sizes)
+
+
+def check_a_stuck_bot_is_named(executor, folder):
+    with pytest.raises(cc.BotError, match=r"^bot 1, Stuck\(\).* move_seconds=1"):
+        cc.arena([First(), Stuck(folder / "stuck")], 2, executor=executor, move_seconds=1)
+
+
+def check_a_client_connects(address, folder):
+    """As from a laptop. The bot is large enough to travel through the object store."""
+    server = [sys.executable, "-m", "ray.util.client.server", f"--address={address}"]
+    script = (
+        "import sys, colorcore as cc\n"
+        "from colorcore.adapters.ray import RayExecutor\n"
+        "from tests.matches.bots import Failing, Heavy, Moody\n"
+        "bots = [Heavy(sys.argv[1]), Moody()]\n"
+        "with RayExecutor('ray://127.0.0.1:10001') as executor:\n"
+        "    there = cc.arena(bots, 8, seed=1, records=True, executor=executor)\n"
+        "    try: cc.arena([Failing(KeyError()), Moody()], 4, executor=executor)\n"
+        "    except cc.BotError: print('named')\n"
+        "assert there.records == cc.arena(bots, 8, seed=1, records=True).records\n"
+    )
+    with subprocess.Popen([*server, "--host=127.0.0.1", "--port=10001", "--mode=legacy"]) as child:
+        try:
+            printed = subprocess.check_output([sys.executable, "-c", script, folder / "client"])
+        finally:
+            child.kill()
+    assert b"named" in printed
+    assert (folder / "client").exists()
+
+
 def check_the_command_connects(address):
     command = [sys.executable, "-m", "colorcore", "arena", "greedy", "greedy", "--seed=1", "--json"]
     local, remote = (subprocess.check_output(command + more) for more in ([], ["--ray", address]))
@@ -107,9 +150,12 @@ def run(folder):
     try:
         executor = RayExecutor()
         check_a_killed_worker_changes_nothing(executor, folder)
+        check_a_large_bot_is_stored_once(ray, executor, folder)
+        check_a_stuck_bot_is_named(executor, folder)
         check_failures(RayExecutor, folder)
         check_cancelling_frees_the_workers(RayExecutor, folder)
         check_the_command_connects(cluster.address_info["gcs_address"])
+        check_a_client_connects(cluster.address_info["gcs_address"], folder)
     finally:
         ray.shutdown()
     with pytest.raises(cc.SetupError, match="not connected"):

@@ -9,7 +9,7 @@ import colorcore as cc
 DTYPES = {
     **dict.fromkeys(["version", "offsets", "actions", "visits", "played"], np.int32),
     **dict.fromkeys(["scores", "player"], np.int32),
-    **dict.fromkeys(["observations", "rewards"], np.float32),
+    **dict.fromkeys(["observations", "rewards", "policy", "value"], np.float32),
     "game": np.int64,
     "deal": np.uint64,
 }
@@ -24,7 +24,10 @@ def check_shard(path):
     """The shard's games, by number."""
     run, shard = json.loads(path.with_name("run.json").read_text()), load(path)
     assert (run["format"], run["version"], shard["version"]) == ("colorcore-selfplay", 1, 1)
-    assert {name: array.dtype for name, array in shard.items()} == DTYPES
+    later = set() if "fingerprint" in run else {"policy", "value"} - set(shard)
+    assert {name: array.dtype for name, array in shard.items()} == {
+        name: dtype for name, dtype in DTYPES.items() if name not in later
+    }
     players, offsets, games = run["players"], shard["offsets"], {}
     assert (offsets[0], offsets[-1]) == (0, len(shard["visits"]))
     for row, number in enumerate(shard["game"]):

@@ -1,13 +1,17 @@
 import json
 import pickle
 import random
+import sys
+import typing
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import colorcore as cc
 from colorcore.bots import GreedyBot, RandomBot
+from tests.games import in_child
 from tests.matches.bots import Failing, First, Locked, Moody
 
 
@@ -95,6 +99,9 @@ def _torch_draw():
             lambda bot: str([bot.choose(cc.Game(seed=1).view(0)) for _ in "123"]),
         ),
         _torch_draw,
+        lambda: (np.random.default_rng(1), lambda dice: dice.spawn(1)[0].random()),
+        lambda: (np.random.PCG64(1), lambda bits: bits.random_raw()),
+        lambda: (np.random.SeedSequence(1), lambda seeds: seeds.spawn(1)[0].generate_state(1)[0]),
     ],
 )
 def test_a_bots_generators_differ_from_game_to_game(make):
@@ -111,7 +118,70 @@ def test_a_bots_generators_differ_from_game_to_game(make):
             return super().choose(view)
 
     cc.arena([Bot(), Bot()], 4, seed=1)
+    cc.arena([Bot(), Bot()], 4, seed=1)
     assert len(set(draws)) == 8
+    assert draws[:8] == draws[8:]
+
+
+def test_a_repeatable_bot_names_and_copies_itself():
+    seeds = []
+
+    class Own(Locked):
+        def identity(self):
+            return cc.bots.Identity("Mine, third try")
+
+        def for_game(self, seed):
+            seeds.append(seed)
+            return First()
+
+    class Heir(Own): ...
+
+    bot = Heir()
+    assert cc.arena([bot, First()], 4, seed=1).names[0] == "Mine, third try"
+    assert (len(set(seeds)), bot.moves) == (4, 0)
+
+
+def test_a_fresh_seed_survives_a_reader_with_doubles():
+    seeds = [cc.arena([First(), First()], 2).seed for _ in range(8)]
+    assert [int(float(seed)) for seed in seeds] == seeds
+    assert len(set(seeds)) == 8
+
+
+def test_win_rates_by_seat_and_ratings():
+    result = cc.arena([RandomBot(), Moody(), RandomBot()], 60, seed=1, records=True)
+    wins = np.zeros((3, 3))
+    for text, seats in zip(result.records, result.seats, strict=True):
+        winners = cc.Game.from_json(text).winners
+        wins[range(3), seats] += np.isin(seats, winners) / len(winners)
+    assert result.by_seat == pytest.approx(wins / 20)
+    odds = result.win_rates / result.win_rates[0]
+    assert result.elo == pytest.approx(400 * np.log10(odds), abs=10)
+    assert result.elo[0] == 0
+
+
+def test_a_first_release_result_has_the_new_members():
+    stored = Path(__file__).parents[1] / "data" / "v1" / "pickles" / "standings.pickle"
+    result = pickle.loads(stored.read_bytes())
+    assert result.verdict is None
+    assert result.by_seat.mean(axis=1) == pytest.approx(result.win_rates)
+    assert f"{result.elo[1]:+.0f}" in str(result)
+
+
+@pytest.mark.parametrize("call", [cc.arena, cc.tournament, cc.selfplay, cc.bots.ProcessBot.choose])
+def test_the_type_hints_can_be_read(call):
+    assert "return" in typing.get_type_hints(call)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets a limit on the address space")
+@pytest.mark.parametrize("limit", ["RLIMIT_AS", "RLIMIT_DATA"])
+def test_too_many_games_for_a_memory_cap_are_refused_at_once(limit):
+    done = in_child(f"""
+        import resource, psutil, colorcore as cc
+        arena, cap = cc.arena, psutil.Process().memory_info().vms + 10**8
+        resource.setrlimit(resource.{limit}, (cap, cap))
+        arena([cc.bots.RandomBot()] * 2, 10**7)
+    """)
+    assert "SetupError: a match of 10,000,000 games needs 1.0 GB" in done.stderr
 
 
 def test_a_subclass_of_a_built_in_bot_keeps_its_own_settings():
@@ -137,6 +207,7 @@ def test_a_bot_that_cannot_be_copied_plays_itself():
     ("answer", "message", "cause"),
     [
         (KeyError("lost"), "raised KeyError: 'lost'", KeyError),
+        (GeneratorExit(), "raised GeneratorExit", GeneratorExit),
         (SystemExit(), "raised SystemExit\n", SystemExit),
         ("x0,0", "chose an illegal move: x0,0", cc.IllegalMoveError),
         (10**30, "chose an illegal move", cc.IllegalMoveError),
@@ -175,6 +246,15 @@ def test_ctrl_c_in_a_bot_is_not_its_fault():
         ({"bots": [First()] * 3, "rules": cc.Rules(tiles=["RGB"] * 5)}, cc.SetupError, "tiles"),
         ({"executor": 4}, TypeError, "executor"),
         ({"records": "games.json"}, TypeError, "records"),
+        ({"sprt": 5}, TypeError, "sprt"),
+        ({"sprt": (0, "5")}, TypeError, "sprt"),
+        ({"sprt": (0, 5, 10)}, cc.SetupError, "pair"),
+        *(({"sprt": (5, elo)}, cc.SetupError, "elo0 < elo1") for elo in (5, 0, np.nan, 10**400)),
+        ({"sprt": (0, 5), "bots": [First()] * 3}, cc.SetupError, "two bots"),
+        ({"path": ""}, cc.SetupError, "folder"),
+        ({"workers": 0}, cc.SetupError, "workers"),
+        ({"move_seconds": 0}, cc.SetupError, "move_seconds"),
+        ({"parallel_games": 0}, cc.SetupError, "parallel_games"),
     ],
 )
 def test_bad_arguments(change, error, message):

@@ -5,19 +5,18 @@ import subprocess
 import sys
 import time
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 import colorcore as cc
 from colorcore.bots import GreedyBot
-from colorcore.matches import pools, running
+from colorcore.matches import running
+from colorcore.matches.running import pools
 from tests.games import in_child
 from tests.matches import bots as bots_module
 from tests.matches.bots import Dying, Failing, First, Locked, Moody, Picky, Traced
-
-ROOT = Path(__file__).parents[2]
+from tests.matches.processes import ENVIRONMENT, alive
 
 
 def records(bots, games=12, **options):
@@ -152,7 +151,7 @@ def test_workers_get_one_thread_unless_the_user_has_said_otherwise(monkeypatch, 
         monkeypatch.delenv(name, raising=False)
     for name, value in own.items():
         monkeypatch.setenv(name, value)
-    with pools.processes(1) as pool:
+    with pools.Processes(1) as pool:
         limits = list(pool.map(os.getenv, ["OMP_NUM_THREADS", "MKL_NUM_THREADS"]))
     assert limits == (["4", None] if own else ["1", "1"])
 
@@ -178,7 +177,7 @@ def test_a_series_leaves_the_process_as_it_found_it():
 
 def test_a_short_series_starts_no_process(two_cores, monkeypatch, caplog):
     monkeypatch.setattr(running, "_HEAD_START", 600)
-    monkeypatch.delattr(pools, "processes")
+    monkeypatch.delattr(pools, "Processes")
     assert len(records([First(), Moody()])) == 12
     assert not caplog.records
 
@@ -189,14 +188,7 @@ def test_a_worker_that_dies_is_an_error(two_cores, tmp_path):
         records([Dying(fuse), First()])
 
 
-def _alive(process):
-    try:
-        return "zombie" not in Path(f"/proc/{process}/status").read_text()
-    except OSError:
-        return False
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="sends signals, and reads /proc")
+@pytest.mark.skipif(sys.platform != "linux", reason="sends signals")
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
 def test_a_stopped_script_leaves_no_worker_behind(tmp_path, stop):
     """The script has no `__main__` guard, and its workers are stuck in the middle of a move."""
@@ -213,7 +205,7 @@ def test_a_stopped_script_leaves_no_worker_behind(tmp_path, stop):
     with subprocess.Popen(
         [sys.executable, script, traces],
         # A small container has no `pgrep` either.
-        env={**os.environ, "PYTHONPATH": str(ROOT), "PATH": str(tmp_path)},
+        env={**ENVIRONMENT, "PATH": str(tmp_path)},
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as child:
@@ -230,5 +222,5 @@ def test_a_stopped_script_leaves_no_worker_behind(tmp_path, stop):
         except BaseException:
             os.killpg(child.pid, signal.SIGKILL)
             raise
-    assert not any(map(_alive, workers))
+    assert not any(map(alive, workers))
     assert errors.count(b"KeyboardInterrupt") == (stop == "ctrl-c")

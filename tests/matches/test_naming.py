@@ -2,6 +2,7 @@
 
 import random
 import threading
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +11,10 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import GreedyBot, SearchBot
-from colorcore.matches.naming import describe
+from colorcore.matches.reflection import Naming
 from tests.matches.bots import Counting, First
+
+describe = Naming().describe
 
 
 class Holding(First):
@@ -39,6 +42,20 @@ class Deep(Net):
         return f"Deep({'Layer(), ' * 50}{self.checkpoint})"
 
 
+class Slotted:
+    __slots__ = ("_cache", "setting", "unset")
+
+    def __init__(self, setting):
+        self.setting, self._cache = setting, object()
+
+    def choose(self, view): ...
+
+
+@dataclass(slots=True)
+class Config:
+    depth: int
+
+
 def guided(evaluator):
     return SearchBot(simulations=4, evaluator=evaluator)
 
@@ -52,6 +69,9 @@ MAKERS = {
     "path": lambda n: Holding(Path(f"net-{n}.pt")),
     "bot": lambda n: Holding(Counting(n)),
     "subclass": Tuned,
+    "slots": Slotted,
+    "dataclass": lambda n: Holding(Config(n)),
+    "evaluator's slots": lambda n: guided(Slotted(n).choose),
     "evaluator": lambda n: guided(Net(n)),
     "evaluator's repr": lambda n: guided(Deep(n)),
     "method": lambda n: guided(Net(n).evaluate),

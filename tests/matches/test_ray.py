@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.matches.processes import ENVIRONMENT, ROOT
 
 
 def isolated_command():
@@ -37,7 +37,7 @@ def test_on_a_real_cluster():
                 [*command, folder],
                 cwd=ROOT,
                 # Ray writes into the home folder.
-                env={**os.environ, "PYTHONPATH": str(ROOT), "HOME": folder},
+                env={**ENVIRONMENT, "HOME": folder},
                 stdout=output,
                 stderr=output,
                 start_new_session=True,

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,8 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import GreedyBot, RandomBot
-from tests.matches.bots import Counting, Failing, First, Moody
+from colorcore.matches import shards
+from tests.matches.bots import Counting, Failing, First, Logged, Moody
 from tests.matches.replay import contents
 
 
@@ -60,7 +62,7 @@ def test_missing_and_cut_shards_are_made_again(small_shards, tmp_path):
     [
         {"bot": RandomBot()},
         {"bot": Counting(4)},
-        {"games": 2},
+        {"games": 1},
         {"players": 3},
         {"rules": cc.Rules("edge")},
         {"rules": cc.Rules(tiles=["RGB"] * 9)},
@@ -69,7 +71,7 @@ def test_missing_and_cut_shards_are_made_again(small_shards, tmp_path):
     ],
 )
 def test_other_settings_are_refused(tmp_path, change):
-    settings = {"bot": Counting(3), "games": 1, "path": tmp_path, "seed": 1}
+    settings = {"bot": Counting(3), "games": 2, "path": tmp_path, "seed": 1}
     cc.selfplay(**settings)
     before = contents(tmp_path)
     with pytest.raises(cc.SetupError, match=f"holds a run with {next(iter(change))}="):
@@ -132,3 +134,67 @@ def test_settings_that_an_editor_saved_are_read_and_a_short_shard_is_filled(smal
     longer = cc.selfplay(First(), 5, tmp_path / "run")
     whole = cc.selfplay(First(), 5, tmp_path / "whole", seed=1)
     assert [path.read_bytes() for path in longer] == [path.read_bytes() for path in whole]
+
+
+def test_more_games_extend_a_run_and_none_is_played_twice(small_shards, tmp_path):
+    bot = Logged(tmp_path / "log")
+    cc.selfplay(bot, 3, tmp_path / "run", seed=1)
+    cc.selfplay(bot, 6, tmp_path / "run")
+    assert bot.games() == 2 * 6
+    cc.selfplay(bot, 6, tmp_path / "whole", seed=1)
+    assert contents(tmp_path / "run") == contents(tmp_path / "whole")
+
+
+def test_no_flipped_bit_is_accepted(tmp_path):
+    def run():
+        return cc.selfplay(First(), 1, tmp_path, rules=cc.Rules(tiles=["RGB"] * 5))[0]
+
+    shard = run()
+    whole = shard.read_bytes()
+    for place in [*range(0, len(whole), 97), *range(len(whole) - 75, len(whole))]:
+        damaged = bytearray(whole)
+        damaged[place] ^= 1 << place % 8
+        shard.write_bytes(damaged)
+        try:
+            run()
+        except cc.RecordError:
+            assert shard.read_bytes() == damaged
+        else:
+            assert shard.read_bytes() == whole
+
+
+@pytest.mark.parametrize(
+    "change", [{"bot": Counting(4)}, {"rules": cc.Rules("edge")}, {"temperature": 0.5}]
+)
+def test_a_shard_of_another_run_with_the_same_seed_is_refused(tmp_path, change):
+    settings = {"bot": Counting(3), "games": 1, "seed": 1}
+    (own,) = cc.selfplay(**settings, path=tmp_path / "run")
+    (other,) = cc.selfplay(**{**settings, **change}, path=tmp_path / "other")
+    own.write_bytes(other.read_bytes())
+    with pytest.raises(cc.RecordError, match="not of this run"):
+        cc.selfplay(**settings, path=tmp_path / "run")
+
+
+def test_a_second_run_is_refused_and_the_firsts_draft_stays(tmp_path):
+    folder, refusals = tmp_path / "run", []
+
+    def intrude():
+        (draft := folder / ".shard-000000.npz.0123.tmp").touch()
+        with pytest.raises(cc.SetupError, match="in use by another run"):
+            cc.selfplay(Logged(tmp_path / "log"), 1, folder)
+        refusals.append(draft.exists())
+
+    cc.selfplay(Logged(tmp_path / "log", 1, intrude), 1, folder)
+    assert refusals == [True]
+
+
+def test_the_longest_run_begins_without_a_look_at_every_shard(tmp_path, monkeypatch):
+    named, name = [], shards.name
+    monkeypatch.setattr(shards, "name", lambda number: named.append(number) or name(number))
+    tracemalloc.start()
+    with pytest.raises(cc.BotError):
+        cc.selfplay(Failing(KeyError()), 32_000_000, tmp_path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert not named
+    assert peak < 8 * 10**6

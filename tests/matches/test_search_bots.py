@@ -8,7 +8,7 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import GreedyBot, SearchBot
-from colorcore.matches import pools
+from colorcore.matches.running import pools
 from tests.matches.bots import First
 from tests.matches.replay import check_shard, load
 
@@ -23,7 +23,7 @@ def records(bot):
 def test_searches_share_the_cores_through_threads(request, monkeypatch):
     expected = records(SearchBot(simulations=30))
     request.getfixturevalue("two_cores")
-    monkeypatch.delattr(pools, "processes")
+    monkeypatch.delattr(pools, "Processes")
     threads, choose = set(), SearchBot.choose
 
     def traced(bot, view):

@@ -58,7 +58,7 @@ def test_an_analysis_may_list_some_actions_in_any_order(tmp_path):
 
     (brief,) = cc.selfplay(Brief(), 2, tmp_path / "brief", seed=1)
     (whole,) = cc.selfplay(Counting(), 2, tmp_path / "whole", seed=1)
-    assert brief.read_bytes() == whole.read_bytes()
+    np.testing.assert_equal(load(brief), load(whole))
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
-"""A Ray cluster as the `executor` of `arena` and `selfplay`."""
+"""A Ray cluster as the `executor` of `arena`, `tournament` and `selfplay`."""
 
 import os
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError
 from concurrent.futures import wait as wait_for
 from contextlib import suppress
+from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from colorcore.base import checks
@@ -23,6 +24,11 @@ def _call(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str,
     return function(*args, **kwargs)
 
 
+def _fetch(reference: Any) -> bytes:
+    data: bytes = ray.get(reference)
+    return data
+
+
 def _connect(address: object) -> None:
     if not isinstance(address, str):
         raise checks.wrong_type("address", "a string", address)
@@ -31,10 +37,13 @@ def _connect(address: object) -> None:
         raise SetupError(f"the Ray address {meant!r} names no running cluster; start one first")
     if ray.is_initialized():
         raise SetupError("Ray is connected already: leave out the address to use that cluster")
+    if client := meant.startswith("ray://"):
+        require("grpc", "ray")
     try:
-        ray.init(address=address)
+        ray.init(address=meant if client else address)
     except (ValueError, RuntimeError, OSError) as error:
-        raise ConnectionError(f"cannot connect to Ray at {address!r}: {error}") from error
+        hint = "" if client else " (from outside the cluster, use ray://HOST:10001)"
+        raise ConnectionError(f"cannot connect to Ray at {address!r}{hint}: {error}") from error
 
 
 def _check_connected() -> None:
@@ -46,7 +55,8 @@ def _check_connected() -> None:
 class RayExecutor(Executor):
     """Runs each call as a Ray task. Ray places it, and runs it again if its worker dies.
 
-    It uses the cluster of an earlier `ray.init()`, or connects to the one at `address`. It never
+    It uses the cluster of an earlier `ray.init()`, or connects to the one at `address`: "auto" or
+    "HOST:6379" from a node of the cluster, "ray://HOST:10001" from any other machine. It never
     starts one. `options` go to each task, such as `num_gpus=0.25` or `max_retries=10`.
     """
 
@@ -64,6 +74,11 @@ class RayExecutor(Executor):
         """The standard executors' name for it. Tasks that wait tell an autoscaler to grow."""
         _check_connected()
         return max(int(ray.cluster_resources().get("CPU", 0)), 32)
+
+    def _share(self, data: bytes) -> Callable[[], bytes]:
+        """Stores bytes once for all tasks. Ray would store a large argument anew for each."""
+        _check_connected()
+        return partial(_fetch, ray.put(data))
 
     def submit(
         self,

@@ -12,7 +12,7 @@ from colorcore.base.errors import SetupError
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-_SMALL = 2**28
+_SMALL = 2**24
 
 
 def _reported(path: str, pattern: str, unit: int, missing: float = math.inf) -> float:
@@ -37,6 +37,11 @@ def check_memory(what: str, size: int) -> None:
         _reported("/sys/fs/cgroup/memory.max", r"(\d+)", 1)
         # Not `memory.current`, which counts cached files too.
         - _reported("/sys/fs/cgroup/memory.stat", r"(?m)^anon (\d+)", 1, 0),
+        *(
+            _reported("/proc/self/limits", rf"Max {limit}\s+(\d+)", 1)
+            - _reported("/proc/self/status", rf"{used}:\s*(\d+)", 1024, 0)
+            for limit, used in (("address space", "VmSize"), ("data size", "VmData"))
+        ),
     )
     if size > room:
         raise SetupError(

@@ -84,8 +84,10 @@ def players(value: object) -> int:
 
 
 def seed(value: object) -> int:
-    """The seed, or a fresh one for `None`."""
-    return int.from_bytes(os.urandom(8)) if value is None else integer("seed", value, 0, MAX_SEED)
+    """The seed, or for `None` a fresh one of 53 bits, which a JSON reader's doubles keep whole."""
+    if value is None:
+        return int.from_bytes(os.urandom(8)) >> 11
+    return integer("seed", value, 0, MAX_SEED)
 
 
 def threads(value: object) -> int | None:

@@ -1,7 +1,7 @@
 """What a refused call raises. A call that fails changes nothing."""
 
 from enum import StrEnum, auto
-from typing import Self
+from typing import Any, Self
 
 
 class Reason(StrEnum):
@@ -48,3 +48,29 @@ class SetupError(ColorcoreError):
 
 class RecordError(ColorcoreError):
     """A stored game or view that cannot be read."""
+
+
+class BotError(ColorcoreError):
+    """A bot raised, took too long, or answered with something that cannot be played.
+
+    `bot` is its index in the list of bots, and `record` the game so far, for `Game.from_json`.
+    `standings` is the result of the arena or tournament so far, if a whole deal was played.
+    """
+
+    standings: Any = None
+
+    def __init__(self, message: str, bot: int, record: str) -> None:
+        super().__init__(message)
+        self.bot = bot
+        self.record = record
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, int, str], dict[str, object]]:
+        return type(self), (self.args[0], self.bot, self.record), self.__dict__
+
+
+def explain(error: BaseException) -> str:
+    """Someone else's error in words, even if it cannot put itself into any."""
+    try:
+        return f"{type(error).__name__}: {error}".removesuffix(": ")
+    except Exception:
+        return type(error).__name__

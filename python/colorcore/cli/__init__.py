@@ -18,7 +18,9 @@ COMMANDS = [
     "replay",
     "play",
     "arena",
+    "tournament",
     "selfplay",
+    "bot",
 ]
 
 

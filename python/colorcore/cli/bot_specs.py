@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from colorcore import bots
-from colorcore.base.errors import SetupError
-from colorcore.matches.entrant import explain
+from colorcore.base.errors import SetupError, explain
 
 HELP = (
     "random, greedy, search, or your own as package.module:Class; "
-    "settings follow a colon, as in search:seconds=0.1,threads=2"
+    "settings follow a colon, as in search:seconds=0.1,threads=2; "
+    "cmd=COMMAND is a bot in another program"
 )
+PROGRAM = "cmd="
 _BUILT_IN = {"random": "RandomBot", "greedy": "GreedyBot", "search": "SearchBot"}
 
 
@@ -29,6 +30,8 @@ def bot_from(spec: str) -> bots.Bot:
 
 
 def _build(spec: str) -> bots.Bot:
+    if spec.startswith(PROGRAM):
+        return bots.ProcessBot(spec.removeprefix(PROGRAM))
     name, _, rest = spec.partition(":")
     # A module of the user's may be called `search` too.
     if name in _BUILT_IN and not rest.partition(":")[0].isidentifier():

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from colorcore.cli import bot_specs, options, series
 from colorcore.engine.rules import Rules
 from colorcore.matches.selfplay import selfplay
+from colorcore.matches.shards import folder_at
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--temperature", type=float, default=1.0, help="0 plays the most visited move (default: 1)"
     )
-    series.add_ray(parser)
+    series.add_means(parser)
     options.add_json(parser)
 
 
@@ -29,10 +30,8 @@ def _counted(count: int, noun: str) -> str:
 
 
 def run(arguments: Namespace) -> None:
-    from colorcore.matches.shards import Folder
-
     bot = bot_specs.bot_from(arguments.bot)
-    with series.playing(arguments) as executor:
+    with series.playing(arguments) as means:
         shards = selfplay(
             bot,
             arguments.games,
@@ -41,9 +40,9 @@ def run(arguments: Namespace) -> None:
             rules=Rules(arguments.removal),
             seed=arguments.seed,
             temperature=arguments.temperature,
-            executor=executor,
+            **vars(means),
         )
-    settings = Folder(arguments.folder).settings() or {}
+    settings = folder_at(arguments.folder).manifest()
     if arguments.json:
         print(json.dumps({**settings, "shards": [str(shard) for shard in shards]}))
     else:

@@ -1,37 +1,47 @@
-"""What `arena` and `selfplay` share: where the games run, and how a failure is told."""
+"""What `arena`, `tournament` and `selfplay` share: where games run, and how a failure is told."""
 
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from colorcore.base.errors import ColorcoreError
-from colorcore.matches.errors import BotError
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from colorcore.base.errors import BotError, ColorcoreError
+from colorcore.matches.running import Means
 
 
-def add_ray(parser: ArgumentParser) -> None:
+def add_means(parser: ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, help="how many cores to use (default: all)")
     parser.add_argument(
-        "--ray", metavar="ADDRESS", help="play on a running Ray cluster, such as auto or HOST:6379"
+        "--move-seconds", type=float, metavar="SECONDS", help="the longest that a bot may take"
+    )
+    parser.add_argument(
+        "--parallel-games",
+        type=int,
+        default=1,
+        metavar="GAMES",
+        help="how many games a worker plays in step, for a bot with analyze_many (default: 1)",
+    )
+    parser.add_argument(
+        "--ray",
+        metavar="ADDRESS",
+        help="play on a running Ray cluster: auto or HOST:6379 from one of its nodes, "
+        "ray://HOST:10001 from any other machine",
     )
 
 
 @contextmanager
-def playing(arguments: Namespace) -> Iterator["Executor | None"]:
-    """Gives the executor. An error must fit one line, so a failed game's record goes to a file."""
-    from concurrent.futures import BrokenExecutor
-
+def playing(arguments: Namespace) -> Iterator[Means]:
+    """An error must fit one line, so a failed game's record goes to a file."""
+    means = Means.checked(None, arguments.workers, arguments.move_seconds, arguments.parallel_games)
     with ExitStack() as stack:
-        executor = None
         if arguments.ray is not None:
             from colorcore.adapters.ray import RayExecutor
 
-            executor = stack.enter_context(RayExecutor(arguments.ray))
+            means = replace(means, executor=stack.enter_context(RayExecutor(arguments.ray)))
         try:
-            yield executor
+            yield means
         except BotError as error:
             raise ColorcoreError(f"{error}{_kept(error.record)}") from error
         except BrokenExecutor as error:

@@ -1,19 +1,23 @@
 """Bots against each other, with the luck of the deal shared out evenly."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, SupportsIndex
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from typing import SupportsIndex
 
 import numpy as np
 
-from colorcore.base import arrays, checks
+from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.bots import Bot
-from colorcore.engine.rules import Rules, checked_players
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from colorcore.matches.standings import Standings
+from colorcore.engine.rules import Rules
+from colorcore.matches.contest import Contest
+from colorcore.matches.entrant import Entrant
+from colorcore.matches.intervals import intervals
+from colorcore.matches.running import Enough, Means
+from colorcore.matches.sprt import BOUND, SequentialTest, checked_hypotheses
+from colorcore.matches.standings import Standings, by_deal, shares_of
 
 
 def arena(
@@ -22,52 +26,77 @@ def arena(
     *,
     seed: SupportsIndex | None = None,
     rules: Rules | None = None,
-    executor: "Executor | None" = None,
+    executor: Executor | None = None,
     records: bool = False,
-) -> "Standings":
+    sprt: tuple[float, float] | None = None,
+    path: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    move_seconds: float | None = None,
+    parallel_games: int = 1,
+) -> Standings:
     """Plays 2 to 4 bots against each other, and gives their win rates with 95% intervals.
 
     Each deal is played once with each bot in each seat, so `games` is rounded up to a multiple of
     the number of bots. Every game has its own copies of the bots, seeded from `seed`: the result
-    does not depend on `executor`. A bot that fails raises `BotError`.
+    depends on neither `executor` nor `workers`, the number of cores to use.
+
+    With `sprt=(elo0, elo1)` it stops once the first of two bots is shown to lead by the one or the
+    other. The folder `path` keeps each finished game, so that the same call goes on after a kill.
+    A bot with `analyze_many` is given up to `parallel_games` views in a call. A bot that fails, or
+    takes more than `move_seconds`, raises `BotError`.
     """
-    # Here, so that `import colorcore` does not pay for progress bars and executors.
-    from colorcore.matches import running
-    from colorcore.matches.entrant import Entrant
-    from colorcore.matches.intervals import intervals
-    from colorcore.matches.match import Match, Outcome
-    from colorcore.matches.standings import Standings
+    means = Means.checked(executor, workers, move_seconds, parallel_games)
+    return Arena(bots, games, rules, records, sprt, means).play(seed, path, means)
 
-    listed = checks.items("bots", bots, ordered=True)
-    players = len(listed)
-    if not 2 <= players <= 4:
-        raise SetupError(f"an arena takes 2 to 4 bots, one for each seat, not {players}")
-    deals = -(-checks.integer("games", games, 1, checks.MAX_GAMES) // players)
-    games, seed = deals * players, checks.seed(seed)
-    records = checks.flag("records", records)
-    running.check_executor(executor)
-    checked_players(players, rules)
-    arrays.check_memory(f"an arena of {games} games", games * (24 * players + 2000 * records))
-    match = Match([Entrant(bot, n) for n, bot in enumerate(listed)], seed, rules, records)
 
-    by_seat, shares = arrays.empty((games, players), np.int16), np.zeros((games, players))
-    texts = [""] * games if records else []
+class Arena(Contest[Standings]):
+    def __init__(
+        self,
+        bots: object,
+        games: object,
+        rules: Rules | None,
+        records: object,
+        sprt: object,
+        means: Means,
+    ) -> None:
+        listed = checks.items("bots", bots, ordered=True)
+        if not 2 <= len(listed) <= 4:
+            raise SetupError(f"an arena takes 2 to 4 bots, one for each seat, not {len(listed)}")
+        self._sprt = None if sprt is None else checked_hypotheses(sprt)
+        if self._sprt and len(listed) != 2:
+            raise SetupError(f"sprt compares two bots, not {len(listed)}")
+        self._test = SequentialTest(*self._sprt) if self._sprt else None
+        self._shares: Counter[float] = Counter()
+        self.may_stop = self._test is not None
+        entrants = [Entrant(bot, index, means.move_seconds) for index, bot in enumerate(listed)]
+        super().__init__(entrants, len(listed), games, rules, records)
 
-    def take(number: int, outcome: Outcome) -> None:
-        by_seat[number], winners, text = outcome
-        shares[number, winners] = 1 / len(winners)
-        if records:
-            texts[number] = text
+    def after_deal(self, wins: Mapping[int, float]) -> None:
+        if self._test:
+            self._shares[wins[0] / 2] += 1
+            self._test.read(self._shares)
+            if self._test.verdict is not None:
+                raise Enough
 
-    running.run(match, range(games), take, executor, total=games)
+    def score(self) -> str:
+        rates = " : ".join(f"{wins / self.played[0]:.1%}" for wins in self.wins)
+        return f"{rates}, LLR {self._test.llr:+.2f} of {BOUND}" if self._test else rates
 
-    seats = np.resize(np.argsort(match.seatings).astype(np.int8), (games, players))
-    scores = np.take_along_axis(by_seat, seats, axis=1)
-    # The games of one deal share its luck, so only whole deals are independent.
-    by_deal = (
-        np.take_along_axis(shares, seats, axis=1).reshape(deals, players, players).mean(axis=1)
-    )
-    names = tuple(entrant.name for entrant in match.entrants)
-    return Standings(
-        names, games, seed, by_deal.mean(axis=0), intervals(by_deal), scores, seats, tuple(texts)
-    )
+    def summary(self, seed: int) -> Standings:
+        seated, by_seat, records = self.so_far()
+        seats = seated.argsort(axis=1).astype(np.int8)
+        scores = np.take_along_axis(by_seat, seats, axis=1)
+        shares = by_deal(shares_of(scores), self.players)
+        rates, verdict = shares.mean(axis=0), self._test.verdict if self._test else None
+        return Standings(
+            self.names,
+            len(scores),
+            seed,
+            rates,
+            intervals(shares),
+            scores,
+            seats,
+            records,
+            self._sprt,
+            verdict,
+        )

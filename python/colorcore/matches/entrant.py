@@ -3,108 +3,98 @@
 import pickle
 from typing import Any
 
+from colorcore import _native
 from colorcore.base import checks
-from colorcore.base.errors import IllegalMoveError, SetupError
+from colorcore.base.errors import BotError, SetupError, explain
+from colorcore.bots import Identity, ProcessBot
+from colorcore.bots.protocol import is_built_in, is_repeatable
 from colorcore.engine.game import Game
-from colorcore.matches import copies
-from colorcore.matches.constants import constants
-from colorcore.matches.errors import BotError
-from colorcore.matches.naming import describe
+from colorcore.matches import reflection
 
-
-def explain(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
+_MAX_NAME = 120
 
 
 class Entrant:
-    """The bot at `index` in a list of bots."""
+    """The bot at `index` in a list of bots, which has `move_seconds` for a move."""
 
-    def __init__(self, bot: Any, index: int = 0) -> None:
+    def __init__(
+        self, bot: Any, index: int, move_seconds: float | None = None, name: str | None = None
+    ) -> None:
         if isinstance(bot, type):
             raise TypeError(f"a bot must be an instance: write {bot.__name__}(), with brackets")
         if not callable(getattr(bot, "choose", None)):
             raise checks.wrong_type("a bot", "an object with choose(view)", bot)
-        self.index = index
-        self.description = describe(bot)
-        line = " ".join(self.description.split())
-        self.name = line if len(line) <= 120 else f"{line[:117]}..."
-        self.native = type(bot) in copies.BUILT_IN and getattr(bot, "_evaluator", None) is None
-        self.searches = self.native and hasattr(bot, "analyze")
-        # `None` is every core.
-        self.threads: int | None = 1
-        if isinstance(bot, copies.BUILT_IN):
-            self.threads = getattr(bot, "_threads", 1)
+        identity = reflection.identity_of(bot)
+        if not isinstance(identity, Identity):
+            raise checks.wrong_type("what identity() returns", "an Identity", identity)
+        self.index, self.move_seconds = index, move_seconds
+        self.description = reflection.Naming().describe(bot)
+        line = " ".join((self.description if name is None else name).split())
+        self.name = line if len(line) <= _MAX_NAME else f"{line[: _MAX_NAME - 3]}..."
+        self.threads, self.releases_gil = identity.threads, identity.releases_gil
+        # Whether it spends next to no time in Python.
+        self.native = self.releases_gil or (is_built_in(type(bot)) and identity.guide is None)
+        self.takes_many = callable(getattr(bot, "analyze_many", None))
+        self.is_program = type(bot) is ProcessBot
+        if self.is_program:
+            # The run's own, so that it may end the programs. It keeps its own time, as it alone
+            # knows when one of them is starting.
+            bot = ProcessBot(
+                bot.command, seconds=move_seconds or bot.seconds, start_seconds=bot.start_seconds
+            )
+            self.move_seconds = None
         self._bot = bot
-        self._packed: bytes | None = None
-        self._constants = constants(bot)
         # Why every game has to use the one object, if it has to.
         self.shared: str | None = None
-        try:
-            copies.fresh(bot, 0)
-        except Exception as error:
-            self.shared = f"{self} cannot be copied ({explain(error)})"
+        if not is_repeatable(bot):
+            try:
+                reflection.fresh(bot, 0)
+            except Exception as error:
+                self.shared = f"{self} cannot be copied ({explain(error)})"
 
     def __str__(self) -> str:
         return f"bot {self.index}, {self.name},"
 
     def for_game(self, seed: int) -> Any:
-        self.unpack()
-        return self._bot if self.shared else copies.fresh(self._bot, seed)
+        return self._bot if self.shared else reflection.fresh(self._bot, seed)
+
+    def modules(self) -> set[str]:
+        """Where the code of the bot and of its guide lives."""
+        guide = reflection.identity_of(self._bot).guide
+        owners = [*type(self._bot).__mro__, guide]
+        return {getattr(owner, "__module__", None) or "builtins" for owner in owners}
+
+    def close(self) -> None:
+        if self.is_program:
+            self._bot.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        self.pack()
-        return {**self.__dict__, "_bot": None}
+        # It also takes lambdas, and classes from a script or a notebook.
+        import cloudpickle
 
-    def pack(self) -> None:
-        """Pickles the bot, once for all tasks."""
-        if self._packed is None:
-            # It also takes lambdas, and classes from a script or a notebook.
-            import cloudpickle
+        try:
+            return {**vars(self), "_bot": cloudpickle.dumps(self._bot)}
+        except Exception as error:
+            raise SetupError(
+                f"{self} cannot be sent to another process ({explain(error)})"
+            ) from error
 
-            try:
-                self._packed = cloudpickle.dumps(self._bot)
-            except Exception as error:
-                raise SetupError(
-                    f"{self} cannot be sent to another process ({explain(error)})"
-                ) from error
-
-    def unpack(self) -> None:
-        """Not done while the task is unpickled: a failure there would break the whole executor."""
-        if self._bot is None and self._packed is not None:
-            try:
-                self._bot = pickle.loads(self._packed)
-            except Exception as error:
-                raise SetupError(
-                    f"{self} cannot be loaded in another process ({explain(error)})"
-                ) from error
-
-    def check_arrival(self) -> None:
-        """Refuses to be another bot in this process than it was in the one that sent it."""
-        self.unpack()
-        for name, value in constants(self._bot).items():
-            if (meant := self._constants.get(name, value)) != value:
-                raise SetupError(
-                    f"{self} has {name} = {meant:.40}, but would have {value:.40} "
-                    "in another process"
-                )
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        try:
+            self._bot = pickle.loads(self._bot)
+        except (Exception, SystemExit) as error:
+            raise SetupError(
+                f"{self} cannot be loaded in another process ({explain(error)})"
+            ) from error
 
     def failure(self, what: str, game: Game, number: int) -> BotError:
-        where = f"as player {game.current_player} at move {len(game.history) + 1} of game {number}"
-        error = BotError(f"{self} {where}, {what}", self.index, game.to_json())
-        error.add_note(f"The game so far, also in the error's `record`: {error.record}")
+        seat = game.current_player
+        record = game.to_json()
+        # Quicker than the length of the history, and a timed bot pays for it on every move.
+        move = len(_native.played(game)) + 1
+        error = BotError(
+            f"{self} as player {seat} at move {move} of game {number}, {what}", self.index, record
+        )
+        error.add_note(f"The game so far, also in the error's `record`: {record}")
         return error
-
-    def play(self, move: Any, game: Game, number: int) -> None:
-        try:
-            game.play(move)
-        except IllegalMoveError as error:
-            raise self.failure(f"chose an illegal move: {error}", game, number) from error
-        except Exception as error:
-            raise self.failure(f"gave no move: {error}", game, number) from error
-
-    def ask(self, bot: Any, method: str, game: Game, number: int) -> Any:
-        """Calls a method of this game's copy with the view of the player to move."""
-        try:
-            return getattr(bot, method)(game.view(game.current_player))
-        except (Exception, SystemExit) as error:
-            raise self.failure(f"raised {explain(error)}", game, number) from error

@@ -1,32 +1,149 @@
-"""What `arena` returns."""
+"""What `arena` and `tournament` return."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.matches.elo import Floats, ratings
+from colorcore.matches.intervals import intervals
+
+
+def shares_of(scores: NDArray[np.int16]) -> Floats:
+    """Each player's share of each game's win, from its final scores."""
+    won = scores == scores.max(axis=1, keepdims=True)
+    shares: Floats = won / won.sum(axis=1, keepdims=True)
+    return shares
+
+
+def by_deal(values: Floats, players: int) -> Floats:
+    """The games of one deal share its luck, so only their means are independent."""
+    means: Floats = values.reshape(-1, players, *values.shape[1:]).mean(axis=1)
+    return means
+
+
+class _Printed:
+    """A title over rows of cells, the first of which has the headings. A name comes last."""
+
+    def _sheet(self) -> tuple[str, list[list[str]]]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        title, rows = self._sheet()
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)][:-1]
+        lines = ["  ".join([*map(str.rjust, row, widths), _printable(row[-1])]) for row in rows]
+        return "\n".join([title, *lines])
+
+    def _repr_html_(self) -> str:
+        title, rows = self._sheet()
+        lines = [
+            "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
+            for tag, row in zip(["th"] + ["td"] * (len(rows) - 1), rows, strict=True)
+        ]
+        body = "".join(f"<tr>{line}</tr>" for line in lines)
+        return f"<table><caption>{escape(title)}</caption>{body}</table>"
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in name)
+
+
+def _rating(elo: float, interval: Sequence[float] | Floats) -> list[str]:
+    low, high = map(round, interval)
+    return [f"{round(elo):+}", f"{low:+} to {high:+}"] if low < high else ["0", ""]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Standings:
-    """How the bots did, each in its place in the list that was given.
+class Standings(_Printed):
+    """How the bots of an arena did, each in its place in the list that was given.
 
     `win_rates` is (bots,) and `intervals` (bots, 2). `scores` and `seats` are (games, bots).
-    `records` has the JSON of each game if it was asked for, and is otherwise empty.
+    `records` has the JSON of each game if it was asked for, and is otherwise empty. `verdict` is
+    that of the sequential test of `sprt`, or `None` if there is none or it is undecided.
     """
 
     names: tuple[str, ...]
     games: int
     seed: int
-    win_rates: NDArray[np.float64]
-    intervals: NDArray[np.float64]
+    win_rates: Floats
+    intervals: Floats
     scores: NDArray[np.int16]
     seats: NDArray[np.int8]
     records: tuple[str, ...]
+    sprt: tuple[float, float] | None = None
+    verdict: bool | None = None
 
-    def __repr__(self) -> str:
-        lines = [f"{self.games:,} games (seed {self.seed})", "  wins    95% interval  score  bot"]
-        for name, rate, (low, high), score in zip(
-            self.names, self.win_rates, self.intervals, self.scores.mean(axis=0), strict=True
-        ):
-            lines.append(f"{rate:6.1%}  {f'{low:.1%} - {high:.1%}':>14} {score:6.1f}  {name}")
-        return "\n".join(lines)
+    @property
+    def by_seat(self) -> Floats:
+        """Each bot's win rate in each seat, (bots, seats)."""
+        shares, seats = shares_of(self.scores), range(len(self.names))
+        return np.stack([shares.mean(axis=0, where=self.seats == seat) for seat in seats], axis=1)
+
+    @property
+    def seat_intervals(self) -> Floats:
+        """The 95% interval of each seat's win rate, whoever sat there, (seats, 2)."""
+        shares = np.take_along_axis(shares_of(self.scores), self.seats.argsort(axis=1), axis=1)
+        return intervals(by_deal(shares, len(self.names)))
+
+    @property
+    def elo(self) -> Floats:
+        """Each bot's rating, with the first at 0."""
+        return self._ratings()[0]
+
+    @property
+    def elo_intervals(self) -> Floats:
+        """The 95% interval of each rating, (bots, 2)."""
+        return self._ratings()[1]
+
+    def _ratings(self) -> tuple[Floats, Floats]:
+        table = np.arange(len(self.names), dtype=np.int16)
+        return ratings(table[None], by_deal(shares_of(self.scores), len(table)))
+
+    def _sheet(self) -> tuple[str, list[list[str]]]:
+        title = f"{self.games:,} games (seed {self.seed})"
+        if self.sprt:
+            elo0, elo1 = (f"{elo:+g} Elo" for elo in self.sprt)
+            title += {
+                True: f": passed, the first bot leads by {elo1} rather than {elo0}",
+                False: f": failed, the first bot leads by {elo0} rather than {elo1}",
+                None: f": undecided between {elo0} and {elo1}",
+            }[self.verdict]
+        rows = [["  wins", "95% interval", "score", "Elo", "95% interval", "bot"]]
+        means, (elo, reach) = self.scores.mean(axis=0), self._ratings()
+        for bot, (low, high) in enumerate(self.intervals):
+            wins = [f"{self.win_rates[bot]:.1%}", f"{low:.1%} - {high:.1%}", f"{means[bot]:.1f}"]
+            rows.append([*wins, *_rating(elo[bot], reach[bot]), self.names[bot]])
+        return title, rows
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ratings(_Printed):
+    """How the bots of a tournament did, each in its place among the `names` that were given.
+
+    `elo` is (bots,), with the first at 0, and its 95% `intervals` are (bots, 2). `crosstable` is
+    (bots, bots): the row's part of the wins that it and the column took at the same tables, and
+    NaN where they have not met. `seated` and `scores` are (games, seats): the bot in each seat, and
+    its final score. `records` is as in `Standings`.
+    """
+
+    names: tuple[str, ...]
+    games: int
+    seed: int
+    elo: Floats
+    intervals: Floats
+    crosstable: Floats
+    seated: NDArray[np.int16]
+    scores: NDArray[np.int16]
+    records: tuple[str, ...]
+
+    def _sheet(self) -> tuple[str, list[list[str]]]:
+        order = np.argsort(-self.elo, kind="stable")
+        places = [str(place + 1) for place in range(len(order))]
+        rows = [["", "Elo", "95% interval", *places, "bot"]]
+        for place, bot in zip(places, order, strict=True):
+            against = ["-" if np.isnan(x) else f"{x:.0%}" for x in self.crosstable[bot, order]]
+            rating = _rating(self.elo[bot], self.intervals[bot])
+            rows.append([place, *rating, *against, self.names[bot]])
+        return f"{self.games:,} games (seed {self.seed})", rows

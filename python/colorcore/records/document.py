@@ -53,6 +53,11 @@ class Fields:
     def get(self, key: str, missing: Any = None) -> Any:
         return missing if key not in self else self[key]  # noqa: SIM401
 
+    def plain(self) -> dict[str, Any]:
+        """As `json` reads it, to be written again."""
+        found: dict[str, Any] = json.loads(json.dumps(self, default=lambda own: dict(own._pairs)))
+        return found
+
     def integer(self, key: str) -> int:
         value = self[key]
         if type(value) is not int:

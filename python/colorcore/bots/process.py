@@ -1,0 +1,156 @@
+"""A bot in another program."""
+
+import os
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+
+from colorcore.base import checks
+from colorcore.base.errors import BotError, NotationError, SetupError
+from colorcore.bots.protocol import Identity, checked_view
+from colorcore.engine.game import View
+from colorcore.engine.moves import Move, parse_move
+
+if TYPE_CHECKING:
+    from colorcore.bots.program import Program
+
+
+class _Programs:
+    """Those that a bot and its copies have started. They end when the last of the bots is gone."""
+
+    def __init__(self) -> None:
+        self.started: list[Program] = []
+        self.idle: list[Program] = []
+        weakref.finalize(self, _end, self.started)
+
+    def lend(self, command: Sequence[str]) -> "Program":
+        # Here, so that `import colorcore` does not pay for processes and threads.
+        from colorcore.bots.program import Program
+
+        with suppress(IndexError):
+            while not (program := self.idle.pop()).is_free:
+                program.end()
+            return program
+        self.started.append(program := Program(command))
+        return program
+
+
+def _end(programs: list["Program"]) -> None:
+    with suppress(IndexError):
+        while True:
+            programs.pop().end()
+
+
+class ProcessBot:
+    """A program that reads a view's JSON on a line, and answers a move's notation on a line.
+
+    `command` is a list of arguments, or a string that is split as a shell would. The program is
+    started for the first move, and serves game after game until `close`. It has `seconds` for an
+    answer, and `start_seconds` more for its first. One that fails raises `BotError`.
+    """
+
+    def __init__(
+        self,
+        command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+        *,
+        seconds: float = 60.0,
+        start_seconds: float = 10.0,
+    ) -> None:
+        self.command = _arguments(command)
+        self.seconds = checks.seconds(seconds)
+        self.start_seconds = checks.real("start_seconds", start_seconds, checks.MAX_SECONDS)
+        self._programs = _Programs()
+        # The one that this bot has to itself, so that a program sees one game at a time.
+        self._held: list[Program] = []
+
+    def choose(self, view: View) -> Move:
+        """The program's move, which is legal."""
+        if not checked_view(view).legal_actions():
+            raise SetupError(f"player {view.player} is not to move")
+        try:
+            program = self._program()
+        except OSError as error:
+            raise self._failure(f"cannot be started ({error.strerror})", view) from error
+        seconds = self.seconds + (0 if program.has_answered else self.start_seconds)
+        try:
+            line = program.ask(view.to_json(), seconds)
+            move = parse_move(line)
+            if reason := view.why_illegal(move):
+                raise ValueError(f"answered {move}, which is illegal ({reason})")
+        except BaseException as error:
+            program.end()
+            if isinstance(error, NotationError):
+                raise self._failure(f"answered {checks.shown(line)}, not a move", view) from error
+            if isinstance(error, (TimeoutError, EOFError, ValueError)):
+                raise self._failure(str(error), view) from None
+            raise
+        return move
+
+    def _program(self) -> "Program":
+        if not self._held or not self._held[0].is_free:
+            self._held[:] = [self._programs.lend(self.command)]
+            weakref.finalize(self, self._programs.idle.append, self._held[0])
+        return self._held[0]
+
+    def _failure(self, what: str, view: View) -> BotError:
+        # The other hands are not known here, so the record has some that fit.
+        return BotError(f"the program {self.command[0]!r} {what}", 0, view.sample(0).to_json())
+
+    def identity(self) -> Identity:
+        """It is known by its command."""
+        return Identity(repr(self), releases_gil=True)
+
+    def for_game(self, seed: SupportsIndex) -> Self:
+        """A bot that borrows an idle program for as long as it lives. No seed is passed on."""
+        bot = object.__new__(type(self))
+        vars(bot).update(vars(self), _held=[])
+        return bot
+
+    def close(self) -> None:
+        """Ends the programs of this bot and of its copies. A later move starts one anew."""
+        _end(self._programs.started)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            key: value for key, value in vars(self).items() if key not in ("_programs", "_held")
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _programs=_Programs(), _held=[])
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """A bot of yours that holds this one is copied for each game, but the programs are not."""
+        from copy import deepcopy
+
+        bot = memo[id(self)] = ProcessBot.for_game(self, 0)
+        vars(bot).update(deepcopy(self.__getstate__(), memo))
+        return bot
+
+    def __repr__(self) -> str:
+        import shlex
+
+        return f"{type(self).__name__}({shlex.join(self.command)!r})"
+
+
+def _arguments(command: object) -> tuple[str, ...]:
+    if isinstance(command, str):
+        import shlex
+
+        try:
+            # On Windows a backslash belongs to a path.
+            words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        except ValueError as error:
+            raise SetupError(f"command cannot be split into words: {error}") from None
+    else:
+        single = isinstance(command, os.PathLike)
+        words = checks.items("command", [command] if single else command, ordered=True)
+    if not words:
+        raise SetupError("command must name a program")
+    return tuple(map(checks.path, words))
