@@ -1,9 +1,8 @@
-import re
-
 """What all commands share: help, and errors of one line."""
 
 import io
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
