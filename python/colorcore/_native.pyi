@@ -22,6 +22,7 @@ __all__ = [
     "Chance",
     "Game",
     "GameOrView",
+    "GuidedSearch",
     "LegalActions",
     "View",
     "bag_tiles",
@@ -80,6 +81,10 @@ _Int16: TypeAlias = NDArray[np.int16]
 _Float32: TypeAlias = NDArray[np.float32]
 # The actions, sizes, points, counts and features of some groups, each in one flat array.
 _Outcomes: TypeAlias = tuple[_Int64, _Int16, _Int16, _Int16, _Float32]
+# The seconds, or else the simulations.
+_Budget: TypeAlias = tuple[float | None, int]
+# An analysis: the actions, visits, values, policy and value.
+_Found: TypeAlias = tuple[_Int64, _Int64, _Float32, _Float32, float]
 
 VERSION: Final[str]
 NUM_ACTIONS: Final[int]
@@ -111,13 +116,25 @@ def tally_deals(
     players: int, rules: _Rules, games: tuple[int, int], options: _Options
 ) -> _Means: ...
 def search(
-    view: View,
-    budget: tuple[float | None, int],
-    seed: int,
-    threads: int | None,
-    root_noise: float,
-    guidance: tuple[Callable[..., object], int] | None,
-) -> tuple[list[int], list[int], list[float]]: ...
+    view: View, budget: _Budget, seed: int, threads: int | None, root_noise: float
+) -> _Found: ...
+
+@final
+class GuidedSearch:
+    def __new__(
+        cls,
+        views: Sequence[tuple[View, int]],
+        budget: _Budget,
+        batch_size: int,
+        root_noise: float,
+        constants: object,
+    ) -> Self: ...
+    def leaves(
+        self, threads: int | None, with_features: bool
+    ) -> tuple[_Float32, _Int64, _Outcomes] | None: ...
+    def answer(self, logits: _Float32, values: _Float32) -> None: ...
+    def analyses(self) -> list[_Found]: ...
+
 def solve(game: Game, seconds: float | None) -> tuple[int, str | None]: ...
 
 @final

@@ -1,8 +1,20 @@
 """Players. A bot is any object with `choose(view)`, which returns something that `play` takes."""
 
+from colorcore.bots.analysis import Analysis
 from colorcore.bots.baselines import GreedyBot, RandomBot
+from colorcore.bots.guide import Leaves
 from colorcore.bots.process import ProcessBot
 from colorcore.bots.protocol import Bot, Identity, Repeatable
 from colorcore.bots.search import SearchBot
 
-__all__ = ["Bot", "GreedyBot", "Identity", "ProcessBot", "RandomBot", "Repeatable", "SearchBot"]
+__all__ = [
+    "Analysis",
+    "Bot",
+    "GreedyBot",
+    "Identity",
+    "Leaves",
+    "ProcessBot",
+    "RandomBot",
+    "Repeatable",
+    "SearchBot",
+]

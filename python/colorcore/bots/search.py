@@ -1,46 +1,46 @@
 """The strong player."""
 
 import copy
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import islice
 from typing import Self, SupportsIndex
-
-import numpy as np
-from numpy.typing import NDArray
 
 from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
-from colorcore.bots.evaluator import Evaluator, flat_evaluator
+from colorcore.bots.analysis import Analysis
+from colorcore.bots.guide import Constants, Evaluator, Guide, ask_evaluator, ask_guide, next_leaves
 from colorcore.bots.protocol import Identity, checked_view
 from colorcore.engine.game import View
 
 _DEFAULT_SECONDS = 0.1
 _MAX_SIMULATIONS = 10**9
 _MAX_BATCH = 4096
-
-
-@dataclass(frozen=True, eq=False)
-class Analysis:
-    """Every legal action (n,), the simulations credited to it, and its mean reward.
-
-    The first of the most visited is the choice. An action without visits has the value -1.
-    """
-
-    actions: NDArray[np.int64]
-    visits: NDArray[np.int64]
-    values: NDArray[np.float32]
+_MAX_CONSTANT = 10**6
 
 
 class SearchBot:
-    """Information-set tree search, with greedy rollouts or guided by `evaluator`.
+    """Information-set tree search, with greedy rollouts or guided by your network.
 
     The budget for each action is `seconds` (0.1 if neither is given) or `simulations`. With
-    `simulations`, the choice depends on `seed` and the view alone, not on `threads`.
-
-    `evaluator(observations, masks)` gets up to `batch_size` positions and returns priors
-    (n, NUM_ACTIONS) and expected rewards (n, players), each position's mover first.
+    `simulations`, the choice depends on `seed` and the view alone, not on `threads` or `batch_size`.
     `root_noise`, from 0 to 1, varies the first moves that are tried, as self-play needs.
+
+    `guide(leaves)` returns a logit for each of `leaves.actions`, and expected rewards
+    (n, players) with each leaf's mover first. `evaluator(observations, masks)` is its dense form,
+    and returns priors (n, NUM_ACTIONS) and the same rewards. Either gets up to `batch_size` leaves.
+
+    The rest are a guided search's constants. Without `grouped`, a guide rates every legal move. At
+    most `considered` actions are tried at the root. The best value adds
+    `value_scale * (visit_offset + most visits)` more to a logit than the worst. `read_hands` guesses
+    the other hands from their owners' moves.
     """
+
+    # For a bot that the first release pickled.
+    _guide: Guide | None = None
+    _constants = Constants()
 
     def __init__(
         self,
@@ -52,11 +52,20 @@ class SearchBot:
         evaluator: Evaluator | None = None,
         batch_size: int = 64,
         root_noise: float = 0.0,
+        guide: Guide | None = None,
+        grouped: bool = Constants.grouped,
+        considered: int = Constants.considered,
+        value_scale: float = Constants.value_scale,
+        visit_offset: float = Constants.visit_offset,
+        read_hands: bool = Constants.read_hands,
     ) -> None:
         if seconds is not None and simulations is not None:
             raise SetupError("give a budget in seconds or in simulations, not both")
-        if evaluator is not None and not callable(evaluator):
-            raise checks.wrong_type("evaluator", "a function", evaluator)
+        for name, function in [("evaluator", evaluator), ("guide", guide)]:
+            if function is not None and not callable(function):
+                raise checks.wrong_type(name, "a function", function)
+        if evaluator is not None and guide is not None:
+            raise SetupError("give a guide or an evaluator, not both")
         self._seconds: float | None = None
         self._simulations = 0
         if simulations is None:
@@ -68,19 +77,66 @@ class SearchBot:
         self._evaluator = evaluator
         self._batch_size = checks.integer("batch_size", batch_size, 1, _MAX_BATCH)
         self._root_noise = checks.real("root_noise", root_noise, 1)
+        self._guide = guide
+        self._constants = Constants(
+            checks.flag("grouped", grouped),
+            checks.integer("considered", considered, 1, _native.NUM_ACTIONS),
+            checks.real("value_scale", value_scale, _MAX_CONSTANT),
+            checks.real("visit_offset", visit_offset, _MAX_CONSTANT),
+            checks.flag("read_hands", read_hands),
+        )
+        if self._network is None and (changed := self._changed_constants()):
+            raise SetupError(f"{changed[0]} needs a guide or an evaluator")
+
+    @property
+    def _network(self) -> object:
+        return self._evaluator if self._guide is None else self._guide
+
+    def _changed_constants(self) -> list[str]:
+        usual, own = asdict(Constants()), asdict(self._constants)
+        return [f"{name}={value}" for name, value in own.items() if value != usual[name]]
 
     def analyze(self, view: View) -> Analysis:
         """Searches for the view's player, who must be to move."""
-        state, guidance = checked_view(view), None
-        if self._evaluator is not None:
-            guidance = flat_evaluator(self._evaluator, view.players), self._batch_size
-        budget = self._seconds, self._simulations
-        actions, visits, values = _native.search(
-            state, budget, self._seed, self._threads, self._root_noise, guidance
-        )
-        return Analysis(
-            np.array(actions, np.int64), np.array(visits, np.int64), np.array(values, np.float32)
-        )
+        return self._search([(checked_view(view), self._seed)])[0]
+
+    def analyze_many(
+        self, views: Iterable[View], *, seeds: Iterable[SupportsIndex] | None = None
+    ) -> list[Analysis]:
+        """Analyzes each view, with the whole budget for each. A guide's calls serve them all.
+
+        With `simulations`, each result is that of `analyze`. `seeds` take the place of the bot's
+        seed, one for each view.
+        """
+        if isinstance(views, (str, bytes)) or not isinstance(views, Iterable):
+            raise checks.wrong_type("views", "a sequence of views", views)
+        checked = [checked_view(view) for view in views]
+        if seeds is None:
+            return self._search([(view, self._seed) for view in checked])
+        if not isinstance(seeds, Iterable):
+            raise checks.wrong_type("seeds", "a sequence of integers", seeds)
+        own = [
+            checks.integer("each seed", seed, 0, checks.MAX_SEED)
+            for seed in islice(seeds, len(checked) + 1)
+        ]
+        if len(own) != len(checked):
+            raise SetupError(f"seeds must have one entry for each of the {len(checked)} views")
+        return self._search(list(zip(checked, own, strict=True)))
+
+    def _search(self, views: list[tuple[View, int]]) -> list[Analysis]:
+        budget, threads, noise = (self._seconds, self._simulations), self._threads, self._root_noise
+        if self._guide is not None:
+            ask, constants = partial(ask_guide, self._guide), self._constants
+        elif self._evaluator is not None:
+            ask = partial(ask_evaluator, self._evaluator)
+            constants = replace(self._constants, grouped=False)
+        else:
+            found = (_native.search(view, budget, seed, threads, noise) for view, seed in views)
+            return [Analysis(*columns) for columns in found]
+        search = _native.GuidedSearch(views, budget, self._batch_size, noise, constants)
+        while leaves := next_leaves(search, threads, with_features=self._guide is not None):
+            search.answer(*ask(leaves, views[0][0].players))
+        return [Analysis(*columns) for columns in search.analyses()]
 
     def choose(self, view: View) -> int:
         """The id of the best action found. A forced one takes no time."""
@@ -92,7 +148,7 @@ class SearchBot:
 
     def identity(self) -> Identity:
         """Its name, with its settings."""
-        guide = self._evaluator
+        guide = self._network
         return Identity(SearchBot.__repr__(self), guide, self._threads, releases_gil=guide is None)
 
     def for_game(self, seed: SupportsIndex) -> Self:
@@ -106,9 +162,11 @@ class SearchBot:
         settings = [f"seconds={self._seconds}" if timed else f"simulations={self._simulations}"]
         if self._threads != 1:
             settings.append(f"threads={self._threads}")
-        if self._evaluator is not None:
-            name = getattr(self._evaluator, "__qualname__", type(self._evaluator).__qualname__)
-            settings.append(f"evaluator={name}, batch_size={self._batch_size}")
+        if (network := self._network) is not None:
+            name = getattr(network, "__qualname__", type(network).__qualname__)
+            kind = "evaluator" if self._guide is None else "guide"
+            settings.append(f"{kind}={name}, batch_size={self._batch_size}")
         if self._root_noise:
             settings.append(f"root_noise={self._root_noise}")
+        settings += self._changed_constants()
         return f"{type(self).__name__}({', '.join(settings)})"

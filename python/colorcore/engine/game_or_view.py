@@ -96,7 +96,8 @@ class GameOrView(_native.GameOrView):
 
         Without `grouped`, every legal action has a row of its own.
         """
-        (actions, sizes, points, counts, features), groups = _native.outcomes(self, bool(grouped))
+        grouped = checks.flag("grouped", grouped)
+        (actions, sizes, points, counts, features), groups = _native.outcomes(self, grouped)
         features = features.reshape(-1, _native.NUM_FEATURES)
         return Outcomes(actions, sizes.reshape(-1, 4), points, counts, features, groups)
 

@@ -29,7 +29,7 @@ mod native {
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
         outcomes::outcomes,
         rollout::{evaluate, rollout, tally_deals},
-        search::{search, solve},
+        search::{GuidedSearch, search, solve},
         setup::{check_rules, deal, from_layout},
         values::{card_name, card_names, parse_move, tile_name, tile_names, triangle},
     };

@@ -1,62 +1,126 @@
 //! Search and the solver.
 
-use std::sync::OnceLock;
 use std::time::Duration;
 
-use colorcore::{Budget, Error, Guidance, Leaves, Search, Workers};
+use colorcore::{Analysis, Budget, Guidance, Search, Workers};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::errors::{interruptible, refuse};
+use crate::errors::{interruptible, raise, refuse};
 use crate::game::{Game, View};
+use crate::outcomes::{Column, Columns, column, columns, grouping};
 
-/// Every legal action, its visits and its value.
-type Columns = (Vec<u16>, Vec<u64>, Vec<f32>);
+/// Every legal action, its visits, its value and its share of the policy; and the root's value.
+type Found<'py> = (Column<'py, i64>, Column<'py, i64>, Column<'py, f32>, Column<'py, f32>, f32);
+
+/// The flat observations, the offsets and the outcomes of some leaves.
+type Shown<'py> = (Column<'py, f32>, Column<'py, i64>, Columns<'py>);
 
 fn duration(seconds: f64) -> PyResult<Duration> {
     Duration::try_from_secs_f64(seconds).map_err(|error| refuse(error.to_string()))
 }
 
-/// Calls a Python function with flat arrays, and takes flat arrays back.
-fn ask(evaluator: &Py<PyAny>, leaves: Leaves) -> PyResult<(Vec<f32>, Vec<f32>)> {
-    Python::attach(|py| {
-        let observations = leaves.observations.into_flattened().into_flattened().into_pyarray(py);
-        let answer =
-            evaluator.call1(py, (observations, leaves.masks.into_flattened().into_pyarray(py)))?;
-        let (priors, values): (PyReadonlyArray1<f32>, PyReadonlyArray1<f32>) =
-            answer.extract(py)?;
-        Ok((priors.as_slice()?.to_vec(), values.as_slice()?.to_vec()))
-    })
+/// The seconds, or else the simulations.
+fn budget_of((seconds, simulations): (Option<f64>, u64)) -> PyResult<Budget> {
+    Ok(seconds.map(duration).transpose()?.map_or(Budget::Simulations(simulations), Budget::Time))
 }
 
-/// `budget` is the seconds, or else the simulations. `guidance` is an evaluator and its batch size.
+fn found(py: Python<'_>, analysis: Analysis) -> Found<'_> {
+    (
+        column(py, analysis.actions.iter().map(|action| action.0.into())),
+        column(py, analysis.visits.into_iter().map(|visits| visits as i64)),
+        analysis.values.into_pyarray(py),
+        analysis.policy.into_pyarray(py),
+        analysis.value,
+    )
+}
+
 #[pyfunction]
-pub fn search(
-    py: Python<'_>,
+pub fn search<'py>(
+    py: Python<'py>,
     view: &View,
     budget: (Option<f64>, u64),
     seed: u64,
     threads: Option<usize>,
     root_noise: f32,
-    guidance: Option<(Py<PyAny>, usize)>,
-) -> PyResult<Columns> {
-    let view = view.core()?;
-    let budget =
-        budget.0.map(duration).transpose()?.map_or(Budget::Simulations(budget.1), Budget::Time);
-    let raised = OnceLock::new();
-    let found = interruptible(py, threads, |workers| {
-        let search = Search { budget, seed, root_noise, workers };
-        let Some((evaluator, batch_size)) = &guidance else { return search.analyze(view) };
-        let evaluator = &mut |leaves| {
-            ask(evaluator, leaves).map_err(|error| {
-                raised.get_or_init(|| error);
-                Error::Stopped
-            })
+) -> PyResult<Found<'py>> {
+    let (view, budget) = (view.core()?, budget_of(budget)?);
+    let search = |workers: Workers| Search { budget, seed, root_noise, workers }.analyze(view);
+    Ok(found(py, interruptible(py, threads, search)?))
+}
+
+/// The constants of a guided search, as attributes.
+#[derive(FromPyObject)]
+pub struct Constants {
+    grouped: bool,
+    considered: usize,
+    value_scale: f32,
+    visit_offset: f32,
+    read_hands: bool,
+}
+
+#[pyclass(module = "colorcore._native")]
+pub struct GuidedSearch(colorcore::GuidedSearch);
+
+#[pymethods]
+impl GuidedSearch {
+    #[new]
+    fn new(
+        views: Vec<(Bound<'_, View>, u64)>,
+        budget: (Option<f64>, u64),
+        batch_size: usize,
+        root_noise: f32,
+        constants: Constants,
+    ) -> PyResult<Self> {
+        let Constants { grouped, considered, value_scale, visit_offset, read_hands } = constants;
+        let guidance = Guidance {
+            budget: budget_of(budget)?,
+            batch_size,
+            root_noise,
+            grouping: grouping(grouped),
+            considered,
+            value_scale,
+            visit_offset,
+            read_hands,
         };
-        search.analyze_guided(view, Guidance { evaluator, batch_size: *batch_size })
-    });
-    let found = raised.into_inner().map_or(found, Err)?;
-    Ok((found.actions.iter().map(|action| action.0).collect(), found.visits, found.values))
+        let views = views.iter().map(|(view, seed)| Ok((view.get().core()?.clone(), *seed)));
+        let views = views.collect::<PyResult<_>>()?;
+        colorcore::GuidedSearch::new(guidance, views).map(Self).map_err(raise)
+    }
+
+    /// The next leaves, or `None` at the end.
+    fn leaves<'py>(
+        &mut self,
+        py: Python<'py>,
+        threads: Option<usize>,
+        with_features: bool,
+    ) -> PyResult<Option<Shown<'py>>> {
+        let search = &mut self.0;
+        let shown = interruptible(py, threads, move |workers| {
+            let Some(leaves) = search.leaves(workers)? else { return Ok(None) };
+            let features = if with_features { leaves.features(workers)? } else { Vec::new() };
+            Ok(Some((leaves, leaves.observations(), features)))
+        })?;
+        Ok(shown.map(|(leaves, observations, features)| {
+            (
+                observations.into_flattened().into_flattened().into_pyarray(py),
+                column(py, [0].iter().chain(&leaves.ends).map(|&end| end as i64)),
+                columns(py, &leaves.outcomes, features),
+            )
+        }))
+    }
+
+    fn answer(
+        &mut self,
+        logits: PyReadonlyArray1<f32>,
+        values: PyReadonlyArray1<f32>,
+    ) -> PyResult<()> {
+        self.0.answer(logits.as_slice()?, values.as_slice()?).map_err(raise)
+    }
+
+    fn analyses<'py>(&mut self, py: Python<'py>) -> Vec<Found<'py>> {
+        self.0.take_analyses().into_iter().map(|analysis| found(py, analysis)).collect()
+    }
 }
 
 /// The margin, and the notation of a best move unless the game is over.

@@ -102,3 +102,21 @@ pub mod endgame {
     pub const REACH_PER_DOUBLING: f32 = 0.75;
     pub const MAX_REACH: f32 = 17.0;
 }
+
+/// The guided search. Its other constants are arguments, in `Guidance`.
+pub mod guided {
+    /// The most of the budget that the first visit of each action may take.
+    pub const FIRST_SWEEP: f64 = 2.0 / 3.0;
+    /// A sweep adds at most this part to an action's visits, since they learn nothing from each other.
+    pub const SWEEP_GROWTH: f64 = 0.5;
+    /// A node below the root keeps this many actions, those with the highest logits.
+    pub const MAX_EDGES: usize = 64;
+    /// An action whose logit is this far below the highest is never tried.
+    pub const HOPELESS: f32 = 50.0;
+    /// Values that lie closer together than this are not stretched any further.
+    pub const MIN_SPREAD: f32 = 0.02;
+    /// An action's visits meet this many worlds, and as many more as the root of their number.
+    pub const WORLDS: u32 = 2;
+    /// With no more tiles than this left, certain wins are worked out.
+    pub const CERTAIN_TILES: usize = 4;
+}

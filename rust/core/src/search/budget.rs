@@ -11,6 +11,16 @@ pub enum Budget {
     Simulations(u64),
 }
 
+impl Budget {
+    /// Each one's budget, for searches that take turns on one thread.
+    pub(super) fn shared_by(self, searches: u32) -> Self {
+        match self {
+            Self::Time(time) => Self::Time(time.saturating_mul(searches)),
+            Self::Simulations(_) => self,
+        }
+    }
+}
+
 /// About what one simulation takes, for the choices that must be made before any has run.
 const SIMULATION: Duration = Duration::from_micros(20);
 /// A cautious guess of it, since the first ones are the slowest.
@@ -68,7 +78,7 @@ impl Meter {
                 left.div_duration_f64(self.pace) as u64
             }
             Budget::Simulations(count) => {
-                ((count as f64 * part) as u64).saturating_sub(self.simulations)
+                ((count.max(1) as f64 * part) as u64).saturating_sub(self.simulations)
             }
         }
     }

@@ -181,5 +181,5 @@ fn report(view: &View, arms: &[Arm]) -> Analysis {
     let entry = |(arm, credit): (&Arm, u64)| {
         (arm.candidate.action, credit, (arm.total / arm.visits as f64) as f32)
     };
-    Analysis::new(view, arms.iter().zip(credits).map(entry))
+    Analysis::new(view, &arms.iter().zip(credits).map(entry).collect::<Vec<_>>())
 }

@@ -11,7 +11,7 @@ use crate::rng::mix;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub action: Action,
-    /// What speaks for the action before it is tried; each search has its own scale.
+    /// What speaks for the action before it is tried, in points.
     pub prior: f32,
     pub visits: u32,
     /// The sum of the mover's rewards.
@@ -22,25 +22,20 @@ impl Edge {
     pub fn new(action: Action, prior: f32) -> Self {
         Self { action, prior, visits: 0, total: 0.0 }
     }
-
-    /// The mean reward, once there is a visit.
-    pub fn mean(&self) -> f32 {
-        self.total as f32 / self.visits as f32
-    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
     pub visits: u32,
-    /// What a network expects for the mover.
-    pub value: f32,
     /// Empty until the node is expanded.
     pub edges: Range<usize>,
 }
 
-/// Keys are hashes already.
+/// A map whose keys are hashes already.
+pub(super) type ByKey<T> = HashMap<u64, T, BuildHasherDefault<Verbatim>>;
+
 #[derive(Default)]
-struct Verbatim(u64);
+pub(super) struct Verbatim(u64);
 
 impl Hasher for Verbatim {
     fn write(&mut self, bytes: &[u8]) {
@@ -58,7 +53,7 @@ impl Hasher for Verbatim {
 
 /// It stops growing at a fixed size, so a search of any length has bounded memory.
 pub(super) struct Tree {
-    nodes: HashMap<u64, Node, BuildHasherDefault<Verbatim>>,
+    nodes: ByKey<Node>,
     pub edges: Vec<Edge>,
     pub room: usize,
 }

@@ -1,0 +1,42 @@
+"""What a search reports."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Analysis:
+    """Every legal action (n,), the simulations credited to it, and its mean reward.
+
+    The first of the most visited is the choice. An action without visits has the value -1. `policy`
+    (n,) is the one to train on, and sums to 1; `value` is the reward that the player can expect by
+    it. Unless they are given, they follow from the visits.
+    """
+
+    actions: NDArray[np.int64]
+    visits: NDArray[np.int64]
+    values: NDArray[np.float32]
+    policy: NDArray[np.float32]
+    value: float
+
+    def __init__(
+        self,
+        actions: NDArray[np.int64],
+        visits: NDArray[np.int64],
+        values: NDArray[np.float32],
+        policy: NDArray[np.float32] | None = None,
+        value: float | None = None,
+    ) -> None:
+        if policy is None:
+            policy = np.divide(visits, max(np.sum(visits), 1), dtype=np.float32)
+        if value is None:
+            value = float(np.dot(policy, values))
+        vars(self).update(actions=actions, visits=visits, values=values, policy=policy, value=value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle of the first release has no policy and no value.
+        Analysis.__init__(self, state["actions"], state["visits"], state["values"])
+        vars(self).update(state)

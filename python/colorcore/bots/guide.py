@@ -1,0 +1,108 @@
+"""Showing the search's leaves to a user's network, and checking what it answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Leaves:
+    """Positions, each from its mover's seat (n, 43, 24), and their outcomes end to end.
+
+    Leaf `i` has the rows `offsets[i]:offsets[i + 1]` of the other arrays, which are as in
+    `view.outcomes()`.
+    """
+
+    observations: Floats
+    offsets: NDArray[np.int64]
+    actions: NDArray[np.int64]
+    sizes: NDArray[np.int16]
+    points: NDArray[np.int16]
+    counts: NDArray[np.int16]
+    features: Floats
+
+    def __len__(self) -> int:
+        return len(self.observations)
+
+
+Guide = Callable[[Leaves], tuple[ArrayLike, ArrayLike]]
+Evaluator = Callable[[Floats, NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]]
+
+
+@dataclass(frozen=True)
+class Constants:
+    """The settings that only a guided search has, with their defaults."""
+
+    grouped: bool = True
+    considered: int = 16
+    value_scale: float = 0.1
+    visit_offset: float = 50.0
+    read_hands: bool = False
+
+
+def next_leaves(
+    search: _native.GuidedSearch, threads: int | None, *, with_features: bool
+) -> Leaves | None:
+    """What the search needs to know next, or `None` once it is done."""
+    found = search.leaves(threads, with_features)
+    if found is None:
+        return None
+    observations, offsets, (actions, sizes, points, counts, features) = found
+    seen = observations.reshape(-1, *_native.OBSERVATION_SHAPE)
+    rows = features.reshape(-1, _native.NUM_FEATURES)
+    return Leaves(seen, offsets, actions, sizes.reshape(-1, 4), points, counts, rows)
+
+
+def _floats(name: str, given: ArrayLike, shape: tuple[int, ...]) -> Floats:
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise SetupError(f"{name} must have the shape {shape}") from None
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must be numbers, not {array.dtype}")
+    if array.shape != shape:
+        raise SetupError(f"{name} must have the shape {shape}, not {array.shape}")
+    with np.errstate(over="ignore"):
+        return array.astype(np.float32, order="C")
+
+
+def _pair(who: str, answer: object, **shapes: tuple[int, ...]) -> list[Floats]:
+    """An answer's two arrays, which have these names and shapes."""
+    if not isinstance(answer, (tuple, list)) or len(answer) != 2:
+        raise checks.wrong_type(f"the {who}'s answer", f"a pair ({', '.join(shapes)})", answer)
+    parts = zip(shapes.items(), answer, strict=True)
+    return [_floats(f"the {who}'s {name}", given, shape) for (name, shape), given in parts]
+
+
+def ask_guide(guide: Guide, leaves: Leaves, players: int) -> tuple[Floats, Floats]:
+    """The logits and the values, flat. The core refuses a NaN among them."""
+    rows, count = len(leaves.actions), len(leaves)
+    logits, values = _pair("guide", guide(leaves), logits=(rows,), values=(count, players))
+    return logits, values.ravel()
+
+
+def ask_evaluator(evaluator: Evaluator, leaves: Leaves, players: int) -> tuple[Floats, Floats]:
+    """The same from a function of dense masks, which answers with dense priors."""
+    count = len(leaves)
+    legal = np.repeat(np.arange(count), np.diff(leaves.offsets)), leaves.actions
+    masks = np.zeros((count, _native.NUM_ACTIONS), np.bool_)
+    masks[legal] = True
+    answer = evaluator(leaves.observations, masks)
+    shapes = {"priors": (count, _native.NUM_ACTIONS), "values": (count, players)}
+    priors, values = _pair("evaluator", answer, **shapes)
+    for name, array in zip(shapes, (priors, values), strict=True):
+        if not np.isfinite(array).all():
+            row = int(np.argwhere(~np.isfinite(array))[0, 0])
+            raise SetupError(f"the evaluator's {name} hold a NaN or an infinity in row {row}")
+    if priors.min() < 0:
+        raise SetupError("the evaluator's priors must not be negative: are they logits?")
+    with np.errstate(divide="ignore"):
+        return np.log(priors[legal]), values.ravel()

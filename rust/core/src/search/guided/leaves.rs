@@ -1,0 +1,117 @@
+//! The positions of one step, and what a network is shown of them.
+
+use std::ops::Range;
+
+use crate::error::{Result, ensure};
+use crate::eval::Features;
+use crate::game::{Grouping, Outcome, Outcomes, Position};
+use crate::observation::Observation;
+use crate::parallel::Workers;
+use crate::search::tree::ByKey;
+
+/// A step takes no further leaf once it has this many outcomes: 32 MB of features.
+const MAX_OUTCOMES: usize = 1 << 17;
+/// The leaves in one piece of a thread's work.
+const PIECE: usize = 64;
+
+/// Positions to evaluate. No two look the same to their movers.
+#[derive(Debug, Default)]
+pub struct Leaves {
+    /// What a mover cannot see is made up.
+    pub positions: Vec<Position>,
+    /// The outcomes of all, end to end.
+    pub outcomes: Vec<Outcome>,
+    /// Where each one's outcomes end.
+    pub ends: Vec<usize>,
+    indices: ByKey<usize>,
+}
+
+impl Leaves {
+    /// The number of positions.
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.positions.is_empty()
+    }
+
+    /// One leaf's part of the outcomes.
+    pub fn rows(&self, leaf: usize) -> Range<usize> {
+        leaf.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[leaf]
+    }
+
+    /// Each leaf from its mover's seat.
+    pub fn observations(&self) -> Vec<Observation> {
+        let mut observations = vec![[[0.0; _]; _]; self.len()];
+        for (position, out) in self.positions.iter().zip(&mut observations) {
+            position.observe(position.current_player(), out);
+        }
+        observations
+    }
+
+    /// A row for each outcome.
+    pub fn features(&self, workers: Workers) -> Result<Vec<Features>> {
+        let mut features = vec![[0.0; _]; self.outcomes.len()];
+        let mut rest = &mut features[..];
+        let mut each: Vec<_> = (0..self.len())
+            .map(|leaf| (leaf, rest.split_off_mut(..self.rows(leaf).len()).unwrap_or_default()))
+            .collect();
+        workers.share(each.chunks_mut(PIECE), |piece| {
+            for (leaf, rows) in piece {
+                self.positions[*leaf].write_features(&self.outcomes[self.rows(*leaf)], rows);
+            }
+        })?;
+        Ok(features)
+    }
+
+    /// The index of the leaf with this key, which is added if it is new.
+    pub(super) fn add(&mut self, key: u64, position: &Position, grouping: Grouping) -> usize {
+        *self.indices.entry(key).or_insert_with(|| {
+            let mut outcomes = Outcomes::new();
+            position.list_outcomes(grouping, &mut outcomes);
+            self.outcomes.extend_from_slice(&outcomes);
+            self.ends.push(self.outcomes.len());
+            self.positions.push(*position);
+            self.positions.len() - 1
+        })
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.outcomes.len() >= MAX_OUTCOMES
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.positions.clear();
+        self.outcomes.clear();
+        self.ends.clear();
+        self.indices.clear();
+    }
+
+    pub(super) fn check_answer(
+        &self,
+        logits: &[f32],
+        values: &[f32],
+        players: usize,
+    ) -> Result<()> {
+        let wanted = (self.outcomes.len(), self.len() * players);
+        ensure!(
+            (logits.len(), values.len()) == wanted,
+            "the guide must give {} logits and {} values",
+            wanted.0,
+            wanted.1
+        );
+        for (leaf, values) in (0..self.len()).zip(values.chunks(players.max(1))) {
+            ensure!(
+                logits[self.rows(leaf)].iter().all(|&logit| logit < f32::INFINITY),
+                "the guide's logits hold a NaN or a positive infinity for leaf {leaf}"
+            );
+            ensure!(
+                values.iter().all(|value| value.is_finite()),
+                "the guide's values hold a NaN or an infinity for leaf {leaf}"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! One way down the tree, which pauses at each new leaf until the network has answered.
+//!
+//! A value from another player's seat knows nothing of the searcher's cards, and so cannot tell a
+//! move that helps them from one that ruins them. So a visit goes on through the other players'
+//! turns until the searcher is to move again, and each player learns from their own seat alone.
+
+use crate::cpu::tuned;
+use crate::game::{Phase, Position};
+use crate::rng::Rng;
+use crate::search::beliefs::World;
+use crate::tuning::guided::WORLDS;
+
+use super::Guidance;
+use super::tree::{ROOT, Tree};
+
+/// What all visits of one search share.
+pub(super) struct Course {
+    pub guidance: Guidance,
+    pub searcher: usize,
+    /// Empty if the other hands are drawn uniformly.
+    pub worlds: Vec<World>,
+    pub rng: Rng,
+}
+
+impl Course {
+    /// Deals the other hands for an action's `n`-th visit, and returns the dealer of its draws.
+    ///
+    /// Every action meets the same worlds in the same order, so luck cancels. A world comes back
+    /// now and then, or no node below the searcher's turn would be met twice.
+    fn enter_world(&self, n: u32, position: &mut Position) -> Rng {
+        let world = (n % (WORLDS + n.isqrt())) as usize;
+        let mut dealer = self.rng.fork(world as u64);
+        match self.worlds.len() {
+            0 => tuned!(|cpu| position.redeal(cpu, self.searcher, &mut dealer)),
+            count => self.worlds[world % count].deal(position),
+        }
+        dealer
+    }
+}
+
+/// How far a visit has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Progress {
+    /// It has found a new node.
+    Asking,
+    /// It is at a node that another visit has asked about.
+    Waiting,
+    Done,
+}
+
+pub(super) struct Visit {
+    pub position: Position,
+    pub node: usize,
+    /// The new nodes that it has found.
+    pub leaves: u64,
+    /// Each node that it has left, and by which edge.
+    path: Vec<(usize, usize)>,
+    /// The edge of the root that it is to take.
+    pub first: usize,
+    /// `None` during the searcher's own turn, in which nothing hidden matters.
+    dealer: Option<Rng>,
+}
+
+impl Visit {
+    pub fn new(root: &Position, first: usize) -> Self {
+        Self { position: *root, node: ROOT, leaves: 0, path: Vec::new(), first, dealer: None }
+    }
+
+    /// Goes on as far as the answers so far allow. After `allowance` leaves it ends wherever it is.
+    pub fn advance(&mut self, tree: &mut Tree, course: &Course, allowance: u64) -> Progress {
+        loop {
+            let node = &tree.nodes[self.node];
+            if node.edges.is_empty() {
+                return Progress::Waiting;
+            }
+            if self.leaves > 0 && (node.mover == course.searcher || self.leaves >= allowance) {
+                let mut known = [None; 4];
+                known[node.mover] = Some(node.values[node.mover]);
+                if tree.edges[self.first].valued == 0 {
+                    // Another seat's word is better than none.
+                    known[course.searcher] = Some(node.values[course.searcher]);
+                }
+                return self.back_up(tree, known);
+            }
+            self.follow(tree, course);
+            if self.position.phase == Phase::Over {
+                let rewards = self.position.rewards().map(|reward| Some(reward as f32));
+                return self.back_up(tree, rewards);
+            }
+            let is_new;
+            (self.node, is_new) = tree.find(&self.position);
+            if is_new {
+                self.leaves += 1;
+                return Progress::Asking;
+            }
+        }
+    }
+
+    fn follow(&mut self, tree: &mut Tree, course: &Course) {
+        let index = if self.path.is_empty() {
+            self.first
+        } else {
+            tree.select(self.node, &course.guidance)
+        };
+        self.path.push((self.node, index));
+        let edge = &mut tree.edges[index];
+        if self.dealer.is_none() && self.position.actions_left == 1 {
+            self.dealer = Some(course.enter_world(edge.visits, &mut self.position));
+        }
+        edge.visits = edge.visits.saturating_add(1);
+        // A turn's first action draws nothing.
+        let unused = &mut course.rng.clone();
+        tuned!(|cpu| self.position.apply(cpu, edge.action, self.dealer.as_mut().unwrap_or(unused)));
+    }
+
+    /// Gives each edge the value of its mover's last node after it. `known` has those at the end.
+    fn back_up(&self, tree: &mut Tree, mut known: [Option<f32>; 4]) -> Progress {
+        for &(node, edge) in self.path.iter().rev() {
+            let node = &tree.nodes[node];
+            match known[node.mover] {
+                Some(value) => tree.edges[edge].add_value(value),
+                None => known[node.mover] = Some(node.values[node.mover]),
+            }
+        }
+        Progress::Done
+    }
+}
