@@ -163,9 +163,6 @@ class View(GameOrView, _native.View):
 
     __slots__ = ()
 
-    def __init__(self) -> None:
-        raise TypeError("a View comes from game.view(player) or View.from_json(text)")
-
     @property
     def hand(self) -> tuple[Card, ...]:
         """The player's cards, sorted."""

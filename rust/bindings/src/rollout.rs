@@ -59,7 +59,7 @@ pub fn evaluate(
     games: u64,
     options: Options,
 ) -> PyResult<Vec<(u16, Means)>> {
-    let view = view.core()?;
+    let view = view.core();
     let position = view.stand_in().position();
     let legal = |request: &Bound<'_, PyAny>| {
         let request: Request = request.extract()?;

@@ -44,7 +44,7 @@ pub fn search<'py>(
     threads: Option<usize>,
     root_noise: f32,
 ) -> PyResult<Found<'py>> {
-    let (view, budget) = (view.core()?, budget_of(budget)?);
+    let (view, budget) = (view.core(), budget_of(budget)?);
     let search = |workers: Workers| Search { budget, seed, root_noise, workers }.analyze(view);
     Ok(found(py, interruptible(py, threads, search)?))
 }
@@ -83,9 +83,8 @@ impl GuidedSearch {
             visit_offset,
             read_hands,
         };
-        let views = views.iter().map(|(view, seed)| Ok((view.get().core()?.clone(), *seed)));
-        let views = views.collect::<PyResult<_>>()?;
-        colorcore::GuidedSearch::new(guidance, views).map(Self).map_err(raise)
+        let views = views.iter().map(|(view, seed)| (view.get().core().clone(), *seed));
+        colorcore::GuidedSearch::new(guidance, views.collect()).map(Self).map_err(raise)
     }
 
     /// The next leaves, or `None` at the end.

@@ -1,33 +1,18 @@
-//! The legal ids, as a list and as a sequence that builds none.
+//! The legal ids, as a sequence that builds none.
 
-use colorcore::{Action, LegalIter, LegalSet, NUM_ACTIONS};
+use colorcore::{Action, LegalSet};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyIterator, PyList, PyTuple, PyType};
 
 use super::Source;
+use super::ids::{id, id_list};
 use crate::errors::refuse;
-
-/// Every id as a Python object, so that giving one out allocates nothing.
-fn ids(py: Python<'_>) -> &'static [Py<PyInt>] {
-    static IDS: PyOnceLock<Vec<Py<PyInt>>> = PyOnceLock::new();
-    IDS.get_or_init(py, || (0..NUM_ACTIONS).map(|id| PyInt::new(py, id).unbind()).collect())
-}
-
-fn id(py: Python<'_>, action: Action) -> Bound<'_, PyAny> {
-    ids(py)[usize::from(action.0)].bind(py).clone().into_any()
-}
-
-pub fn id_list<'py>(py: Python<'py>, legal: &LegalSet) -> PyResult<Bound<'py, PyList>> {
-    let ids = ids(py);
-    PyList::new(py, legal.into_iter().map(|action| &ids[usize::from(action.0)]))
-}
 
 /// The legal ids of one position, ascending, from `game.actions`. A later move does not change it.
 ///
 /// It equals a list or a tuple of the same ids, and a slice of it is a list.
-#[pyclass(frozen, sequence, module = "colorcore")]
+#[pyclass(frozen, sequence, freelist = 4, module = "colorcore")]
 pub struct LegalActions(LegalSet);
 
 impl LegalActions {
@@ -74,7 +59,7 @@ impl LegalActions {
     }
 
     fn __iter__(&self) -> LegalActionsIterator {
-        LegalActionsIterator(self.0.into_iter())
+        LegalActionsIterator { legal: self.0, given: 0 }
     }
 
     fn __reversed__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
@@ -117,7 +102,10 @@ impl LegalActions {
 }
 
 #[pyclass(module = "colorcore._native")]
-struct LegalActionsIterator(LegalIter);
+struct LegalActionsIterator {
+    legal: LegalSet,
+    given: usize,
+}
 
 #[pymethods]
 impl LegalActionsIterator {
@@ -126,7 +114,9 @@ impl LegalActionsIterator {
     }
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
-        self.0.next().map(|action| id(py, action))
+        let action = self.legal.get(self.given)?;
+        self.given += 1;
+        Some(id(py, action))
     }
 }
 

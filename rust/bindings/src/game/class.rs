@@ -1,35 +1,40 @@
 //! Making an instance of a Python class that extends a native one.
 
-use pyo3::exceptions::PyAttributeError;
+use pyo3::exceptions::PyTypeError;
+use pyo3::impl_::pymethods::tp_new_impl;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyType;
-use pyo3::{PyClass, intern};
+use pyo3::{PyClass, ffi};
 
-/// The public class that extends the native class of the same name.
-pub struct Public {
-    class: PyOnceLock<Py<PyType>>,
-    new: PyOnceLock<Py<PyAny>>,
-}
+use super::GameOrView;
 
-impl Public {
-    pub const fn new() -> Self {
-        Self { class: PyOnceLock::new(), new: PyOnceLock::new() }
+/// A native class that a public class of the same name extends.
+pub trait Extended: PyClass<BaseType = GameOrView> {
+    fn cache() -> &'static PyOnceLock<Py<PyType>>;
+
+    #[inline]
+    fn public_class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
+        Self::cache().import(py, "colorcore.engine.game", <Self as PyClass>::NAME)
     }
 
-    pub fn class<'py, T: PyClass>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyType>> {
-        self.class.import(py, "colorcore.engine.game", <T as PyClass>::NAME)
-    }
-
-    /// An instance of `class` that holds nothing yet. No `__init__` is run.
-    pub fn blank<'py, T: PyClass>(&self, class: &Bound<'py, PyType>) -> PyResult<Bound<'py, T>> {
+    /// Puts the value into a new instance of `class`, and runs no `__init__`.
+    ///
+    /// The safe way is to call `__new__` and fill the instance afterwards. That makes `copy()` half
+    /// as slow again, and would let a view be empty.
+    #[expect(unsafe_code, reason = "see above")]
+    #[inline]
+    fn into_instance<'py>(self, class: &Bound<'py, PyType>) -> PyResult<Bound<'py, Self>> {
         let py = class.py();
-        let find = || py.get_type::<T>().getattr(intern!(py, "__new__")).map(Bound::unbind);
-        Ok(self.new.get_or_try_init(py, find)?.bind(py).call1((class,))?.cast_into()?)
+        // SAFETY: both are types. Unlike `issubclass`, this asks no metaclass.
+        if unsafe { ffi::PyType_IsSubtype(class.as_type_ptr(), Self::type_object_raw(py)) } == 0 {
+            return Err(PyTypeError::new_err(format!("{class} cannot hold a game or a view")));
+        }
+        let contents = PyClassInitializer::from(GameOrView).add_subclass(self);
+        // SAFETY: `class` extends `Self`, so the result is a new reference to a `Self`.
+        unsafe {
+            let instance = tp_new_impl::<_, Self>(py, contents, class.as_type_ptr())?;
+            Ok(Bound::from_owned_ptr(py, instance).cast_into_unchecked())
+        }
     }
-}
-
-#[cold]
-pub fn blank_error(name: &str) -> PyErr {
-    PyAttributeError::new_err(format!("this {name} holds nothing: {name}.__init__ has not run"))
 }

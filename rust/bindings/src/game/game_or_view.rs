@@ -5,13 +5,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use super::Source;
-use super::actions::id_list;
+use super::ids::id_list;
 
 /// It holds nothing itself: each instance is a `Game` or a `View`.
 #[pyclass(frozen, subclass, weakref, module = "colorcore._native")]
 pub struct GameOrView;
 
-#[inline]
+#[inline(always)]
 fn source<'a>(slf: &'a Bound<'_, GameOrView>) -> PyResult<Source<'a>> {
     slf.as_any().extract()
 }

@@ -7,6 +7,7 @@ mod actions;
 mod chance;
 mod class;
 mod game_or_view;
+mod ids;
 pub mod questions;
 mod request;
 mod source;

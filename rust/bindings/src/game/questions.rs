@@ -81,7 +81,7 @@ pub fn layout<'py>(py: Python<'py>, source: Source) -> PyResult<Option<Bound<'py
 #[pyfunction]
 pub fn legal_moves(source: Source) -> PyResult<Vec<String>> {
     let spell = |position: &Position| {
-        names(position.legal_set().into_iter().flat_map(|action| position.move_of(action)))
+        names(position.legal_actions().into_iter().flat_map(|action| position.move_of(action)))
     };
     source.to_move(spell).map(Option::unwrap_or_default)
 }
@@ -160,31 +160,31 @@ pub fn undo(game: &Game) -> PyResult<Option<String>> {
 }
 
 #[pyfunction]
-pub fn same_view(one: &View, other: &View) -> PyResult<bool> {
-    Ok(one.core()? == other.core()?)
+pub fn same_view(one: &View, other: &View) -> bool {
+    one.core() == other.core()
 }
 
 #[pyfunction]
-pub fn digest(view: &View) -> PyResult<u64> {
+pub fn digest(view: &View) -> u64 {
     let mut hasher = DefaultHasher::new();
-    view.core()?.hash(&mut hasher);
-    Ok(hasher.finish())
+    view.core().hash(&mut hasher);
+    hasher.finish()
 }
 
 #[pyfunction]
 pub fn sample<'py>(py: Python<'py>, view: &View, seed: u64) -> PyResult<Bound<'py, Game>> {
-    Game::wrap(py, view.core()?.sample(seed))
+    Game::wrap(py, view.core().sample(seed))
 }
 
 /// The tiles that a view has seen drawn, and the cards dealt with `None` for hidden ones.
 #[pyfunction]
-pub fn seen(view: &View) -> PyResult<(Vec<String>, Vec<Option<String>>)> {
-    let view = view.core()?;
+pub fn seen(view: &View) -> (Vec<String>, Vec<Option<String>>) {
+    let view = view.core();
     let cards = view.dealt_cards().into_iter().map(|card| card.map(|card| card.to_string()));
-    Ok((names(view.drawn_tiles()), cards.collect()))
+    (names(view.drawn_tiles()), cards.collect())
 }
 
 #[pyfunction]
 pub fn choose(view: &View, policy: &str, seed: u64) -> PyResult<u16> {
-    Ok(Policy::named(policy)?.choose(view.core()?, seed).map_err(raise)?.0)
+    Ok(Policy::named(policy)?.choose(view.core(), seed).map_err(raise)?.0)
 }

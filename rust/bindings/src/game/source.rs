@@ -15,18 +15,18 @@ pub enum Source<'a> {
 impl<'a> FromPyObject<'a, '_> for Source<'a> {
     type Error = PyErr;
 
-    #[inline]
+    #[inline(always)]
     fn extract(given: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
         match given.cast::<Game>() {
             Ok(game) => Ok(Self::Game(game.get())),
-            Err(_) => given.cast::<View>()?.get().core().map(Self::View),
+            Err(_) => Ok(Self::View(given.cast::<View>()?.get().core())),
         }
     }
 }
 
 impl Source<'_> {
     /// Reads the game, or a view's stand-in, under the terms of [`Game::with`].
-    #[inline]
+    #[inline(always)]
     pub fn with<T>(self, read: impl FnOnce(&colorcore::Game) -> T) -> PyResult<T> {
         match self {
             Self::Game(game) => game.with(|game| read(game)),
@@ -34,7 +34,7 @@ impl Source<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn position<T>(self, read: impl FnOnce(&Position) -> T) -> PyResult<T> {
         self.with(|game| read(game.position()))
     }
@@ -44,15 +44,18 @@ impl Source<'_> {
     }
 
     /// Reads the position, unless its legal moves are another player's.
-    #[inline]
+    #[inline(always)]
     #[expect(clippy::wrong_self_convention, reason = "named for the player to move")]
     pub fn to_move<T>(self, read: impl FnOnce(&Position) -> T) -> PyResult<Option<T>> {
         self.check_turn().ok().map(|()| self.position(read)).transpose()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn legal_set(self) -> PyResult<LegalSet> {
-        self.to_move(Position::legal_set).map(Option::unwrap_or_default)
+        match self.check_turn() {
+            Ok(()) => self.position(Position::legal_set),
+            Err(_) => Ok(LegalSet::default()),
+        }
     }
 
     /// The action that a request means, if it is legal.

@@ -1,18 +1,22 @@
 //! What only a view can do. It never changes, so it needs no lock.
 
-use std::sync::OnceLock;
-
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
 use super::GameOrView;
-use super::class::{Public, blank_error};
+use super::class::Extended;
 
-static PUBLIC: Public = Public::new();
-
-/// Filled as soon as it is made.
 #[pyclass(frozen, subclass, extends = GameOrView, module = "colorcore._native")]
-pub struct View(OnceLock<Box<colorcore::View>>);
+pub struct View(Box<colorcore::View>);
+
+impl Extended for View {
+    fn cache() -> &'static PyOnceLock<Py<PyType>> {
+        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        &CLASS
+    }
+}
 
 impl View {
     /// A new `colorcore.View`.
@@ -20,20 +24,11 @@ impl View {
         py: Python<'_>,
         view: impl Into<Box<colorcore::View>>,
     ) -> PyResult<Bound<'_, Self>> {
-        Self::wrap_as(PUBLIC.class::<Self>(py)?, view.into())
+        Self(view.into()).into_instance(Self::public_class(py)?)
     }
 
-    fn wrap_as<'py>(
-        class: &Bound<'py, PyType>,
-        view: Box<colorcore::View>,
-    ) -> PyResult<Bound<'py, Self>> {
-        let new = PUBLIC.blank::<Self>(class)?;
-        new.get().0.get_or_init(|| view);
-        Ok(new)
-    }
-
-    pub fn core(&self) -> PyResult<&colorcore::View> {
-        self.0.get().map(Box::as_ref).ok_or_else(|| blank_error("View"))
+    pub fn core(&self) -> &colorcore::View {
+        &self.0
     }
 }
 
@@ -44,20 +39,20 @@ impl View {
     fn new(
         _args: &Bound<'_, PyTuple>,
         _kwargs: Option<&Bound<'_, PyDict>>,
-    ) -> PyClassInitializer<Self> {
-        PyClassInitializer::from(GameOrView).add_subclass(Self(OnceLock::new()))
+    ) -> PyResult<PyClassInitializer<Self>> {
+        Err(PyTypeError::new_err("a View comes from game.view(player) or View.from_json(text)"))
     }
 
     /// A copy of `view` in this class.
     #[classmethod]
     #[pyo3(name = "_of")]
     fn of<'py>(class: &Bound<'py, PyType>, view: &Self) -> PyResult<Bound<'py, Self>> {
-        Self::wrap_as(class, Box::new(view.core()?.clone()))
+        Self(view.0.clone()).into_instance(class)
     }
 
     /// Whose view it is.
     #[getter]
-    fn player(&self) -> PyResult<usize> {
-        Ok(self.core()?.player())
+    fn player(&self) -> usize {
+        self.0.player()
     }
 }

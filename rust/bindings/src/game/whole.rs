@@ -2,19 +2,31 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use pyo3::exceptions::PyAttributeError;
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyInt, PyTuple, PyType};
 
-use super::class::{Public, blank_error};
+use super::class::Extended;
 use super::{GameOrView, Request, View};
 use crate::errors::raise;
-
-static PUBLIC: Public = Public::new();
 
 /// Empty from `__new__` until `__init__`, whose arguments a subclass may choose.
 #[pyclass(frozen, subclass, extends = GameOrView, module = "colorcore._native")]
 pub struct Game(Mutex<Option<Box<colorcore::Game>>>);
+
+impl Extended for Game {
+    fn cache() -> &'static PyOnceLock<Py<PyType>> {
+        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        &CLASS
+    }
+}
+
+#[cold]
+fn not_dealt() -> PyErr {
+    PyAttributeError::new_err("this game has not been dealt: Game.__init__ was not called")
+}
 
 impl Game {
     /// A new `colorcore.Game`.
@@ -22,16 +34,7 @@ impl Game {
         py: Python<'_>,
         game: impl Into<Box<colorcore::Game>>,
     ) -> PyResult<Bound<'_, Self>> {
-        Self::wrap_as(PUBLIC.class::<Self>(py)?, game.into())
-    }
-
-    fn wrap_as<'py>(
-        class: &Bound<'py, PyType>,
-        game: Box<colorcore::Game>,
-    ) -> PyResult<Bound<'py, Self>> {
-        let new = PUBLIC.blank::<Self>(class)?;
-        *new.get().lock() = Some(game);
-        Ok(new)
+        Self(Some(game.into()).into()).into_instance(Self::public_class(py)?)
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Box<colorcore::Game>>> {
@@ -40,16 +43,16 @@ impl Game {
 
     /// `work` must not touch Python. Then the lock is only ever held briefly, by a thread that is
     /// attached to the interpreter, so threads can share a game and a `fork` never finds it taken.
-    #[inline]
+    #[inline(always)]
     pub fn with<T>(&self, work: impl FnOnce(&mut colorcore::Game) -> T) -> PyResult<T> {
         let done = self.lock().as_deref_mut().map(work);
-        done.ok_or_else(|| blank_error("Game"))
+        done.ok_or_else(not_dealt)
     }
 
     /// The game as it is now, for work that is long or touches Python.
     pub fn copied(&self) -> PyResult<Box<colorcore::Game>> {
         let game = self.lock().clone();
-        game.ok_or_else(|| blank_error("Game"))
+        game.ok_or_else(not_dealt)
     }
 }
 
@@ -68,7 +71,7 @@ impl Game {
     #[classmethod]
     #[pyo3(name = "_of")]
     fn of<'py>(class: &Bound<'py, PyType>, game: &Self) -> PyResult<Bound<'py, Self>> {
-        Self::wrap_as(class, game.copied()?)
+        Self(Some(game.copied()?).into()).into_instance(class)
     }
 
     #[pyo3(name = "_become")]
@@ -87,7 +90,7 @@ impl Game {
     /// An independent game with the same draws to come.
     fn copy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let py = slf.py();
-        let class = PUBLIC.class::<Self>(py)?;
+        let class = Self::public_class(py)?;
         if slf.is_exact_instance(class) {
             return Self::of(class, slf.get()).map(Bound::into_any);
         }

@@ -1,5 +1,7 @@
 //! The legal actions of one position, as bit sets that can be counted and indexed without a list.
 
+use std::ops::Range;
+
 use crate::bits::bits;
 use crate::board::Spot;
 use crate::cpu::{Cpu, tuned};
@@ -23,7 +25,7 @@ pub struct LegalSet {
     spots: [u32; MAX_TILES],
     /// Removals and cards, whose ids follow each other, counted from the first removal.
     others: u64,
-    /// The ways to lay a tile on any one spot.
+    /// The ways to lay a tile on any one spot: 3 or 6, and 0 once no tile is laid.
     variants: u16,
     placements: u16,
     len: u16,
@@ -31,7 +33,7 @@ pub struct LegalSet {
 
 impl Position {
     /// The legal actions, in a form that is quicker to make than their list.
-    #[inline]
+    #[inline(always)]
     pub fn legal_set(&self) -> LegalSet {
         let mut set = LegalSet::default();
         if self.phase == Phase::Build {
@@ -39,11 +41,14 @@ impl Position {
             set.variants = self.variants() as u16;
             set.placements = self.board.spot_count() as u16 * set.variants;
         }
-        tuned!(|cpu| {
-            set.others = self.legal_others(cpu).bits();
-            set.len = set.placements + set.others.count_ones() as u16;
-        });
+        set.others = self.other_actions();
+        set.len = set.placements + set.others.count_ones() as u16;
         set
+    }
+
+    /// Kept apart so that the set itself is built in its caller, and not copied there.
+    fn other_actions(&self) -> u64 {
+        tuned!(|cpu| self.legal_others(cpu).bits())
     }
 }
 
@@ -54,14 +59,15 @@ impl LegalSet {
         for &action in actions.iter().filter(|action| usize::from(action.0) < NUM_ACTIONS) {
             if let Some((spot, variant)) = action.laying() {
                 set.spots[spot.anchor] |= 1 << spot.index;
-                set.variants = set.variants.max(variant as u16 + 1);
+                set.variants = set.variants.max(if variant < 3 { 3 } else { 6 });
             } else {
                 set.others |= 1 << Self::rank_among_others(action);
             }
         }
         set.placements = set.spots.map(u32::count_ones).iter().sum::<u32>() as u16 * set.variants;
         set.len = set.placements + set.others.count_ones() as u16;
-        set.into_iter().eq(actions.iter().copied()).then_some(set)
+        let listed = (0..set.len()).filter_map(|index| set.get(index));
+        listed.eq(actions.iter().copied()).then_some(set)
     }
 
     fn rank_among_others(action: Action) -> u16 {
@@ -80,6 +86,37 @@ impl LegalSet {
     /// Whether there is none.
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    /// Calls `each` with every run of ids, ascending: the variants on one spot, or a single id.
+    #[inline(always)]
+    pub fn each_run(&self, mut each: impl FnMut(Range<usize>)) {
+        let ids = |first: Action, len: usize| first.0.into()..usize::from(first.0) + len;
+        // A loop of its own for each length, which the compiler can then unroll.
+        match self.variants {
+            0 => {}
+            3 => self.each_spot(
+                #[inline(always)]
+                |spot| each(ids(Action::lay(spot, 0), 3)),
+            ),
+            _ => self.each_spot(
+                #[inline(always)]
+                |spot| each(ids(Action::lay(spot, 0), 6)),
+            ),
+        }
+        let (removals, cards) = (self.others as u32, (self.others >> MAX_TILES) as u32);
+        bits(removals).for_each(|tile| each(ids(Self::other(tile), 1)));
+        bits(cards).for_each(|card| each(ids(Self::other(MAX_TILES + card), 1)));
+    }
+
+    #[inline(always)]
+    fn each_spot(&self, mut each: impl FnMut(Spot)) {
+        let anchors = (0..MAX_TILES).map(|anchor| u32::from(self.spots[anchor] != 0) << anchor);
+        for anchor in bits(anchors.sum()) {
+            for index in bits(self.spots[anchor]) {
+                each(Spot { anchor, index });
+            }
+        }
     }
 
     /// Whether `action` is among them.
@@ -122,53 +159,3 @@ impl Action {
         }
     }
 }
-
-impl IntoIterator for LegalSet {
-    type Item = Action;
-    type IntoIter = LegalIter;
-
-    fn into_iter(self) -> LegalIter {
-        LegalIter { rest: self, anchor: 0, run: 0..0 }
-    }
-}
-
-/// Takes the actions out of a [`LegalSet`], ascending.
-#[derive(Clone, Debug)]
-pub struct LegalIter {
-    rest: LegalSet,
-    anchor: usize,
-    /// What is left of the ids on one spot.
-    run: std::ops::Range<u16>,
-}
-
-impl Iterator for LegalIter {
-    type Item = Action;
-
-    #[inline]
-    fn next(&mut self) -> Option<Action> {
-        let rest = &mut self.rest;
-        rest.len = rest.len.checked_sub(1)?;
-        if self.run.is_empty() {
-            if rest.placements == 0 {
-                let rank = rest.others.trailing_zeros();
-                rest.others &= rest.others - 1;
-                return Some(LegalSet::other(rank as usize));
-            }
-            while rest.spots[self.anchor] == 0 {
-                self.anchor += 1;
-            }
-            let index = bits(rest.spots[self.anchor]).next()?;
-            rest.spots[self.anchor] ^= 1 << index;
-            rest.placements -= rest.variants;
-            let first = Action::lay(Spot { anchor: self.anchor, index }, 0).0;
-            self.run = first..first + rest.variants;
-        }
-        self.run.next().map(Action)
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.rest.len(), Some(self.rest.len()))
-    }
-}
-
-impl ExactSizeIterator for LegalIter {}

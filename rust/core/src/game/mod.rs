@@ -26,7 +26,7 @@ pub use chance::{Chance, Draw};
 pub use history::Game;
 pub use layout::{Held, Layout};
 pub use legal::{Actions, Preview};
-pub use legal_set::{LegalIter, LegalSet};
+pub use legal_set::LegalSet;
 pub use outcomes::{Grouping, Outcome, Outcomes};
 pub use position::{Phase, Position};
 pub use setup::Deal;
