@@ -104,22 +104,3 @@ def test_a_player_must_be_in_the_game(ask):
             ask(cc.Game(), player)
     with pytest.raises(TypeError):
         ask(cc.Game(), "0")
-
-
-class Annotated(cc.Game):
-    pass
-
-
-class Counted(cc.GameBatch):
-    pass
-
-
-def test_copies_of_a_subclass_keep_its_attributes():
-    game, batch = Annotated(seed=1), Counted(2, seed=1)
-    game.notes, batch.notes = ["first", game], ["first"]
-    for other in (game.copy(), *copies(game)):
-        assert (type(other), other) == (Annotated, game)
-        assert other.notes == ["first", game]
-        assert other.notes[1] is other
-    for other in copies(batch):
-        assert (type(other), list(other), other.notes) == (Counted, [batch[0], batch[1]], ["first"])

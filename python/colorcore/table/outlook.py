@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from colorcore.base.errors import IllegalMoveError
+from colorcore import _native
 from colorcore.engine.game import Game
-from colorcore.engine.moves import Move, Place, Score
+from colorcore.engine.moves import Move, Score
 from colorcore.engine.pieces import Card
-from colorcore.engine.rules import Phase
 
 
 @dataclass(frozen=True)
@@ -20,48 +19,25 @@ class Outcome:
 
 def refusal(game: Game, move: Move) -> str | None:
     """Why the move is illegal, as the rest of a sentence about it, or `None`."""
-    try:
-        game.copy().play(move)
-    except IllegalMoveError as error:
-        return str(error).removeprefix(f"{move} ")
-    return None
+    reason = _native.why_illegal(game, move)
+    return None if reason is None else reason[1]
+
+
+def _points(hand: tuple[Card, ...], sizes: tuple[int, ...]) -> dict[Card, int]:
+    scored = {card: _native.card_points(card.name, sizes) for card in hand}
+    return {card: points for card, points in scored.items() if points is not None}
 
 
 def card_points(game: Game, hand: tuple[Card, ...]) -> dict[Card, int]:
     """What each card that the field allows would score, whoever is to move."""
-    placements = game.board.placements
-    if not placements:
-        return {}
-    # The engine judges cards only as a second action, so it is shown one with this field. The
-    # field is moved to the origin, since play can carry it past the limits of a new position.
-    q, r = placements[0].cell
-    others = game.players - 1
-    trial = Game.from_position(
-        [Place(laid.tile, (laid.cell[0] - q, laid.cell[1] - r), laid.turn) for laid in placements],
-        tiles=[()] * game.players,
-        cards=[hand, *[0] * others],
-        scores=[0] * game.players,
-        phase=Phase.DISMANTLE,
-        current_player=0,
-        actions_left=1,
-        rules=game.rules,
-        seed=0,
-    )
-    moves = zip(trial.legal_moves(), trial.preview().points.tolist(), strict=True)
-    return {move.card: points for move, points in moves if isinstance(move, Score)}
+    return _points(hand, game.board.largest_regions())
 
 
 def outcomes(game: Game) -> list[Outcome]:
     """Every legal tile move, grouped by the sizes after it."""
     hand = game.cards(game.current_player)
-    found: dict[tuple[int, ...], Outcome] = {}
-    after_each = map(tuple, game.preview().sizes.tolist())
-    for move, sizes in zip(game.legal_moves(), after_each, strict=True):
-        if isinstance(move, Score):
-            continue
-        if sizes not in found:
-            after = game.copy()
-            after.play(move)
-            found[sizes] = Outcome(sizes, card_points(after, hand), [])
-        found[sizes].moves.append(move)
-    return list(found.values())
+    after_each, groups = _native.groups_by_sizes(game)
+    found = [Outcome(sizes, _points(hand, sizes), []) for sizes in after_each]
+    for move, group in zip(game.legal_moves(), groups, strict=True):
+        found[group].moves.append(move)
+    return [outcome for outcome in found if not isinstance(outcome.moves[0], Score)]

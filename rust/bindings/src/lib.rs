@@ -22,16 +22,16 @@ mod native {
         batch::Batch,
         board::Board,
         game::questions::{
-            bag_tiles, board, cards, choose, convert, digest, history, layout, legal_moves,
-            observe, order, phase, played, played_cards, preview, rewards, rules, same_game,
-            same_view, sample, seen, tiles, undo, why_illegal, write_mask,
+            bag_tiles, board, cards, choose, convert, digest, groups_by_sizes, history, layout,
+            legal_moves, observe, order, phase, played, played_cards, preview, rewards, rules,
+            same_game, same_view, sample, seen, tiles, undo, why_illegal, write_mask,
         },
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
         outcomes::outcomes,
         rollout::{evaluate, rollout, tally_deals},
         search::{GuidedSearch, search, solve},
         setup::{check_rules, deal, from_layout},
-        values::{card_name, card_names, parse_move, tile_name, tile_names, triangle},
+        values::{card_name, card_names, card_points, parse_move, tile_name, tile_names, triangle},
     };
 
     #[pymodule_export]

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use colorcore::{Card, Cards, Cell, Error, Move, Phase, Policy, Removal, Tile};
+use colorcore::{Card, Cards, Cell, Error, Move, Phase, Policy, Removal, Sizes, Tile};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -69,6 +69,12 @@ pub fn tile_name(text: Spelt<Tile>) -> String {
 #[pyfunction]
 pub fn card_name(text: Spelt<Card>) -> String {
     text.0.to_string()
+}
+
+/// What a card scores at these sizes, if it can be played.
+#[pyfunction]
+pub fn card_points(card: Spelt<Card>, sizes: Sizes) -> Option<u8> {
+    card.0.points(sizes)
 }
 
 #[pyfunction]

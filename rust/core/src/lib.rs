@@ -38,8 +38,8 @@ pub use board::Board;
 pub use error::{Error, Reason, Result};
 pub use eval::{FEATURE_LIMIT, Features, NUM_FEATURES};
 pub use game::{
-    Action, Actions, Chance, Deal, Draw, Game, Grouping, Held, Layout, LegalSet, NUM_ACTIONS,
-    Outcome, Outcomes, Phase, Position, Preview, View, reward, win_shares,
+    Action, Actions, Chance, Deal, Draw, Event, Game, Grouping, Held, Layout, LegalSet,
+    NUM_ACTIONS, Outcome, Outcomes, Phase, Position, Preview, View, reward, win_shares,
 };
 pub use geometry::Cell;
 pub use moves::{Move, Placement};

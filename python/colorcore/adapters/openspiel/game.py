@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from colorcore import _native
 from colorcore.adapters.openspiel.state import CamposState
-from colorcore.adapters.openspiel.table import DRAWS, Table
+from colorcore.adapters.openspiel.texts import DRAWS, describe, recall
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.engine.rules import Rules, RulesPair, checked_players, rules_pair
@@ -67,7 +67,7 @@ class CamposGame(pyspiel.Game):
 
     def new_initial_state(self) -> CamposState:
         """A game before the deal."""
-        return CamposState(self, Table(*self._setup))
+        return CamposState(self, _native.Chance(*self._setup))
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer":
         """An observer of all that one player sees, with or without perfect recall."""
@@ -97,8 +97,8 @@ class Observer:
     def set_from(self, state: CamposState, player: int) -> None:
         """Fills the tensor."""
         if not self._recall:
-            state._table.observe(player, self.dict["observation"])
+            state._chance.observe(state._seat(player), self.dict["observation"])
 
     def string_from(self, state: CamposState, player: int) -> str:
         """The information state, or the table as the player sees it."""
-        return state._table.recall(player) if self._recall else state._table.describe(player)
+        return (recall if self._recall else describe)(state._chance, state._seat(player))

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use colorcore::{Policy, Position, Reason};
+use colorcore::{Grouping, Policy, Position, Reason};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -14,6 +14,7 @@ use crate::errors::raise;
 use crate::setup::{RulesPair, layout_dict, rules_pair};
 use crate::values::{Named, names};
 
+type SizesTuple = (u8, u8, u8, u8);
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 
 fn at_seat<T>(source: Source, player: usize, read: impl FnOnce(&Position) -> T) -> PyResult<T> {
@@ -117,6 +118,14 @@ pub fn preview<'py>(
         all.iter().flat_map(|one| one.sizes.map(i16::from)).collect::<Vec<_>>().into_pyarray(py),
         all.iter().map(|one| one.points.into()).collect::<Vec<_>>().into_pyarray(py),
     ))
+}
+
+/// The sizes after each group of legal actions, and each action's group.
+#[pyfunction]
+pub fn groups_by_sizes(source: Source) -> PyResult<(Vec<SizesTuple>, Vec<usize>)> {
+    let found = source.to_move(|position| position.outcomes(Grouping::BySizes))?;
+    let (outcomes, groups) = found.unwrap_or_default();
+    Ok((outcomes.iter().map(|outcome| outcome.sizes.into()).collect(), groups))
 }
 
 /// The name of the rule that forbids a move, and the rest of a sentence that begins with the move.

@@ -57,11 +57,19 @@ impl Request {
 
     #[inline]
     pub fn play(&self, game: &mut colorcore::Game) -> Result<(), Error> {
-        match self.action(game.position()).map(|action| game.play(action)) {
-            Ok(Err(Error::Illegal { reason, .. })) | Err(reason) => {
-                Err(self.refusal(game.position(), reason))
-            }
-            Ok(result) => result,
+        let played = match self.action(game.position()) {
+            Ok(action) => game.play(action),
+            Err(reason) => Err(self.refusal(game.position(), reason)),
+        };
+        self.worded(played, game.position())
+    }
+
+    /// Makes a refusal name the move as it was given.
+    #[inline]
+    pub fn worded(&self, played: Result<(), Error>, position: &Position) -> Result<(), Error> {
+        match played {
+            Err(Error::Illegal { reason, .. }) => Err(self.refusal(position, reason)),
+            played => played,
         }
     }
 

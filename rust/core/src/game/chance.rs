@@ -1,40 +1,20 @@
 //! A game whose draws are chosen from outside, one at a time, as at a chance node.
 
-use crate::error::{Error, Result, ensure};
-use crate::pieces::{Card, Cards, Tile};
+use crate::cpu::tuned;
+use crate::error::{Result, ensure};
+use crate::pieces::Cards;
+use crate::rng::{Rng, Stream};
 use crate::rules::Rules;
 
-use super::{Action, Deal, Game};
-
-/// Something that can be drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Draw {
-    /// A face-up tile.
-    Tile(Tile),
-    /// A card that only its player sees.
-    Card(Card),
-}
-
-impl Draw {
-    /// A tile's rank among the kinds, or 20 plus a card's rank.
-    pub fn id(self) -> usize {
-        match self {
-            Self::Tile(tile) => tile.index(),
-            Self::Card(card) => Tile::KINDS + card.index(),
-        }
-    }
-
-    /// The inverse of [`Draw::id`].
-    pub fn from_id(id: usize) -> Result<Self> {
-        let mut all = Tile::all().map(Self::Tile).chain(Cards::ALL.iter().map(Self::Card));
-        all.nth(id).ok_or_else(|| Error::Setup(format!("no draw has the id {id}")))
-    }
-}
+use super::secrets::Guess;
+use super::{Action, Deal, Draw, Event, Game, Position};
 
 /// The game makes each draw provisionally. Until all are settled, no action can be played.
 #[derive(Clone, Debug)]
 pub struct Chance {
     game: Game,
+    /// The position before the last action, which is played again once its draws are settled.
+    before: Position,
     settled_tiles: usize,
     settled_cards: usize,
 }
@@ -43,12 +23,21 @@ impl Chance {
     /// A game before the deal.
     pub fn new(players: usize, rules: Rules) -> Result<Self> {
         let game = Game::new(players, rules, &Deal::default())?;
-        Ok(Self { game, settled_tiles: 0, settled_cards: 0 })
+        Ok(Self { before: game.position, game, settled_tiles: 0, settled_cards: 0 })
     }
 
     /// The game. While a draw is due, the unsettled tiles and cards in it are made up.
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// The latest position in which no draw was due. There is none during the first deal.
+    pub fn settled(&self) -> Option<&Position> {
+        if self.is_due() {
+            self.game.actions.last().map(|_| &self.before)
+        } else {
+            Some(&self.game.position)
+        }
     }
 
     /// Whether a draw is due.
@@ -62,21 +51,26 @@ impl Chance {
 
     /// Who gets the draw that is due, if it is a card.
     pub fn receiver(&self) -> Option<usize> {
-        let mut hands = self.game.setup.hands().filter(|_| self.card_is_due());
-        hands.find(|(_, hand)| hand.contains(&self.settled_cards)).map(|(player, _)| player)
+        self.owner(self.settled_cards).filter(|_| self.card_is_due())
     }
 
-    /// What the draw that is due may be, sorted, with each thing as often as it is left.
-    pub fn outcomes(&self) -> Vec<Draw> {
-        let mut outcomes: Vec<_> = if self.card_is_due() {
-            self.game.deck()[self.settled_cards..].iter().copied().map(Draw::Card).collect()
+    /// Who is dealt the card at this place of the deck.
+    fn owner(&self, place: usize) -> Option<usize> {
+        self.game.setup.hands().find(|(_, hand)| hand.contains(&place)).map(|(player, _)| player)
+    }
+
+    /// What the draw that is due may be, sorted, with the probability of each.
+    pub fn odds(&self) -> impl Iterator<Item = (Draw, f64)> {
+        let (order, mut counts) = (&self.game.setup.order, [0u8; Draw::COUNT]);
+        let mut count = |draw: Draw| counts[draw.id()] += 1;
+        if self.card_is_due() {
+            order.deck[self.settled_cards..].iter().for_each(|&card| count(Draw::Card(card)));
         } else if self.is_due() {
-            self.game.bag()[self.settled_tiles..].iter().copied().map(Draw::Tile).collect()
-        } else {
-            Vec::new()
-        };
-        outcomes.sort_unstable();
-        outcomes
+            order.bag[self.settled_tiles..].iter().for_each(|&tile| count(Draw::Tile(tile)));
+        }
+        let total = f64::from(counts.iter().sum::<u8>());
+        let possible = counts.into_iter().enumerate().filter(|&(_, count)| count > 0);
+        possible.map(move |(id, count)| (Draw::nth(id), f64::from(count) / total))
     }
 
     /// Settles the draw that is due.
@@ -97,7 +91,13 @@ impl Chance {
             }
         }
         if !self.is_due() {
-            self.game = Game::replay(self.game.setup.clone(), &self.game.actions);
+            let Game { position, setup, actions, .. } = &mut self.game;
+            if let Some(&action) = actions.last() {
+                *position = self.before;
+                tuned!(|cpu| position.apply(cpu, action, &mut &setup.order));
+            } else {
+                *position = setup.opening();
+            }
         }
         Ok(())
     }
@@ -105,7 +105,58 @@ impl Chance {
     /// Plays an action, if it is legal and no draw is due.
     pub fn play(&mut self, action: Action) -> Result<()> {
         ensure!(!self.is_due(), "a draw is due before the next action");
+        self.before = self.game.position;
         self.game.play(action)
+    }
+
+    /// Every settled draw and every move, in order.
+    pub fn events(&self) -> Vec<Event> {
+        let (order, mut events) = (&self.game.setup.order, Vec::new());
+        let (mut cards, mut tiles) = (0, 0);
+        let mut draw_until = |events: &mut Vec<_>, dealt, drawn| {
+            events.extend((cards..dealt).map(|place| Event::Draw {
+                draw: Draw::Card(order.deck[place]),
+                receiver: self.owner(place),
+            }));
+            let face_up = |&tile| Event::Draw { draw: Draw::Tile(tile), receiver: None };
+            events.extend(order.bag[tiles..drawn].iter().map(face_up));
+            (cards, tiles) = (dealt, drawn);
+        };
+        self.game.retrace(|position, action| {
+            let (deck, bag) = (position.deck.len(), position.bag.len());
+            draw_until(&mut events, order.deck.len() - deck, order.bag.len() - bag);
+            let player = position.current_player();
+            events.extend(position.move_of(action).map(|play| Event::Play {
+                player,
+                action,
+                play,
+            }));
+        });
+        draw_until(&mut events, self.settled_cards, self.settled_tiles);
+        events
+    }
+
+    /// The events of a game that `viewer` cannot tell from this one, uniformly among all such.
+    ///
+    /// Unlike a view's player, this one has seen in which order tiles and their own cards came.
+    pub fn resampled_events(&self, viewer: usize, seed: u64) -> Result<Vec<Event>> {
+        self.game.position.check_player(viewer)?;
+        let (mut other, mut rng) = (self.clone(), Rng::new(seed, Stream::Sample));
+        let Game { position, setup, .. } = &mut other.game;
+        let own = (0..self.game.cards_dealt()).filter(|&place| self.owner(place) == Some(viewer));
+        // The viewer has not seen their provisional cards, so those are drawn anew first.
+        let (mut unseen, mut dealt) = (Cards::ALL - position.played, Cards::NONE);
+        for place in own.clone() {
+            if place >= self.settled_cards {
+                let taken = rng.take(&mut unseen, 1);
+                taken.iter().for_each(|card| setup.order.deck[place] = card);
+            }
+            (unseen, dealt) = (unseen - setup.order.deck[place], dealt | setup.order.deck[place]);
+        }
+        position.cards[viewer] = dealt - position.played;
+        other.game.reorder_deck(viewer, &mut rng);
+        own.for_each(|place| other.game.setup.order.deck[place] = self.game.all_cards()[place]);
+        Ok(other.events())
     }
 }
 

@@ -3,6 +3,7 @@
 mod action;
 mod chance;
 mod draws;
+mod event;
 mod hand;
 mod history;
 mod key;
@@ -22,7 +23,8 @@ mod winners;
 
 pub(crate) use action::Decoded;
 pub use action::{Action, NUM_ACTIONS};
-pub use chance::{Chance, Draw};
+pub use chance::Chance;
+pub use event::{Draw, Event};
 pub use history::Game;
 pub use layout::{Held, Layout};
 pub use legal::{Actions, Preview};

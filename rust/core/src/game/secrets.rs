@@ -85,7 +85,7 @@ impl Game {
 
     /// Hidden are the others' cards, the rest of the deck, and the order within each hand.
     #[inline]
-    fn reorder_deck(&mut self, viewer: usize, guess: &mut impl Guess) {
+    pub(super) fn reorder_deck(&mut self, viewer: usize, guess: &mut impl Guess) {
         let (dealt, mut unseen) = (self.cards_dealt(), self.position.unseen(viewer));
         for player in 0..self.position.players() {
             let places = [0, 1].map(|deal| self.setup.hand(player, deal));

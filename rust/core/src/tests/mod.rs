@@ -11,6 +11,7 @@ mod features;
 mod fields;
 mod keys;
 mod layouts;
+mod legal_sets;
 mod notation;
 mod observation;
 mod outcomes;
