@@ -68,7 +68,7 @@ def test_greedy_against_uniform(race):
     race("greedy rollouts, against uniform ones", ours, theirs, unit="games")
 
 
-def test_python_loop_against_hive(race):
+def test_python_loop_against_havannah(race):
     def ours():
         actions = 0
         for seed in range(1000):
@@ -78,8 +78,22 @@ def test_python_loop_against_hive(race):
                 actions += 1
         return actions
 
-    theirs = python_loop(pyspiel.load_game("hive").new_initial_state, 5)
-    race("a Python loop, against hive's", ours, theirs, unit="actions")
+    theirs = python_loop(pyspiel.load_game("havannah").new_initial_state, 500)
+    race("a Python loop over legal_actions(), against havannah's", ours, theirs, unit="actions")
+
+
+def test_actions_loop_against_havannah(race):
+    def ours():
+        actions = 0
+        for seed in range(1000):
+            game = cc.Game(seed=seed)
+            while not game.is_over:
+                game.play(random.choice(game.actions))
+                actions += 1
+        return actions
+
+    theirs = python_loop(pyspiel.load_game("havannah").new_initial_state, 500)
+    race("a Python loop over game.actions, against havannah's", ours, theirs, unit="actions")
 
 
 def test_copy_against_havannah(race):

@@ -1,19 +1,13 @@
-"""Batches and adapters against the environments that people train on. Both sides run one loop."""
-
-import random
+"""Batches against the environments that people train on. Both sides run one loop."""
 
 import gymnasium
 import jax
 import numpy as np
 import pgx.experimental
-import pyspiel
 import pytest
-from pettingzoo.classic.connect_four import connect_four
 
 import colorcore as cc
 import colorcore.adapters.gymnasium
-import colorcore.adapters.openspiel
-from colorcore.adapters import pettingzoo
 
 SIZE = 1024
 # About one game's length, so that every stage of play is in each round.
@@ -112,56 +106,6 @@ def test_a_larger_batch_without_arrays(race, size):
 
     title = f"{size:,} games, steps alone, against 1,024"
     race(title, bare(size), bare(SIZE), unit="steps", rounds=7)
-
-
-def aec_loop(env, games):
-    def work():
-        actions = 0
-        for _ in range(games):
-            env.reset()
-            for _ in env.agent_iter():
-                seen, _, terminated, truncated, _ = env.last()
-                if terminated or truncated:
-                    env.step(None)
-                else:
-                    env.step(random.choice(seen["action_mask"].view(np.bool_).nonzero()[0]))
-                    actions += 1
-        return actions
-
-    return work
-
-
-def test_pettingzoo_against_connect_four(race):
-    ours, theirs = aec_loop(pettingzoo.env(), 200), aec_loop(connect_four.env(), 100)
-    race("PettingZoo, against connect_four", ours, theirs, unit="steps")
-
-
-def spiel_loop(name, games, *, count_draws=False):
-    """Hive has no chance nodes. Ours always take their time, whether they are counted or not."""
-    game = pyspiel.load_game(name)
-
-    def work():
-        actions = 0
-        for _ in range(games):
-            state = game.new_initial_state()
-            while not state.is_terminal():
-                if state.is_chance_node():
-                    draws, chances = zip(*state.chance_outcomes(), strict=True)
-                    state.apply_action(random.choices(draws, chances)[0])
-                    actions += count_draws
-                else:
-                    state.apply_action(random.choice(state.legal_actions()))
-                    actions += 1
-        return actions
-
-    return work
-
-
-@pytest.mark.parametrize("count_draws", [False, True])
-def test_openspiel_against_hive(race, count_draws):
-    ours, theirs = spiel_loop("colorcore", 100, count_draws=count_draws), spiel_loop("hive", 2)
-    unit = "moves and draws" if count_draws else "moves"
-    race("OpenSpiel in a Python loop, against hive", ours, theirs, unit=unit)
 
 
 def test_native_vector_env_against_the_generic_one(race):
