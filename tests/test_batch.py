@@ -11,7 +11,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import colorcore as cc
-from colorcore import _native, arrays
+from colorcore import _native
+from colorcore.base import arrays
 from tests.positions import NINE_TILES
 
 

@@ -1,9 +1,10 @@
 //! A position as numbers for a network, from one player's seat. The layout is fixed for good.
 
-use crate::board::Regions;
+use crate::bits::bits;
+use crate::board::{Face, Regions};
 use crate::cpu::{Cpu, Lanes, tuned};
 use crate::game::{Phase, Position};
-use crate::pieces::{Card, Cards, Color, MAX_TILES, Sizes, Tile};
+use crate::pieces::{Card, Cards, MAX_TILES, Sizes, Tile};
 use crate::rules::Removal;
 
 /// One row for each tile in laying order, then the rows that are named below.
@@ -34,35 +35,32 @@ fn flag(set: bool) -> f32 {
     f32::from(u8::from(set))
 }
 
-/// Small whole numbers, one in each byte, times what each stands for.
-#[inline(always)]
-fn scaled(numbers: &[u8], scales: &[f32], out: &mut [f32]) {
-    for ((out, &number), scale) in out.iter_mut().zip(numbers).zip(scales) {
-        *out = f32::from(number) * scale;
-    }
-}
-
-/// What a tile's row has from its kind and its turn alone.
+/// The first columns of a tile's row, as far as its face decides them.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Stamp {
-    columns: [f32; 16],
-    /// Hexagons are listed by place, so that a column always means the same side of a tile.
-    colors: [Color; 3],
-}
+#[repr(align(64))]
+struct Stamp([f32; 16]);
 
-static STAMPS: [[Stamp; 6]; Tile::KINDS] = {
-    let mut stamps = [[Stamp { columns: [0.0; 16], colors: [Color::Red; 3] }; 6]; Tile::KINDS];
+/// Hexagons are listed by place, so that a column always means the same side of a tile.
+static STAMPS: [Stamp; Face::COUNT] = {
+    let mut stamps = [Stamp([0.0; 16]); Face::COUNT];
     let mut n = 0;
-    while n < Tile::KINDS * 6 * 3 {
-        let (kind, turn, hexagon) = (n / 18, n / 3 % 6, n % 3);
-        let (stamp, place) = (&mut stamps[kind][turn], (turn / 2 + hexagon) % 3);
-        stamp.colors[place] = Tile::nth(kind).colors()[hexagon];
-        stamp.columns[4 + 4 * place + stamp.colors[place] as usize] = 1.0;
-        (stamp.columns[0], stamp.columns[3]) = (1.0, (turn % 2) as f32);
+    while n < 3 * Face::COUNT {
+        let (face, place, columns) = (Face::nth(n / 3), n % 3, &mut stamps[n / 3].0);
+        (columns[0], columns[3]) = (1.0, face.flip() as f32);
+        columns[4 + 4 * place + face.color(place) as usize] = 1.0;
         n += 1;
     }
     stamps
+};
+
+/// `n / 32` for each byte: looking it up is quicker than converting it.
+static THIRTY_SECONDS: [f32; 256] = {
+    let (mut table, mut n) = ([0.0; 256], 0);
+    while n < 256 {
+        table[n] = n as f32 / 32.0;
+        n += 1;
+    }
+    table
 };
 
 /// Fills a row from the first lanes.
@@ -97,7 +95,11 @@ impl Position {
         player: usize,
         out: &mut Observation,
     ) {
-        out.fill([0.0; OBSERVATION_COLUMNS]);
+        // The rows of the tiles on the field are written whole.
+        for tile in bits(!self.board.present().bits()) {
+            out[tile] = [0.0; OBSERVATION_COLUMNS];
+        }
+        out[OWN_TILES..].fill([0.0; OBSERVATION_COLUMNS]);
         let sizes = regions.sizes;
         self.observe_field(regions, out);
         self.observe_cards(cpu, player, sizes, out);
@@ -106,24 +108,21 @@ impl Position {
 
     #[inline(always)]
     fn observe_field(&self, regions: &Regions, out: &mut Observation) {
-        const SCALES: [f32; 8] =
-            [PER_HEXAGON, PER_HEXAGON, PER_HEXAGON, 1.0, 1.0, 1.0, 1.0 / 8.0, 1.0 / 32.0];
-        let board = &self.board;
+        let (board, part) = (&self.board, |n: u8| THIRTY_SECONDS[usize::from(n)]);
         let spots = if self.phase == Phase::Build { u32::MAX } else { 0 };
         for tile in board.present() {
-            let (row, stamp) =
-                (&mut out[tile], &STAMPS[board.tile(tile).index()][board.turn(tile)]);
+            let (row, face) = (&mut out[tile], board.face(tile));
             let (x, y) = board.point(tile).minus(board.point(0)).thirds();
-            row[..16].copy_from_slice(&stamp.columns);
+            row[..16].copy_from_slice(&STAMPS[face.index()].0);
             (row[1], row[2]) = (x as f32 * PER_THIRD, y as f32 * PER_THIRD);
-            let mut numbers = (board.neighbours(tile).len() as u64) << 48
-                | u64::from((board.open_spots(tile) & spots).count_ones()) << 56;
-            for (place, color) in stamp.colors.into_iter().enumerate() {
-                let size = regions.size(tile, color);
-                let largest = size == regions.sizes[color as usize];
-                numbers |= (u64::from(size) | u64::from(largest) << 24) << (8 * place);
+            for place in 0..3 {
+                let size = regions.size(tile, face.color(place));
+                row[16 + place] = part(2 * size);
+                row[19 + place] =
+                    part(32 * u8::from(size == regions.sizes[face.color(place) as usize]));
             }
-            scaled(&numbers.to_le_bytes(), &SCALES, &mut row[16..]);
+            row[22] = part(4 * board.neighbours(tile).len() as u8);
+            row[23] = part((board.open_spots(tile) & spots).count_ones() as u8);
         }
     }
 
@@ -140,7 +139,7 @@ impl Position {
     #[inline(always)]
     fn observe_table(&self, cpu: impl Cpu, player: usize, sizes: Sizes, out: &mut Observation) {
         for (columns, tile) in out[OWN_TILES].chunks_exact_mut(12).zip(self.tiles(player)) {
-            columns.copy_from_slice(&STAMPS[tile.index()][0].columns[4..]);
+            columns.copy_from_slice(&STAMPS[Face::new(*tile, 0, 0).index()].0[4..]);
         }
         spread(count_kinds(cpu, self.bag.tiles()), 0.25, &mut out[BAG]);
         let seats = (player..self.players()).chain(0..player);

@@ -53,6 +53,17 @@ impl Rng {
         ((u128::from(self.next()) * u128::from(bound)) >> 64) as u32
     }
 
+    /// The same for several bounds from one draw, with a bias below their product over 2^64.
+    #[inline(always)]
+    pub fn below_each<const N: usize>(&mut self, mut bounds: [u32; N]) -> [u32; N] {
+        let mut rest = self.next();
+        for bound in &mut bounds {
+            let product = u128::from(rest) * u128::from(*bound);
+            (*bound, rest) = ((product >> 64) as u32, product as u64);
+        }
+        bounds
+    }
+
     /// The index of a member of `set`, which is not empty.
     #[inline(always)]
     pub fn pick(&mut self, cpu: impl Cpu, set: u64) -> usize {

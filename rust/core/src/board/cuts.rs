@@ -40,6 +40,30 @@ impl Board {
         }
     }
 
+    /// Most of the cuts and no other tile, without a branch that cannot be predicted.
+    ///
+    /// Each tile hangs on its earliest neighbour. If what hangs on a tile, all of it or one branch,
+    /// touches nothing but itself and that tile, then the tile parts it from any that are left.
+    #[inline(always)]
+    pub(crate) fn plain_cuts(&self) -> TileSet {
+        let mut hanging = [(TileSet::NONE, TileSet::NONE); MAX_TILES];
+        let parts = |tile: usize, (part, touched): (TileSet, TileSet)| {
+            let rest = self.present.without(tile) - part;
+            TileSet::only_if(tile, !touched.meets(rest) & !rest.is_empty() & !part.is_empty())
+        };
+        let (mut todo, mut cuts) = (self.present, TileSet::NONE);
+        while let Some(tile) = todo.last() {
+            todo = todo.without(tile);
+            let (part, touched) = hanging[tile];
+            let branch = (part | TileSet::only(tile), touched | self.touches[tile]);
+            // A tile with no earlier neighbour hangs on itself, to no effect.
+            let holder = (self.neighbours(tile) | TileSet::only(tile)).first();
+            cuts |= parts(tile, (part, touched)) | parts(holder, branch) & todo;
+            hanging[holder] = (hanging[holder].0 | branch.0, hanging[holder].1 | branch.1);
+        }
+        cuts
+    }
+
     /// The narrower question that rollouts ask: whether this one tile is a cut.
     ///
     /// Floods from two of its neighbours in step. If either flood runs dry before they meet, the
@@ -47,6 +71,13 @@ impl Board {
     #[inline(always)]
     pub(crate) fn splits(&self, tile: usize) -> bool {
         let (neighbours, rest) = (self.neighbours(tile), self.present.without(tile));
+        // Most often its first and its last neighbour are linked closely, and touch all the others.
+        let Some(last) = neighbours.last() else { return false };
+        let around = |tile| self.touches[tile] & rest | TileSet::only(tile);
+        let (one, other) = (around(neighbours.first()), around(last));
+        if one.meets(other) & (neighbours - one - other).is_empty() {
+            return false;
+        }
         let (mut joined, mut todo) = (neighbours.head(), neighbours.head());
         while !(neighbours - joined).is_empty() {
             let mut other = (neighbours - joined).head();

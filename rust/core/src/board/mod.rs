@@ -16,6 +16,7 @@ mod storage;
 mod tile_set;
 
 pub(crate) use exits::Exits;
+pub(crate) use face::Face;
 pub(crate) use regions::Regions;
 pub(crate) use removal::Sieve;
 pub(crate) use rim::{Growth, Rim};

@@ -1,9 +1,6 @@
 //! What each tile action would do to the four sizes, for all of them at once.
 
 use std::hint::select_unpredictable;
-use std::iter::repeat_n;
-
-use arrayvec::ArrayVec;
 
 use crate::cpu::{Cpu, Lanes};
 use crate::geometry::tables::SPOTS;
@@ -89,42 +86,55 @@ pub(super) fn entry(shift: i32) -> usize {
 /// [`Cpu::sum_unions`] adds up this many regions of each colour at a time.
 const GROUP: usize = 8;
 
-/// For each empty cell beside the field, the regions that it touches.
+/// For each numbered cell, a lane for each region of a group: its size, if the cell touches it.
+type Beside = [Lanes; 256];
+
+/// The cells beside the field, numbered from 1.
 struct Shore {
-    /// Each cell's number from 1, or 0 if it is not beside the field.
     grid: [u8; CELLS],
-    cells: usize,
-    /// By group of regions and cell. A region has a lane, which holds its size if the cell touches it.
-    beside: ArrayVec<Lanes, { 256 * MAX_TILES / GROUP }>,
+    /// For each tile: the cells around it, where it is on the grid, and its spots' cells from there.
+    rings: [[u8; 9]; MAX_TILES],
+    anchors: [(i32, &'static [[i32; 3]; 32]); MAX_TILES],
 }
 
 impl Shore {
     #[inline(always)]
-    fn chart(&mut self, cpu: impl Cpu, board: &Board, regions: &Regions) {
+    fn number(&mut self, board: &Board) {
         // The first tile has 9 neighbouring cells and each of up to 28 others adds at most 8.
-        let (mut rings, mut used) = ([[0u8; 9]; MAX_TILES], 0u8);
+        let mut used = 0u8;
         for tile in board.present {
             let base = shift(board.point(tile));
-            for (number, step) in rings[tile].iter_mut().zip(RING[board.turn(tile)]) {
+            self.anchors[tile] = (base, &SPOT_CELLS[board.flip(tile)]);
+            for (number, step) in self.rings[tile].iter_mut().zip(RING[board.flip(tile)]) {
                 let known = &mut self.grid[entry(base + step)];
                 used += u8::from(*known == 0);
                 *known = select_unpredictable(*known == 0, used, *known);
                 *number = *known;
             }
         }
+    }
 
-        let roots = regions.roots(cpu);
-        let most = roots.into_iter().fold(1, |most, roots| most.max(roots.len()));
-        self.cells = usize::from(used) + 1;
-        self.beside.extend(repeat_n(Lanes::default(), most.div_ceil(GROUP) * self.cells));
+    #[inline(always)]
+    fn cells(&self, spot: Spot) -> [usize; 3] {
+        let (base, cells) = self.anchors[spot.anchor];
+        let ([x, y, z], number) =
+            (cells[spot.index], |step| usize::from(self.grid[entry(base + step)]));
+        [number(x), number(y), number(z)]
+    }
+
+    /// Enters the regions, each in the lane of its rank among `roots`.
+    #[inline(always)]
+    fn enter(&self, board: &Board, regions: &Regions, roots: &[TileSet; 4], groups: &mut [Beside]) {
         for tile in board.present {
-            for (n, color) in board.tile(tile).colors().into_iter().enumerate() {
-                let (root, size) = (regions.root(tile, color), regions.size(tile, color));
-                let rank = (roots[color as usize] & TileSet::before(root)).len();
-                let group = &mut self.beside[rank / GROUP * self.cells..];
+            for place in 0..3 {
+                let color = board.face(tile).color(place);
+                let rank =
+                    (roots[color as usize] & TileSet::before(regions.root(tile, color))).len();
+                let (group, lane) =
+                    (&mut groups[rank / GROUP], GROUP * color as usize + rank % GROUP);
                 for side in 0..4 {
-                    let cell = &mut group[usize::from(rings[tile][around(n, side)])];
-                    cell.0[GROUP * color as usize + rank % GROUP] = size as i8;
+                    let cell = usize::from(self.rings[tile][around(place, side)]);
+                    group[cell].0[lane] = regions.size(tile, color) as i8;
                 }
             }
         }
@@ -142,8 +152,24 @@ impl Board {
         tiles: &[Tile],
         mut each: impl FnMut(Spot, [Sizes; 8]),
     ) {
-        let mut shore = Shore { grid: [0; CELLS], cells: 0, beside: ArrayVec::new() };
-        shore.chart(cpu, self, regions);
+        // A colour that is not laid joins nothing, so its regions may share a lane.
+        let (all, mut roots) = (regions.roots(cpu), [TileSet::NONE; 4]);
+        for color in tiles.iter().flat_map(|tile| tile.colors()) {
+            roots[color as usize] = all[color as usize];
+        }
+        let groups: &mut [Beside] =
+            match roots.iter().fold(0, |most, set| set.len().max(most)).div_ceil(GROUP) {
+                0 | 1 => &mut [[Lanes([0; 32]); 256]],
+                2 => &mut [[Lanes([0; 32]); 256]; 2],
+                _ => &mut [[Lanes([0; 32]); 256]; MAX_TILES / GROUP],
+            };
+        let mut shore = Shore {
+            grid: [0; CELLS],
+            rings: [[0; 9]; MAX_TILES],
+            anchors: [(0, &SPOT_CELLS[0]); MAX_TILES],
+        };
+        shore.number(self);
+        shore.enter(self, regions, &roots, groups);
 
         let (mut picks, mut added) = (Lanes([6; 32]), Lanes::default());
         for (slot, tile) in tiles.iter().enumerate() {
@@ -152,18 +178,14 @@ impl Board {
             added.0[12 * slot..][..12].copy_from_slice(hexagons.as_flattened());
         }
         let now = Lanes(bytemuck::cast([regions.sizes; 8]));
-        let (first, others) = shore.beside.split_at(shore.cells);
+        let (first, others) = (&groups[0], &groups[1..]);
         self.each_spot(
             #[inline(always)]
             |spot| {
-                let base = shift(self.point(spot.anchor));
-                let [x, y, z] = SPOT_CELLS[self.flip(spot.anchor)][spot.index];
-                let cell = |step| usize::from(shore.grid[entry(base + step)]);
-                let (x, y, z) = (cell(x), cell(y), cell(z));
-                let (mut sums, mut rest) = (cpu.sum_unions(first[x], first[y], first[z]), others);
-                while let Some((group, later)) = rest.split_at_checked(first.len()) {
-                    (sums, rest) =
-                        (cpu.add(sums, cpu.sum_unions(group[x], group[y], group[z])), later);
+                let [x, y, z] = shore.cells(spot);
+                let mut sums = cpu.sum_unions(first[x], first[y], first[z]);
+                for group in others {
+                    sums = cpu.add(sums, cpu.sum_unions(group[x], group[y], group[z]));
                 }
                 each(
                     spot,

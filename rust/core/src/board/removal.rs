@@ -58,7 +58,7 @@ pub(crate) struct Sieve {
 impl Sieve {
     #[inline(always)]
     pub fn new(board: &Board) -> Self {
-        Self { cuts: board.cuts(board.present), wedged: TileSet::NONE }
+        Self { cuts: board.plain_cuts(), wedged: TileSet::NONE }
     }
 
     /// The tiles that may turn out to be removable.

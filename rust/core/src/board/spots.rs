@@ -38,18 +38,17 @@ pub(super) struct OpenSpots {
 impl OpenSpots {
     /// Makes room for tile `new`, given the table slot of each other tile's offset from it.
     #[inline(always)]
-    pub fn claim(&mut self, new: usize, flip: usize, slots: &[u16; MAX_TILES]) {
-        let (mut owned, mut count) = (0, 0);
+    pub fn claim(&mut self, new: usize, flip: usize, slots: &[u8; MAX_TILES]) {
+        let (claims, mut owned, mut count) = (&CLAIMS[flip], 0, 0);
         // Eight tiles at a time: the number of rounds then changes seldom, and is well predicted.
         for group in 0..4 {
             for n in 0..4 {
                 let word = 4 * group + n;
-                let [low, high] =
-                    [0, 1].map(|n| &CLAIMS[flip][bounded::<512>(slots[2 * word + n].into())]);
-                let open =
-                    self.words[word] & !(u64::from(low.covered) | u64::from(high.covered) << 32);
+                let [low, high] = [0, 1].map(|n| usize::from(slots[2 * word + n]));
+                let open = self.words[word]
+                    & !(u64::from(claims.covered[low]) | claims.covered_high[high]);
                 (self.words[word], self.before[word]) = (open, count as u16);
-                owned |= low.owned | high.owned;
+                owned |= claims.owned[low] | claims.owned[high];
                 count += open.count_ones();
             }
             if group == new / 8 {

@@ -4,7 +4,7 @@ use wide::u32x4;
 
 use crate::bits::bounded;
 use crate::cpu::{Cpu, Lanes};
-use crate::geometry::tables::{CONTACTS, REACH, SPAN, Shape, TOUCH};
+use crate::geometry::tables::{CONTACTS, REACH, ROW, Shape, TOUCH};
 use crate::geometry::{Cell, Point};
 use crate::pieces::{MAX_TILES, Tile};
 
@@ -45,18 +45,17 @@ impl Board {
         debug_assert_eq!(self.present, TileSet::before(new), "a tile has been removed");
         let (a, b) = self.offsets(cpu, shape.at);
         let earlier = cpu.above(cpu.splat(new as i8), Lanes::NUMBERS);
-        // Offsets out of reach land on the tables' last row or column, and unused lanes on their
-        // first row. Nothing is entered there.
-        let (reach, last) = (cpu.splat(REACH), cpu.splat(2 * REACH));
-        let (row, column) = (cpu.min(cpu.add(a, reach), last), cpu.min(cpu.add(b, reach), last));
-        let slots = cpu.combine(cpu.and(row, earlier), SPAN as i8, column);
+        // Tiles out of reach and unused lanes get slot 0, where the tables have nothing.
+        let slots = cpu
+            .and(cpu.add(a, cpu.times(b, ROW)), cpu.and(Self::shorter(cpu, a, b, REACH), earlier));
+        let slots: [u8; MAX_TILES] = bytemuck::cast(slots.0);
         self.open.claim(new, flip, &slots);
 
         // This lane and all later ones get the new point: a store of one byte would stall the
         // next load of the whole vector.
         self.a = cpu.add(cpu.and(a, earlier), cpu.splat(shape.at.a));
         self.b = cpu.add(cpu.and(b, earlier), cpu.splat(shape.at.b));
-        self.faces[new] = Face { tile, turn: (flip + 2 * rotation) as u8 };
+        self.faces[new] = Face::new(tile, flip, rotation);
         self.connect(new, Self::near(cpu, a, b) & self.present, &CONTACTS[flip], &slots);
         self.present |= TileSet::only(new);
         self.laid += 1;
@@ -68,13 +67,13 @@ impl Board {
         &mut self,
         new: usize,
         near: TileSet,
-        contacts: &[u32; 512],
-        slots: &[u16; MAX_TILES],
+        contacts: &[u32; 256],
+        slots: &[u8; MAX_TILES],
     ) {
         let (paint, bit) = (self.faces[new].paint(), u32x4::splat(1 << new));
         let (mut touches, mut links) = (TileSet::NONE, u32x4::ZERO);
         for old in near {
-            let contacts = contacts[bounded::<512>(slots[old].into())];
+            let contacts = contacts[usize::from(slots[old])];
             touches |= TileSet::only_if(old, contacts != 0);
             self.touches[old] |= TileSet::only_if(new, contacts != 0);
             let alike = u32x4::splat(contacts) & paint.as_new & self.faces[old].paint().as_old;
@@ -119,18 +118,23 @@ impl Board {
     }
 
     #[inline(always)]
+    pub(crate) fn face(&self, index: usize) -> Face {
+        self.faces[index]
+    }
+
+    #[inline(always)]
     pub(crate) fn tile(&self, index: usize) -> Tile {
-        self.faces[index].tile
+        self.faces[index].tile()
     }
 
     #[inline(always)]
     pub(crate) fn turn(&self, index: usize) -> usize {
-        self.faces[index].turn.into()
+        self.faces[index].turn()
     }
 
     #[inline(always)]
     pub(crate) fn flip(&self, index: usize) -> usize {
-        self.turn(index) & 1
+        self.faces[index].flip()
     }
 
     #[inline(always)]
@@ -153,8 +157,14 @@ impl Board {
     /// The lanes whose offsets are short enough for a touch.
     #[inline(always)]
     pub(super) fn near(cpu: impl Cpu, a: Lanes, b: Lanes) -> TileSet {
+        TileSet::from_bits(cpu.signs(Self::shorter(cpu, a, b, TOUCH + 1)))
+    }
+
+    /// -1 in the lanes whose offsets are shorter than `limit`.
+    #[inline(always)]
+    fn shorter(cpu: impl Cpu, a: Lanes, b: Lanes, limit: i8) -> Lanes {
         let length = cpu.max(cpu.max(cpu.abs(a), cpu.abs(b)), cpu.abs(cpu.add(a, b)));
-        TileSet::from_bits(cpu.signs(cpu.sub(length, cpu.splat(TOUCH + 1))))
+        cpu.above(cpu.splat(limit), cpu.min(length, cpu.splat(limit)))
     }
 }
 

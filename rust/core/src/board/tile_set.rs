@@ -80,6 +80,11 @@ impl TileSet {
         self.0.trailing_zeros() as usize % MAX_TILES
     }
 
+    #[inline(always)]
+    pub fn last(self) -> Option<usize> {
+        self.0.checked_ilog2().map(|tile| tile as usize)
+    }
+
     /// The earliest tile alone, if there is one.
     #[inline(always)]
     pub const fn head(self) -> Self {

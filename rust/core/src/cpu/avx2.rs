@@ -4,7 +4,6 @@
 
 #[allow(clippy::wildcard_imports, reason = "the intrinsics have their own prefix")]
 use std::arch::x86_64::*;
-use std::mem::transmute;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -103,18 +102,11 @@ impl Cpu for Avx2 {
         fn above(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_cmpgt_epi8(vector(x), vector(y))) }
         fn signs(x: Lanes) -> u32 { _mm256_movemask_epi8(vector(x)) as u32 }
 
-        fn combine(high: Lanes, factor: i8, low: Lanes) -> [u16; 32] {
-            // Unpacking works within each half, so the halves are put back in order afterwards.
-            let (high, low) = (vector(high), vector(low));
-            let factors = _mm256_set1_epi16(i16::from(factor) << 8 | 1);
-            let first = _mm256_maddubs_epi16(_mm256_unpacklo_epi8(low, high), factors);
-            let second = _mm256_maddubs_epi16(_mm256_unpackhi_epi8(low, high), factors);
-            transmute::<[__m128i; 4], [u16; 32]>([
-                _mm256_castsi256_si128(first),
-                _mm256_castsi256_si128(second),
-                _mm256_extracti128_si256::<1>(first),
-                _mm256_extracti128_si256::<1>(second),
-            ])
+        fn times(x: Lanes, factor: i8) -> Lanes {
+            // There is no product of bytes, so each half of a word is multiplied by itself.
+            let (x, factor, high) = (vector(x), _mm256_set1_epi16(factor.into()), _mm256_set1_epi16(-256));
+            let low = _mm256_andnot_si256(high, _mm256_mullo_epi16(x, factor));
+            lanes(_mm256_or_si256(low, _mm256_mullo_epi16(_mm256_and_si256(x, high), factor)))
         }
 
         fn look_up(table: [u8; 4], indices: Lanes) -> Lanes {

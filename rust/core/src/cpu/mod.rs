@@ -73,8 +73,7 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn matches(self, words: [u32; 8], word: u32) -> u8;
     /// The set of the lanes that are negative.
     fn signs(self, x: Lanes) -> u32;
-    /// `high * factor + low` in 16 bits. All three are at least 0.
-    fn combine(self, high: Lanes, factor: i8, low: Lanes) -> [u16; 32];
+    fn times(self, x: Lanes, factor: i8) -> Lanes;
     /// The byte of `table` that each lane names, 0 to 3.
     fn look_up(self, table: [u8; 4], indices: Lanes) -> Lanes;
     /// The lane of `x` that each lane names, 0 to 31.

@@ -109,8 +109,8 @@ impl Cpu for Portable {
     }
 
     #[inline(always)]
-    fn combine(self, high: Lanes, factor: i8, low: Lanes) -> [u16; 32] {
-        std::array::from_fn(|n| high.0[n] as u16 * factor as u16 + low.0[n] as u16)
+    fn times(self, x: Lanes, factor: i8) -> Lanes {
+        Lanes(x.0.map(|lane| lane.wrapping_mul(factor)))
     }
 
     #[inline(always)]

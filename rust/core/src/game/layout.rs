@@ -143,10 +143,7 @@ impl Game {
         let mut card_counts = [0; 4];
         let mut unnamed = std::mem::take(&mut order.deck).into_iter();
         for (player, held) in layout.cards.iter().enumerate() {
-            let tiles = &layout.tiles[player];
-            if let (Some(&low), Some(&high)) = (tiles.iter().min(), tiles.iter().max()) {
-                position.hands[player] = Hand { tiles: [low, high], len: tiles.len() as u8 };
-            }
+            position.hands[player] = Hand::new(&layout.tiles[player]);
             position.scores[player] = layout.scores[player];
             card_counts[player] = held.len() as u8;
             order.deck.extend(held.known().iter().copied().chain(&mut unnamed).take(held.len()));

@@ -95,7 +95,7 @@ impl Position {
     /// A player's face-up tiles, sorted. Panics unless `player` is below 4.
     #[inline(always)]
     pub fn tiles(&self, player: usize) -> &[Tile] {
-        &self.hands[player].tiles[..self.hands[player].len.into()]
+        self.hands[player].tiles()
     }
 
     /// A player's cards. Panics unless `player` is below 4.

@@ -71,11 +71,7 @@ impl Position {
         (spot, slot, rotation): (Spot, usize, usize),
         dealer: &mut impl Dealer,
     ) {
-        let hand = &mut self.hands[self.current_player()];
-        debug_assert!(slot < hand.kinds());
-        let slot = bounded::<2>(slot);
-        let tile = hand.tiles[slot];
-        *hand = Hand { tiles: [hand.tiles[1 - slot]; 2], len: hand.len - 1 };
+        let tile = self.hands[self.current_player()].take(slot);
         self.board.lay(cpu, tile, self.board.shape(spot), rotation);
         self.end_action(cpu, dealer);
     }
@@ -111,7 +107,7 @@ impl Position {
         if self.phase == Phase::Build && self.actions_left == 1 {
             let player = self.current_player();
             let hand = &mut self.hands[player];
-            if self.cards[player].is_empty() || self.bag.len() + usize::from(hand.len) < 2 {
+            if self.cards[player].is_empty() || self.bag.len() + hand.len() < 2 {
                 (self.phase, self.hands) = (Phase::Dismantle, [Hand::default(); 4]);
                 self.deal_hands(cpu, dealer);
             } else {

@@ -11,7 +11,6 @@ pub(crate) const SPOTS_PER_TILE: usize = 24;
 pub(crate) const TOUCH: i8 = 4;
 /// Tiles this far apart share no spot.
 pub(crate) const REACH: i8 = 2 * TOUCH + 1;
-pub(crate) const SPAN: usize = 2 * REACH as usize + 1;
 
 /// A tile without its colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,14 +20,16 @@ pub(crate) struct Shape {
     pub flip: u8,
 }
 
-/// What a new tile does to the spots of an old one, and the old one to its own.
+/// What a new tile does to the spots of an old one, and the old one to its own, by the [`slot`] of
+/// the old tile's offset from it.
 #[derive(Clone, Copy)]
-#[repr(C, align(8))]
 pub(crate) struct Claims {
     /// The old tile's spots that the new one covers.
-    pub covered: u32,
+    pub covered: [u32; 256],
+    /// The same in the upper half of a word, which saves a shift.
+    pub covered_high: [u64; 256],
     /// The new tile's spots that the old one covers, or touches and so owns.
-    pub owned: u32,
+    pub owned: [u32; 256],
 }
 
 /// `for` in constant code.
@@ -42,17 +43,39 @@ macro_rules! each {
     };
 }
 
-/// Where the tables keep an offset of at most [`REACH`] each way. Every other offset gets some
-/// index within them.
+/// With this factor, no two offsets that one table holds have the same slot. The compiler checks it.
+pub(crate) const ROW: i8 = 39;
+
+/// Where the tables keep an offset that is shorter than [`REACH`].
 #[inline(always)]
 pub(crate) const fn slot(offset: Point) -> usize {
-    ((offset.a as isize + REACH as isize) * SPAN as isize + offset.b as isize + REACH as isize)
-        as usize
-        & 511
+    offset.a.wrapping_add(offset.b.wrapping_mul(ROW)) as u8 as usize
 }
 
-const fn offset_of(slot: usize) -> Point {
-    Point::new((slot / SPAN) as i8 - REACH, (slot % SPAN) as i8 - REACH)
+/// The offset that a slot stands for, among those up to `length`. With a flip, only those count at
+/// which another tile can lie from one with that flip.
+const fn offset_of(wanted: usize, length: i8, flip: Option<usize>) -> Option<Point> {
+    let mut found = None;
+    each!(row in 2 * length + 1 => {
+        let b = row - length;
+        let offset = Point::new((wanted as i8).wrapping_sub(b.wrapping_mul(ROW)), b);
+        if offset.a.unsigned_abs() <= length as u8
+            && offset.length() <= length
+            && !matches!(flip, Some(flip) if shape_at(flip, offset).is_none())
+        {
+            assert!(found.is_none() && slot(offset) == wanted);
+            found = Some(offset);
+        }
+    });
+    found
+}
+
+/// The old tile that a slot stands for. Slot 0 is the new tile's own place, and so stands for none.
+const fn old_tile(flip: usize, slot: usize) -> Option<Shape> {
+    match offset_of(slot, REACH - 1, Some(flip)) {
+        Some(offset) if slot > 0 => shape_at(flip, offset),
+        _ => None,
+    }
 }
 
 /// The tile at `offset` from one with this flip, unless that point is a hexagon's centre.
@@ -117,29 +140,29 @@ const fn spots_within(tile: Shape, other: Shape, gap: i8) -> u32 {
     found
 }
 
-/// By the new tile's flip and the [`slot`] of the old tile's offset from it.
-pub(crate) static CLAIMS: [[Claims; 512]; 2] = {
-    let mut claims = [[Claims { covered: 0, owned: 0 }; 512]; 2];
+/// By the new tile's flip.
+pub(crate) static CLAIMS: [Claims; 2] = {
+    let mut claims = [Claims { covered: [0; 256], covered_high: [0; 256], owned: [0; 256] }; 2];
     each!(flip in 2 => {
-        each!(slot in SPAN * SPAN => {
-            if let Some(old) = shape_at(flip, offset_of(slot)) && old.at.length() < REACH {
-                claims[flip][slot] = Claims {
-                    covered: spots_within(old, home(flip), 1),
-                    owned: spots_within(home(flip), old, 2),
-                };
+        each!(slot in 256 => {
+            if let Some(old) = old_tile(flip, slot) {
+                let claims = &mut claims[flip];
+                claims.covered[slot] = spots_within(old, home(flip), 1);
+                claims.covered_high[slot] = (claims.covered[slot] as u64) << 32;
+                claims.owned[slot] = spots_within(home(flip), old, 2);
             }
         });
     });
     claims
 };
 
-/// Indexed like [`CLAIMS`]: bit `3 * i + j` is set if the new tile's hexagon `i` shares a side
+/// By the new tile's flip and the old one's slot: bit `3 * i + j` is set if the new tile's hexagon `i` shares a side
 /// with the old tile's hexagon `j`.
-pub(crate) static CONTACTS: [[u32; 512]; 2] = {
-    let mut contacts = [[0; 512]; 2];
+pub(crate) static CONTACTS: [[u32; 256]; 2] = {
+    let mut contacts = [[0; 256]; 2];
     each!(flip in 2 => {
-        each!(slot in SPAN * SPAN => {
-            if let Some(old) = shape_at(flip, offset_of(slot)) {
+        each!(slot in 256 => {
+            if let Some(old) = old_tile(flip, slot) {
                 contacts[flip][slot] = within(home(flip), old, 2);
             }
         });
@@ -147,18 +170,21 @@ pub(crate) static CONTACTS: [[u32; 512]; 2] = {
     contacts
 };
 
-/// By a sliding tile's flip, another tile's flip and the [`slot`] of the other's offset: the steps
+/// By a sliding tile's flip, another tile's flip and the [`slot`] of the other's offset, at most
+/// [`TOUCH`]: the steps
 /// of [`SIDES`] after which the two would overlap.
-pub(crate) static BLOCKS: [[[u8; 512]; 2]; 2] = {
-    let mut blocks = [[[0; 512]; 2]; 2];
+pub(crate) static BLOCKS: [[[u8; 256]; 2]; 2] = {
+    let mut blocks = [[[0; 256]; 2]; 2];
     each!(flips in 4 => {
-        each!(slot in SPAN * SPAN => {
-            let other = Shape { at: offset_of(slot), flip: flips as u8 % 2 };
-            each!(side in 6 => {
-                if within(Shape { at: SIDES[side], flip: flips as u8 / 2 }, other, 1) != 0 {
-                    blocks[flips / 2][flips % 2][slot] |= 1 << side;
-                }
-            });
+        each!(slot in 256 => {
+            if let Some(at) = offset_of(slot, TOUCH, None) {
+                let other = Shape { at, flip: flips as u8 % 2 };
+                each!(side in 6 => {
+                    if within(Shape { at: SIDES[side], flip: flips as u8 / 2 }, other, 1) != 0 {
+                        blocks[flips / 2][flips % 2][slot] |= 1 << side;
+                    }
+                });
+            }
         });
     });
     blocks

@@ -44,26 +44,34 @@ pub(crate) fn choose(
     }
 }
 
-/// The sizes with the highest value among those shown to it, each as one word.
-struct Best {
-    value: i32,
-    sizes: ArrayVec<u32, NUM_ACTIONS>,
-    /// Hundreds of placements lead to a few dozen sizes. No field has the sizes of an empty entry.
-    seen: [u32; 256],
-}
+/// The sizes after each variant on one spot, each as one word.
+type Words = [u32; 8];
 
-impl Best {
-    #[inline(always)]
-    fn consider(&mut self, cpu: impl Cpu, appraiser: &Appraiser, sizes: u32) {
-        let entry = &mut self.seen[(sizes.wrapping_mul(0x9E37_79B1) >> 24) as usize];
-        if *entry != sizes {
-            *entry = sizes;
-            let value = appraiser.value(cpu, sizes.to_ne_bytes());
-            let kept = select_unpredictable(value > self.value, 0, self.sizes.len());
-            self.sizes.truncate(kept);
-            self.sizes.push(sizes);
-            self.sizes.truncate(kept + usize::from(value >= self.value));
-            self.value = self.value.max(value);
+/// Lists the sizes that have the highest value.
+#[inline(always)]
+fn list_best(
+    cpu: impl Cpu,
+    appraiser: &Appraiser,
+    after: &[Words],
+    variants: usize,
+    best: &mut ArrayVec<u32, NUM_ACTIONS>,
+) {
+    // Hundreds of placements lead to a few dozen sizes. No field has the sizes of an empty entry.
+    let (mut seen, mut most) = ([u32::MAX; 256], i32::MIN);
+    for first in (0..variants).step_by(3) {
+        for words in after {
+            for &sizes in &words[first..first + 3] {
+                let entry = &mut seen[(sizes.wrapping_mul(0x9E37_79B1) >> 24) as usize];
+                if *entry != sizes {
+                    *entry = sizes;
+                    let value = appraiser.value(cpu, sizes.to_ne_bytes());
+                    let kept = select_unpredictable(value > most, 0, best.len());
+                    best.truncate(kept);
+                    best.push(sizes);
+                    best.truncate(kept + usize::from(value >= most));
+                    most = most.max(value);
+                }
+            }
         }
     }
 }
@@ -77,7 +85,7 @@ fn best_placement(
     rng: &mut Rng,
 ) -> Action {
     let (board, variants) = (&position.board, position.variants());
-    let mut after = ArrayVec::<[u32; 8], { NUM_ACTIONS / 6 }>::new();
+    let mut after = ArrayVec::<Words, { NUM_ACTIONS / 6 }>::new();
     board.sizes_after_laying(
         cpu,
         &survey.regions,
@@ -86,18 +94,12 @@ fn best_placement(
         |_, sizes| after.push(bytemuck::cast(sizes)),
     );
 
-    let mut best = Best { value: i32::MIN, sizes: ArrayVec::new(), seen: [u32::MAX; 256] };
-    for first in (0..variants).step_by(3) {
-        for sizes in &after {
-            for &sizes in &sizes[first..first + 3] {
-                best.consider(cpu, appraiser, sizes);
-            }
-        }
-    }
+    let mut best = ArrayVec::new();
+    list_best(cpu, appraiser, &after, variants, &mut best);
 
     // A byte for each spot, with a bit for each variant that is among the best.
     let mut ties = [0u64; NUM_ACTIONS / 6 / 8];
-    for &wanted in &best.sizes {
+    for &wanted in &best {
         for (ties, &sizes) in bytemuck::cast_slice_mut::<_, u8>(&mut ties).iter_mut().zip(&after) {
             *ties |= cpu.matches(sizes, wanted) & ((1 << variants) - 1);
         }
@@ -107,7 +109,7 @@ fn best_placement(
     while let Some(rest) = rank.checked_sub(ties[word].count_ones()) {
         (rank, word) = (rest, word + 1);
     }
-    let bit = 64 * word + cpu.nth_bit(ties[word].to_le(), rank);
+    let bit = 64 * word + cpu.nth_bit(u64::from_le(ties[word]), rank);
     Action::lay(board.nth_spot(cpu, bit as u32 / 8), bit % 8)
 }
 

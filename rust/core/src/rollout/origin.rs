@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
+
 use crate::cpu::{Cpu, tuned};
 use crate::error::Result;
 use crate::game::{Action, Game, Phase, Position, View};
@@ -19,10 +21,19 @@ pub struct Origin {
     action: Option<Action>,
 }
 
-/// Keeps the field's vectors within cache lines. `Position` itself asks for less, since memory with
-/// such an alignment is slow to allocate.
-#[repr(align(64))]
-struct Aligned(Position);
+/// A game of a rollout. Its alignment keeps the field's vectors within cache lines; `Position` itself
+/// asks for less, since such memory is slow to allocate.
+#[repr(C, align(64))]
+pub(super) struct Playout {
+    pub position: Position,
+    pub rng: Rng,
+    pub actions: u32,
+}
+
+impl Playout {
+    /// How many are played side by side.
+    pub const ABREAST: usize = 16;
+}
 
 impl From<&Game> for Origin {
     fn from(game: &Game) -> Self {
@@ -78,22 +89,38 @@ impl Origin {
         games: Range<u64>,
         mut each: impl FnMut([i32; 4], u32),
     ) {
-        for game in games {
-            let (position, rng) = (&mut Aligned(self.position).0, &mut rng.fork(game));
-            if position.phase == Phase::Build && position.board.is_empty() {
-                position.set_up(cpu, rng);
+        for first in games.clone().step_by(Playout::ABREAST) {
+            let mut abreast = ArrayVec::<Playout, { Playout::ABREAST }>::new();
+            for game in (first..games.end).take(Playout::ABREAST) {
+                abreast.push(Playout { position: self.position, rng: rng.fork(game), actions: 0 });
             }
-            if let Some(viewer) = self.viewer {
-                position.redeal(cpu, viewer, rng);
+            for Playout { position, rng, .. } in &mut abreast {
+                self.begin(cpu, position, rng);
             }
-            if let Some(action) = self.action {
-                position.apply(cpu, action, rng);
+            match policy {
+                Policy::Random => random::play_out(cpu, &mut abreast),
+                Policy::Greedy => {
+                    for Playout { position, rng, actions } in &mut abreast {
+                        *actions = greedy::play_out(cpu, position, rng);
+                    }
+                }
             }
-            let length = match policy {
-                Policy::Random => random::play_out(cpu, position, rng),
-                Policy::Greedy => greedy::play_out(cpu, position, rng),
-            };
-            each(position.scores, length);
+            for game in &abreast {
+                each(game.position.scores, game.actions);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn begin(&self, cpu: impl Cpu, position: &mut Position, rng: &mut Rng) {
+        if position.phase == Phase::Build && position.board.is_empty() {
+            position.set_up(cpu, rng);
+        }
+        if let Some(viewer) = self.viewer {
+            position.redeal(cpu, viewer, rng);
+        }
+        if let Some(action) = self.action {
+            position.apply(cpu, action, rng);
         }
     }
 }

@@ -3,11 +3,16 @@
 //! Nothing lists the legal moves. A candidate is drawn, and struck out if it proves illegal, which
 //! leaves each legal one equally likely.
 
-use crate::board::{Shrinking, Sieve};
+use arrayvec::ArrayVec;
+
+use crate::bits::bounded;
+use crate::board::{Shrinking, Sieve, Spot};
 use crate::cpu::{Cpu, Portable};
 use crate::game::{Action, Others, Phase, Position};
-use crate::pieces::Card;
+use crate::pieces::{Card, Cards};
 use crate::rng::{Rng, Stream};
+
+use super::origin::Playout;
 
 /// One legal action, from the full lists. The game must not be over.
 #[inline(always)]
@@ -25,42 +30,78 @@ pub(crate) fn choose(cpu: impl Cpu, position: &Position, others: Others, rng: &m
     }
 }
 
-/// Plays to the end, and returns the number of actions.
+/// Plays each game to its end.
+///
+/// Laying a tile is one long chain of steps that wait for each other, so the games take turns at
+/// each half of it, and the processor works on several chains at once.
 #[inline(always)]
-pub(crate) fn play_out(cpu: impl Cpu, position: &mut Position, rng: &mut Rng) -> u32 {
-    let mut actions = 0;
-    while position.phase == Phase::Build {
-        build(cpu, position, rng);
-        actions += 1;
+pub(super) fn play_out(cpu: impl Cpu, games: &mut [Playout]) {
+    let mut building: ArrayVec<_, { Playout::ABREAST }> =
+        games.iter_mut().map(|game| (game, Pick::default())).collect();
+    loop {
+        building.retain(
+            #[inline(always)]
+            |(game, pick)| pick_placement(cpu, game).map(|found| *pick = found).is_some(),
+        );
+        if building.is_empty() {
+            break;
+        }
+        for (Playout { position, rng, .. }, pick) in &mut building {
+            let spot = Spot {
+                anchor: bounded::<32>(pick.anchor.into()),
+                index: bounded::<32>(pick.index.into()),
+            };
+            position.lay(cpu, (spot, pick.slot.into(), pick.rotation.into()), rng);
+        }
     }
-    let (mut sieve, mut sizes) = (Sieve::new(&position.board), Shrinking::new(&position.board));
-    while position.phase == Phase::Dismantle {
-        actions += dismantle(cpu, position, &mut sieve, &mut sizes, rng);
+    drop(building);
+    for Playout { position, rng: kept, actions } in games {
+        let (mut sieve, mut sizes) = (Sieve::new(&position.board), Shrinking::new(&position.board));
+        let rng = &mut kept.clone();
+        while position.phase == Phase::Dismantle {
+            *actions += dismantle(cpu, position, &mut sieve, &mut sizes, rng);
+        }
     }
-    actions
 }
 
+/// A placement that has been drawn and waits to be laid.
+#[derive(Clone, Copy, Default)]
+struct Pick {
+    anchor: u8,
+    index: u8,
+    slot: u8,
+    rotation: u8,
+}
+
+/// Plays the cards that are drawn before the next placement. `None` once the first phase is over.
 #[inline(always)]
-fn build(cpu: impl Cpu, position: &mut Position, rng: &mut Rng) {
-    let (spots, variants) = (position.board.spot_count(), position.variants() as u32);
+fn pick_placement(cpu: impl Cpu, Playout { position, rng, actions }: &mut Playout) -> Option<Pick> {
     let mut cards = position.cards_on_offer();
-    loop {
-        // Three draws are quicker than one that has to be divided: they do not wait for each other.
-        if rng.below(spots * variants + cards.len() as u32) >= cards.len() as u32 {
-            let spot = position.board.nth_spot(cpu, rng.below(spots));
-            let variant = rng.below(6) as usize;
-            return position.lay(
-                cpu,
-                (spot, variant & usize::from(variants == 6), variant / 2),
-                rng,
-            );
+    while position.phase == Phase::Build {
+        let (spots, variants) = (position.board.spot_count(), position.variants() as u32);
+        // Three numbers are quicker than one that has to be divided.
+        let [spot, variant, any] =
+            rng.below_each([spots, 6, spots * variants + cards.len() as u32]);
+        if any >= cards.len() as u32 {
+            let (Spot { anchor, index }, variant) =
+                (position.board.nth_spot(cpu, spot), variant as u8);
+            *actions += 1;
+            let slot = variant & u8::from(variants == 6);
+            return Some(Pick {
+                anchor: anchor as u8,
+                index: index as u8,
+                slot,
+                rotation: variant / 2,
+            });
         }
-        let card = Card::nth(rng.pick(cpu, cards.0.into()));
-        if let Some(points) = position.points(card) {
-            return position.score(cpu, card, points, rng);
-        }
+        let card = Card::nth(cpu.nth_bit(cards.0.into(), any));
         cards = cards - card;
+        if let Some(points) = position.points(card) {
+            position.score(cpu, card, points, rng);
+            (cards, *actions) = (position.cards_on_offer(), *actions + 1);
+        }
     }
+    None
 }
 
 /// Plays a removal, or a card and then the next player's removal. Returns the number of actions.
@@ -72,29 +113,32 @@ fn dismantle(
     cpu: impl Cpu,
     position: &mut Position,
     sieve: &mut Sieve,
-    sizes: &mut Shrinking,
+    shrinking: &mut Shrinking,
     rng: &mut Rng,
 ) -> u32 {
-    let tiles = u64::from(sieve.candidates(&position.board).bits());
-    let mut candidates = tiles | u64::from(position.cards_on_offer().0) << 32;
-    let mut scoring = None;
-    while candidates as u32 != 0 {
-        let index = rng.pick(cpu, candidates);
-        candidates ^= 1 << index;
-        if index >= 32 {
-            let card = Card::nth(index - 32);
-            if let Some(points) = card.points(sizes.sizes(&position.board)) {
-                scoring = Some((card, points));
-                candidates &= tiles;
+    let (mut tiles, mut cards) = (sieve.candidates(&position.board), position.cards_on_offer());
+    let mut sizes = [0; 4];
+    if position.actions_left == 1 {
+        sizes = shrinking.sizes(&position.board);
+        cards = cards & Cards::playable(cpu, sizes);
+    }
+    // A card is drawn if it comes up before any tile that passes. Both draws are made at once.
+    let mut scoring = false;
+    while !tiles.is_empty() {
+        let (count, held) = (tiles.len() as u32, cards.len() as u32);
+        let [tile, any] = rng.below_each([count, count + held]);
+        let tile = cpu.nth_bit(tiles.bits().into(), tile);
+        scoring |= any < held;
+        if sieve.passes(cpu, &position.board, tile, position.removal) {
+            if scoring {
+                let card = Card::nth(rng.pick(cpu, cards.0.into()));
+                position.score(cpu, card, card.points(sizes).unwrap_or(0), rng);
             }
-        } else if sieve.passes(cpu, &position.board, index, position.removal) {
-            if let Some((card, points)) = scoring {
-                position.score(cpu, card, points, rng);
-            }
-            sieve.removed(&position.board, index);
-            position.remove(index);
-            return 1 + u32::from(scoring.is_some());
+            sieve.removed(&position.board, tile);
+            position.remove(tile);
+            return 1 + u32::from(scoring);
         }
+        tiles = tiles.without(tile);
     }
     *sieve = Sieve::default();
     play_in_jam(position, rng.next());

@@ -83,6 +83,7 @@ fn arithmetic_agrees() {
         same!(fast.sub(x, y));
         same!(fast.and(x, y));
         same!(fast.abs(x));
+        same!(fast.times(x, y.0[0]));
         same!(fast.min(x, y));
         same!(fast.max(x, y));
         same!(fast.above(x, y));
@@ -94,10 +95,9 @@ fn arithmetic_agrees() {
 
 #[test]
 #[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
-fn widening_and_summing_agree() {
+fn summing_agrees() {
     each_seed(|fast, rng| {
-        let (high, factor, low) = (lanes(rng, 127), number(rng, 127) as i8, lanes(rng, 127));
-        same!(fast.combine(high, factor, low));
+        let high = lanes(rng, 127);
         let (small, weights) = (lanes(rng, 32), lanes(rng, 255));
         same!(fast.dot(high, small, weights));
         same!(fast.dot(small, high, weights));

@@ -67,6 +67,17 @@ fn splits_agrees_with_cuts() {
 }
 
 #[test]
+fn the_plain_cuts_are_cuts_and_most_of_them() {
+    let (mut plain, mut all) = (0, 0);
+    for board in fields().flat_map(dwindling) {
+        let cuts = board.cuts(board.present());
+        assert!((board.plain_cuts() - cuts).is_empty());
+        (plain, all) = (plain + board.plain_cuts().len(), all + cuts.len());
+    }
+    assert!(2 * plain > all, "{plain} of {all}");
+}
+
+#[test]
 fn checking_one_tile_agrees_with_the_list() {
     for board in fields() {
         for removal in REMOVALS {
