@@ -154,8 +154,8 @@ def test_a_copy_in_mid_game_goes_on_alike(clone):
 
 
 def test_a_pickle_from_a_later_version_is_refused():
-    state = cc.GameBatch(1).__getstate__() | {"version": 2}
-    with pytest.raises(cc.RecordError, match="version 2"):
+    state = cc.GameBatch(1).__getstate__() | {"version": 3}
+    with pytest.raises(cc.RecordError, match="version 3"):
         cc.GameBatch(1).__setstate__(state)
 
 
