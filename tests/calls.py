@@ -73,6 +73,7 @@ def position_calls(position):
         *((ask, {"move": move}) for ask in (position.is_legal, position.why_illegal)),
         (position.action_of, {"move": "x0,0"}),
         (position.move_of, {"action": move}),
+        (position.recolored, {"order": "GRBY"}),
         (position.tiles, {"player": 0}),
         (position.action_mask, {"out": None}),
         (position.rollout, ROLLOUT),

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Final, Self, SupportsIndex, TypeAlias, final, overload
 
 import numpy as np
@@ -33,6 +33,7 @@ __all__ = [
     "cards",
     "check_rules",
     "choose",
+    "color_orders",
     "convert",
     "cores",
     "deal",
@@ -51,6 +52,9 @@ __all__ = [
     "played",
     "played_cards",
     "preview",
+    "recolor_game",
+    "recolor_rows",
+    "recolor_view",
     "rewards",
     "rollout",
     "rules",
@@ -240,6 +244,16 @@ def preview(source: GameOrView) -> tuple[_Int64, _Int16, _Int16]: ...
 def groups_by_sizes(source: GameOrView) -> tuple[list[tuple[int, int, int, int]], list[int]]: ...
 def why_illegal(source: GameOrView, request: object) -> tuple[str, str] | None: ...
 def convert(source: GameOrView, request: object) -> tuple[int, str]: ...
+def color_orders() -> list[str]: ...
+def recolor_game(game: Game, order: int) -> public.Game: ...
+def recolor_view(view: View, order: int) -> public.View: ...
+def recolor_rows(
+    orders: list[int],
+    observations: NDArray[np.float32],
+    offsets: _Int64,
+    actions: _Int64,
+    sizes: _Int16,
+) -> None: ...
 def same_game(one: Game, other: Game) -> bool: ...
 def order(game: Game) -> tuple[list[str], list[str]]: ...
 def undo(game: Game) -> str | None: ...

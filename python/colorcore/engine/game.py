@@ -18,9 +18,10 @@ from colorcore.engine.board import Board
 from colorcore.engine.game_or_view import GameOrView
 from colorcore.engine.layout import checked_layout
 from colorcore.engine.moves import Move, MoveLike, Place, move_named
-from colorcore.engine.pieces import Card, Tile, cards_named
+from colorcore.engine.pieces import Card, Color, Tile, cards_named
 from colorcore.engine.results import Evaluation
 from colorcore.engine.rules import Phase, Rules, rules_pair
+from colorcore.engine.symmetry import order_index
 
 if TYPE_CHECKING:
     from colorcore.render.scene import Scene
@@ -98,6 +99,13 @@ class Game(GameOrView, _native.Game):
     def cards(self, player: SupportsIndex) -> tuple[Card, ...]:
         """A player's hand, sorted."""
         return cards_named(_native.cards(self, self._seat(player)))
+
+    def recolored(self, order: str | Iterable[Color | str]) -> "Game":
+        """The same game, with R, G, B and Y renamed to the four letters of `order`.
+
+        A deal lays the start tile as its name reads, so the field may come out turned.
+        """
+        return _native.recolor_game(self, order_index(order))
 
     def to_json(self) -> str:
         """The record: the whole deal and every move. It shows all hands."""
@@ -202,6 +210,10 @@ class View(GameOrView, _native.View):
         out = arrays.output(out, _native.OBSERVATION_SHAPE, np.float32)
         _native.observe(self, self.player, out)
         return out
+
+    def recolored(self, order: str | Iterable[Color | str]) -> "View":
+        """The same player's view of `game.recolored(order)`."""
+        return _native.recolor_view(self, order_index(order))
 
     def to_json(self) -> str:
         """The view as text that is safe to send to its player."""

@@ -13,6 +13,7 @@ mod outcomes;
 mod rollout;
 mod search;
 mod setup;
+mod symmetry;
 mod values;
 
 #[pyo3::pymodule(name = "_native")]
@@ -31,6 +32,7 @@ mod native {
         rollout::{evaluate, rollout, tally_deals},
         search::{GuidedSearch, search, solve},
         setup::{check_rules, deal, from_layout},
+        symmetry::{color_orders, recolor_game, recolor_rows, recolor_view},
         values::{card_name, card_names, card_points, parse_move, tile_name, tile_names, triangle},
     };
 

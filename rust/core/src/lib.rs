@@ -45,7 +45,7 @@ pub use geometry::Cell;
 pub use moves::{Move, Placement};
 pub use observation::{OBSERVATION_COLUMNS, OBSERVATION_ROWS, Observation};
 pub use parallel::{MAX_THREADS, Workers, cores};
-pub use pieces::{Card, Cards, Color, MAX_TILES, Sizes, Tile};
+pub use pieces::{Card, Cards, Color, MAX_TILES, Recoloring, Sizes, Tile};
 pub use rollout::{Origin, Policy, Rollouts, Tally};
 pub use rules::{Removal, Rules};
 pub use search::{Analysis, Budget, Guidance, GuidedSearch, Leaves, Search, Solution, solve};

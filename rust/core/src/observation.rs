@@ -1,5 +1,7 @@
 //! A position as numbers for a network, from one player's seat. The layout is fixed for good.
 
+mod recolored;
+
 use crate::bits::bits;
 use crate::board::{Face, Regions};
 use crate::cpu::{Cpu, Lanes, tuned};

@@ -24,7 +24,7 @@ pub enum Held {
 }
 
 impl Held {
-    fn known(&self) -> &[Card] {
+    pub(super) fn known(&self) -> &[Card] {
         if let Self::Known(cards) = self { cards } else { &[] }
     }
 

@@ -13,6 +13,7 @@ mod legal_set;
 mod mask;
 mod outcomes;
 mod position;
+mod recolored;
 mod secrets;
 mod setup;
 mod survey;
