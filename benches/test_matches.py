@@ -1,10 +1,11 @@
-"""What running a match costs beyond the bots' own thought, in time and in memory."""
+"""What running a match costs beyond the bots' own thought, in time and in memory; and self-play."""
 
 import random
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import colorcore as cc
@@ -71,3 +72,44 @@ def test_memory_for_each_further_game(benchmark, capsys, tmp_path_factory, kind,
     benchmark.extra_info.update(peak=few, bytes_a_game=each)
     with capsys.disabled():
         print(f"\n{kind}: a peak of {few:,} bytes, and {each:,.0f} more for each further game")
+
+
+def test_leaves_in_a_call_with_256_games_in_step(benchmark, capsys, tmp_path):
+    calls = []
+
+    def guide(leaves):
+        calls.append(len(leaves))
+        return leaves.points / 4, np.zeros((len(leaves), 2))
+
+    bot = cc.bots.SearchBot(simulations=16, guide=guide, root_noise=1)
+    means = {"seed": 1, "parallel_games": 256, "workers": 1}
+    benchmark.pedantic(cc.selfplay, (bot, 256, tmp_path), means, rounds=1)
+    benchmark.extra_info.update(mean_leaves=np.mean(calls))
+    with capsys.disabled():
+        print(f"\nleaves in a call: a mean of {np.mean(calls):.0f}, median {np.median(calls):.0f}")
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_dataset_against_the_training_that_it_feeds(race, tmp_path, kept):
+    torch = pytest.importorskip("torch")
+    torch.set_num_threads(1)
+    cc.selfplay(cc.bots.GreedyBot(), 64, tmp_path, seed=1)
+    dataset, nn = cc.Dataset(tmp_path, seed=1), torch.nn
+    batches = list(torch.utils.data.DataLoader(dataset, batch_size=None))
+    layers = nn.Linear(cc.NUM_FEATURES, 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU()
+    network = nn.Sequential(*layers, nn.Linear(64, 1))
+    optimizer = torch.optim.Adam(network.parameters())
+
+    def serve():
+        return sum(len(batch["mask"]) for batch in (dataset if kept else cc.Dataset(tmp_path)))
+
+    def train():
+        for batch in batches:
+            logits = network(batch["features"])[..., 0].masked_fill(~batch["mask"], -1e9)
+            optimizer.zero_grad()
+            nn.functional.cross_entropy(logits, batch["policy"]).backward()
+            optimizer.step()
+        return dataset.rows
+
+    title = f"a Dataset's {'later' if kept else 'first'} pass, against training 64-64-64-1"
+    race(title, serve, train, unit="rows", rounds=5)

@@ -25,6 +25,7 @@ from colorcore.engine.rules import Phase, Rules
 
 # Loaded when first asked for, so that `import colorcore` does not pay for executors and archives.
 _LATER = {
+    "Dataset": "dataset",
     "Ratings": "standings",
     "Standings": "standings",
     "arena": "arena",
@@ -34,6 +35,7 @@ _LATER = {
 
 if TYPE_CHECKING:
     from colorcore.matches.arena import arena
+    from colorcore.matches.dataset import Dataset
     from colorcore.matches.selfplay import selfplay
     from colorcore.matches.standings import Ratings, Standings
     from colorcore.matches.tournament import tournament
@@ -64,6 +66,7 @@ __all__ = [
     "Card",
     "Color",
     "ColorcoreError",
+    "Dataset",
     "Game",
     "GameBatch",
     "IllegalMoveError",

@@ -15,6 +15,13 @@ import colorcore as cc
 PICK = 0
 
 
+def guide(leaves):
+    """Likes points, and a lead. Each leaf's answer is exactly the same in any batch."""
+    lead = leaves.features[leaves.offsets[:-1], 5]
+    players = 2 + round(2 * float(leaves.features[0, 8]))
+    return leaves.points / 4, np.outer(lead, [1] + [-1] * (players - 1))
+
+
 class First:
     def choose(self, view):
         return view.legal_actions()[0]

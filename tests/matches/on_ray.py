@@ -19,7 +19,7 @@ import pytest
 
 import colorcore as cc
 from colorcore.cli import main
-from tests.matches.bots import Dying, Failing, First, Heavy, Stuck, Traced
+from tests.matches.bots import Dying, Failing, First, Heavy, Stuck, Traced, guide
 
 
 def isolate():
@@ -95,6 +95,13 @@ def check_a_large_bot_is_stored_once(ray, executor, folder):
     assert len(loads) == len(set(loads)) < len(sizes)
 
 
+def check_games_in_step(executor, folder):
+    bot = cc.bots.SearchBot(simulations=4, guide=guide, root_noise=1)
+    (here,) = cc.selfplay(bot, 8, folder / "alone", seed=1, workers=1)
+    (there,) = cc.selfplay(bot, 8, folder / "step", seed=1, executor=executor, parallel_games=4)
+    assert there.read_bytes() == here.read_bytes()
+
+
 def check_a_stuck_bot_is_named(executor, folder):
     with pytest.raises(cc.BotError, match=r"^bot 1, Stuck\(\).* move_seconds=1"):
         cc.arena([First(), Stuck(folder / "stuck")], 2, executor=executor, move_seconds=1)
@@ -151,6 +158,7 @@ def run(folder):
         executor = RayExecutor()
         check_a_killed_worker_changes_nothing(executor, folder)
         check_a_large_bot_is_stored_once(ray, executor, folder)
+        check_games_in_step(executor, folder)
         check_a_stuck_bot_is_named(executor, folder)
         check_failures(RayExecutor, folder)
         check_cancelling_frees_the_workers(RayExecutor, folder)

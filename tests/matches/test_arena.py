@@ -167,7 +167,9 @@ def test_a_first_release_result_has_the_new_members():
     assert f"{result.elo[1]:+.0f}" in str(result)
 
 
-@pytest.mark.parametrize("call", [cc.arena, cc.tournament, cc.selfplay, cc.bots.ProcessBot.choose])
+@pytest.mark.parametrize(
+    "call", [cc.arena, cc.tournament, cc.selfplay, cc.Dataset.__iter__, cc.bots.ProcessBot.choose]
+)
 def test_the_type_hints_can_be_read(call):
     assert "return" in typing.get_type_hints(call)
 

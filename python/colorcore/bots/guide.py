@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,6 +32,21 @@ class Leaves:
 
     def __len__(self) -> int:
         return len(self.observations)
+
+    def padded(self) -> dict[str, NDArray[Any]]:
+        """The arrays by name, with a row for each leaf, as a `Dataset` serves them.
+
+        Zeros fill each row to the width of the widest, and `"mask"` is true where they do not. So
+        `logits[mask]` is in the order of `actions`.
+        """
+        widths = np.diff(self.offsets)
+        mask = np.arange(widths.max(initial=0)) < widths[:, None]
+        arrays: dict[str, NDArray[Any]] = {"observations": self.observations, "mask": mask}
+        for name in ("actions", "sizes", "points", "counts", "features"):
+            rows = getattr(self, name)
+            arrays[name] = np.zeros((*mask.shape, *rows.shape[1:]), rows.dtype)
+            arrays[name][mask] = rows
+        return arrays
 
 
 Guide = Callable[[Leaves], tuple[ArrayLike, ArrayLike]]

@@ -1,5 +1,6 @@
 """A bot as a series holds it: named, copied for each game, and packed for other processes."""
 
+import inspect
 import pickle
 from typing import Any
 
@@ -12,6 +13,21 @@ from colorcore.engine.game import Game
 from colorcore.matches import reflection
 
 _MAX_NAME = 120
+
+
+def _takes_many(bot: object) -> bool:
+    """An inherited `analyze_many` would pass by what a subclass has made of the other methods."""
+    for kind in type(bot).__mro__:
+        if vars(kind).keys() & {"analyze_many", "analyze", "choose"}:
+            return callable(vars(kind).get("analyze_many"))
+    return callable(getattr(bot, "analyze_many", None))
+
+
+def _has_parameter(method: Any, name: str) -> bool:
+    try:
+        return name in inspect.signature(method).parameters
+    except (TypeError, ValueError):
+        return False
 
 
 class Entrant:
@@ -34,7 +50,8 @@ class Entrant:
         self.threads, self.releases_gil = identity.threads, identity.releases_gil
         # Whether it spends next to no time in Python.
         self.native = self.releases_gil or (is_built_in(type(bot)) and identity.guide is None)
-        self.takes_many = callable(getattr(bot, "analyze_many", None))
+        self.takes_many = _takes_many(bot)
+        self.takes_seeds = self.takes_many and _has_parameter(bot.analyze_many, "seeds")
         self.is_program = type(bot) is ProcessBot
         if self.is_program:
             # The run's own, so that it may end the programs. It keeps its own time, as it alone
@@ -91,7 +108,7 @@ class Entrant:
     def failure(self, what: str, game: Game, number: int) -> BotError:
         seat = game.current_player
         record = game.to_json()
-        # Quicker than the length of the history, and a timed bot pays for it on every move.
+        # Quicker than the history, and a timed bot pays for it on every move.
         move = len(_native.played(game)) + 1
         error = BotError(
             f"{self} as player {seat} at move {move} of game {number}, {what}", self.index, record

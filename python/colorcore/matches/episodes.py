@@ -1,7 +1,9 @@
 """One bot in every seat, with each decision written down."""
 
 import random
+from bisect import bisect
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -21,9 +23,12 @@ def _pick(visits: NDArray[np.int32], temperature: float, dice: random.Random) ->
     """An index, with chances in proportion to `visits ** (1 / temperature)`."""
     if temperature == 0:
         return int(visits.argmax())
-    with np.errstate(under="ignore"):
-        totals = np.cumsum((visits / visits.max()) ** (1 / temperature))
-    return int(np.searchsorted(totals, dice.random() * totals[-1], side="right"))
+    # Few of hundreds of actions have any.
+    (tried,) = visits.nonzero()
+    counts = visits[tried].tolist()
+    most = max(counts)
+    totals = list(accumulate((count / most) ** (1 / temperature) for count in counts))
+    return int(tried[bisect(totals, dice.random() * totals[-1])])
 
 
 @dataclass(eq=False)

@@ -113,7 +113,7 @@ class _Shelf:
         arrived = self._arrived.pop(shard)
         parts = [arrived[number] for number in self._lacks(shard)]
         if self._counts.get(shard):
-            parts.insert(0, shards.read(self._folder.root / shards.name(shard)))
+            parts.insert(0, shards.read((self._folder.root / shards.name(shard)).read_bytes()))
         shards.write(self._folder, shard, self._fingerprint, parts)
 
     def _count(self, shard: int) -> int:
@@ -127,7 +127,7 @@ class _Shelf:
                 return 0
             if self._old:
                 with suppress(ValueError, LookupError):
-                    count = _replayed(shards.read(file), shard * self._size, self._old)
+                    count = _replayed(shards.read(data), shard * self._size, self._old)
         if count is None or count > self._size:
             raise RecordError(
                 f"{self._folder.path / file.name} is damaged, or is not of this run: "

@@ -1,7 +1,7 @@
 """Numbered games, and the one loop that plays them: one after another, or many in step."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -23,6 +23,10 @@ class Bout(Generic[Result]):
     seated: Sequence[Entrant]
     seeds: Sequence[int]
 
+    @property
+    def mover(self) -> Entrant:
+        return self.seated[self.game.current_player]
+
     def method(self, bot: Any) -> str:
         """What to ask of a bot that answers one view at a time."""
         return "choose"
@@ -42,8 +46,7 @@ class Bout(Generic[Result]):
         raise NotImplementedError
 
     def failure(self, what: str) -> BotError:
-        """That of the bot to move."""
-        return self.seated[self.game.current_player].failure(what, self.game, self.number)
+        return self.mover.failure(what, self.game, self.number)
 
 
 class Series(Generic[Result]):
@@ -88,7 +91,7 @@ class Series(Generic[Result]):
         while playing:
             waiting = defaultdict(list)
             for bout in playing:
-                waiting[bout.seated[bout.game.current_player]].append(bout)
+                waiting[bout.mover].append(bout)
             # Serving the longest queue brings the games into step, so that one call has them all.
             entrant, bouts = max(waiting.items(), key=lambda queue: len(queue[1]))
             if entrant.takes_many:
@@ -117,32 +120,32 @@ def _move(bout: Bout[Any], bots: Sequence[Any], watch: Watch) -> None:
     seat = bout.game.current_player
     view, method = bout.game.view(seat), bout.method(bots[seat])
     take = bout.take_move if method == "choose" else bout.take_analysis
-    take(view, _ask(bout, bots[seat], method, view, watch))
+    take(view, _ask(bout, lambda: getattr(bots[seat], method)(view), watch))
 
 
 def _move_together(bouts: Sequence[Bout[Any]], bot: Any, watch: Watch) -> None:
-    views = [bout.game.view(bout.game.current_player) for bout in bouts]
-    analyses = _ask(bouts[0], bot, "analyze_many", list(views), watch, moves=len(views))
+    first, views = bouts[0], [bout.game.view(bout.game.current_player) for bout in bouts]
+    # With the seed that its seat's own copy would have, a game goes as it would alone.
+    seeds = [bout.seeds[view.player] for bout, view in zip(bouts, views, strict=True)]
+    more = {"seeds": seeds} if first.mover.takes_seeds else {}
+    analyses = _ask(first, lambda: bot.analyze_many(list(views), **more), watch, len(views))
     if not isinstance(analyses, Sequence) or len(analyses) != len(views):
-        raise bouts[0].failure(f"gave no list of {len(views)} analyses for as many views")
+        raise first.failure(f"gave no list of {len(views)} analyses for as many views")
     for bout, view, analysis in zip(bouts, views, analyses, strict=True):
         bout.take_analysis(view, analysis)
 
 
-def _ask(
-    bout: Bout[Any], bot: Any, method: str, question: Any, watch: Watch, moves: int = 1
-) -> Any:
+def _ask(bout: Bout[Any], question: Callable[[], Any], watch: Watch, moves: int = 1) -> Any:
     if watch.give_up():
         raise AbandonedError
-    entrant = bout.seated[bout.game.current_player]
-    if seconds := entrant.move_seconds:
+    if seconds := bout.mover.move_seconds:
         watch.start(seconds * moves, bout.failure(f"took more than move_seconds={seconds:g}"))
     try:
-        answer = getattr(bot, method)(question)
+        answer = question()
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        own = entrant.is_program and isinstance(error, BotError)
+        own = bout.mover.is_program and isinstance(error, BotError)
         raise bout.failure(f"failed: {error}" if own else f"raised {explain(error)}") from error
     finally:
         late = watch.stop() if seconds else None

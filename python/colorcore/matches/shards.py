@@ -5,7 +5,6 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,8 @@ Rows = dict[str, NDArray[Any]]
 _MARK = b"colorcore "
 _SEAL = re.compile(re.escape(_MARK) + rb"(\d{6}) ([0-9a-f]{32})\Z")
 _DIGITS = 32
+# What the first release did not write.
+_LATER = ("policy", "value")
 
 
 def folder_at(path: object) -> Folder:
@@ -72,20 +73,21 @@ def write(folder: Folder, number: int, fingerprint: str, parts: Sequence[Rows]) 
     write_atomically(folder.root / name(number), sealed)
 
 
-def read(file: Path, keys: Sequence[str] | None = None) -> Rows:
+def read(data: bytes, keys: Sequence[str] | None = None) -> Rows:
     """A shard's rows, or only these arrays. The first release's get a policy and no value."""
     try:
-        with file.open("rb") as stream, np.load(stream) as archive:
-            counts = np.diff(archive["offsets"])
-            rows = {key: archive[key] for key in keys or archive if key in archive}
+        with np.load(io.BytesIO(data)) as archive:
+            offsets, wanted = archive["offsets"], archive.files if keys is None else keys
+            rows = {key: archive[key] for key in wanted if key in archive or key not in _LATER}
+            rows["counts"] = counts = np.diff(offsets)
             if "policy" not in archive:
                 visits = archive["visits"].astype(np.float64)
-                totals = np.add.reduceat(visits, archive["offsets"][:-1])
-                rows["policy"] = (visits / np.repeat(totals, counts)).astype(np.float32)
+                totals = np.repeat(np.add.reduceat(visits, offsets[:-1]), counts)
+                rows["policy"] = (visits / totals).astype(np.float32)
                 rows["value"] = np.full(len(counts), np.nan, np.float32)
-            return {**rows, "counts": counts}
-    except (FileNotFoundError, PermissionError, MemoryError):
+            return rows
+    except MemoryError:
         raise
     except Exception as error:
         # A damaged archive can raise almost anything.
-        raise RecordError(f"{file} is damaged ({explain(error)})") from error
+        raise RecordError(f"it is damaged ({explain(error)})") from error
