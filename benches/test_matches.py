@@ -3,52 +3,59 @@
 import random
 import time
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 
 import colorcore as cc
 
-GAMES = 12
+GAMES = 24
 
 
 class Thinker:
     """Keeps its core busy for 1 ms. It is copied for each game as any user's bot is."""
 
+    # The seconds that its copies in this process have thought.
+    thought = 0.0
+
     def __init__(self):
         self.dice = random.Random()
 
     def choose(self, view):
-        end = time.perf_counter() + 0.001
+        start = time.process_time()
         action = self.dice.choice(view.actions)
-        while time.perf_counter() < end:
+        while (now := time.process_time()) < start + 0.001:
             pass
+        type(self).thought += now - start
         return action
 
 
-def thought_alone():
-    bot, view = Thinker(), cc.Game(seed=1).view(0)
-    for _ in range(64 * GAMES):
-        bot.choose(view)
-    return 64 * GAMES
+def clocks():
+    """This process's processor time, and how much of it was thought."""
+    return np.array([time.process_time(), Thinker.thought])
 
 
-@pytest.mark.parametrize("extras", [(), ("path", "sprt"), ("path", "sprt", "move_seconds")])
-def test_the_arena_against_thought_alone(race, tmp_path_factory, extras):
-    def play(**more):
-        return cc.arena([Thinker(), Thinker()], GAMES, seed=1, **more)
+@pytest.mark.parametrize("extras", [(), ("path", "sprt"), ("move_seconds",)])
+@pytest.mark.parametrize("where", ["here", "in a worker"])
+def test_the_runners_cost(benchmark, capsys, tmp_path, where, extras):
+    """All the processor time that is not thought, in this process and in the worker."""
+    offer = {"path": tmp_path, "sprt": (0, 1), "move_seconds": 60}
+    pool = ThreadPoolExecutor(1) if where == "here" else ProcessPoolExecutor(1)
 
-    moves = sum(len(cc.Game.from_json(text).history) for text in play(records=True).records)
+    def spent():
+        return clocks() + (0 if where == "here" else pool.submit(clocks).result())
 
-    def ours():
-        offer = {"path": tmp_path_factory.mktemp("run"), "sprt": (0, 1), "move_seconds": 60}
-        play(executor=worker, workers=1, **{name: offer[name] for name in extras})
-        return moves
-
-    title = f"an arena on one worker, with {', '.join(extras) or 'no extras'}, against 1 ms a move"
-    with ThreadPoolExecutor(1) as worker:
-        race(title, ours, thought_alone, unit="moves", rounds=3)
+    with pool:
+        play = partial(cc.arena, [Thinker(), Thinker()], seed=1, executor=pool)
+        play(2)
+        before = spent()
+        benchmark.pedantic(play, (GAMES,), {name: offer[name] for name in extras}, rounds=1)
+        total, thought = spent() - before
+    benchmark.extra_info.update(cost=(cost := total / thought - 1))
+    with capsys.disabled():
+        print(f"\nan arena {where}, with {' and '.join(extras) or 'no extras'}, adds {cost:.1%}")
 
 
 def peak(play, games):

@@ -4,7 +4,6 @@ import inspect
 import pickle
 from typing import Any
 
-from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import BotError, SetupError, explain
 from colorcore.bots import Identity, ProcessBot
@@ -106,10 +105,7 @@ class Entrant:
             ) from error
 
     def failure(self, what: str, game: Game, number: int) -> BotError:
-        seat = game.current_player
-        record = game.to_json()
-        # Quicker than the history, and a timed bot pays for it on every move.
-        move = len(_native.played(game)) + 1
+        seat, move, record = game.current_player, len(game.history) + 1, game.to_json()
         error = BotError(
             f"{self} as player {seat} at move {move} of game {number}, {what}", self.index, record
         )

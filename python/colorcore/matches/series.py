@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from colorcore import _native
 from colorcore.base.errors import BotError, IllegalMoveError, explain
 from colorcore.engine.game import Game, View
 from colorcore.matches.entrant import Entrant
@@ -48,6 +49,9 @@ class Bout(Generic[Result]):
     def failure(self, what: str) -> BotError:
         return self.mover.failure(what, self.game, self.number)
 
+    def too_slow(self) -> BotError:
+        return self.failure(f"took more than move_seconds={self.mover.move_seconds:g}")
+
 
 class Series(Generic[Result]):
     """Games that give the same results wherever and in whatever order they are played."""
@@ -62,6 +66,13 @@ class Series(Generic[Result]):
 
     def begin(self, number: int) -> Bout[Result]:
         raise NotImplementedError
+
+    def too_slow(self, number: int, played: Sequence[int]) -> BotError:
+        """The failure of a bot that is stuck elsewhere, after these moves of a game."""
+        bout = self.begin(number)
+        for action in played:
+            bout.game.play(action)
+        return bout.too_slow()
 
     def close(self) -> None:
         """Ends the programs that its bots have started."""
@@ -139,7 +150,7 @@ def _ask(bout: Bout[Any], question: Callable[[], Any], watch: Watch, moves: int 
     if watch.give_up():
         raise AbandonedError
     if seconds := bout.mover.move_seconds:
-        watch.start(seconds * moves, bout.failure(f"took more than move_seconds={seconds:g}"))
+        watch.start(seconds * moves, bout.number, _native.played(bout.game))
     try:
         answer = question()
     except KeyboardInterrupt:
@@ -148,7 +159,7 @@ def _ask(bout: Bout[Any], question: Callable[[], Any], watch: Watch, moves: int 
         own = bout.mover.is_program and isinstance(error, BotError)
         raise bout.failure(f"failed: {error}" if own else f"raised {explain(error)}") from error
     finally:
-        late = watch.stop() if seconds else None
+        late = seconds and watch.stop()
     if late:
-        raise late
+        raise bout.too_slow()
     return answer

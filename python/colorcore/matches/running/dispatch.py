@@ -15,7 +15,7 @@ from colorcore.matches.running.parcel import Parcel, Slip
 from colorcore.matches.running.tasks import Report, UnfetchedError, play_task
 from colorcore.matches.running.versions import Version
 from colorcore.matches.series import Result, Series
-from colorcore.matches.watch import AbandonedError, Watch
+from colorcore.matches.watch import AbandonedError, OverdueError, Watch
 
 # Long enough to hide the cost of a task, short enough for progress and for Ctrl-C.
 _TASK_SECONDS = 0.2
@@ -116,6 +116,8 @@ class Dispatch(Generic[Result]):
         """Takes a task's games, also those that ended before a bot failed."""
         try:
             report, failure = result(), None
+        except OverdueError as error:
+            raise self.series.too_slow(*error.args) from None
         except BotError as error:
             report, failure = vars(error).pop("finished", Report({}, 0, {})), error
         if version:
