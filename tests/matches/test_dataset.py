@@ -103,6 +103,28 @@ def test_a_guide_sees_a_position_as_the_dataset_serves_it():
         assert np.array_equal(array, batch[name]), name
 
 
+def test_symmetries_rename_a_rows_colours_in_every_way_and_keep_its_targets():
+    def by_place(dataset):
+        return {(row["game"], row["move"]): row for row in rows_of(dataset)}
+
+    plain, seen = by_place(cc.Dataset(SEALED)), set()
+    dataset = cc.Dataset(SEALED, seed=1, symmetries=True)
+    for _ in range(20):
+        for place, row in by_place(dataset).items():
+            before = plain[place]
+            for name in row.keys() - {"observations", "actions", "sizes"}:
+                assert np.array_equal(row[name], before[name])
+            assert (np.sort(row["sizes"]) == np.sort(before["sizes"])).all()
+            # A field with all four colours tells how they were renamed.
+            old, new = (each["observations"][:32, 4:16].reshape(-1, 4) for each in (before, row))
+            renaming = (old.T @ new) > 0
+            if renaming.sum() == 4:
+                order = renaming.argmax(axis=1)
+                seen.add(tuple(order))
+                assert np.array_equal(row["sizes"][:, order], before["sizes"])
+    assert len(seen) == 24
+
+
 @pytest.mark.parametrize("megabytes", [512, 0.2, 1e-9])
 def test_each_pass_serves_every_row_once_in_a_new_order(folder, megabytes):
     dataset = cc.Dataset(folder, batch_size=50, seed=1, megabytes=megabytes)

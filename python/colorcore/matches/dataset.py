@@ -10,6 +10,7 @@ from typing import Any, SupportsIndex
 
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
+from colorcore.engine.symmetry import ORDERS
 from colorcore.matches.samples import Minibatch, Sample, Shard, minibatch
 from colorcore.matches.seeds import derive
 
@@ -65,10 +66,13 @@ class Dataset:
             worker, workers = info.id, info.num_workers
             seed = derive(seed, "loader", info.seed - worker)
         order = random.Random(seed).sample(self._shards, len(self._shards))
-        dice = random.Random(derive(seed, "worker", worker))
-        samples = self._shuffled(order[worker::workers], dice)
-        # Until the first that is empty.
-        return map(minibatch, iter(lambda: list(islice(samples, self._batch_size)), []))
+        return self._serve(order[worker::workers], random.Random(derive(seed, "worker", worker)))
+
+    def _serve(self, shards: list[Shard], dice: random.Random) -> Iterator[Minibatch]:
+        samples = self._shuffled(shards, dice)
+        while some := list(islice(samples, self._batch_size)):
+            orders = dice.choices(range(len(ORDERS)), k=len(some)) if self._symmetries else None
+            yield minibatch(some, orders)
 
     def _shuffled(self, shards: list[Shard], dice: random.Random) -> Iterator[Sample]:
         whole = len(shards) == len(self._shards)

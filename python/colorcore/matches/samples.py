@@ -14,6 +14,7 @@ from colorcore.base.errors import RecordError, SetupError
 from colorcore.bots import Leaves
 from colorcore.engine.game import Game, View
 from colorcore.engine.rules import Rules, checked_players
+from colorcore.engine.symmetry import recolor_rows
 from colorcore.matches import shards
 from colorcore.records.document import reading
 
@@ -91,14 +92,18 @@ class Shard:
                 move, end = move + 1, end + count
 
 
-def minibatch(samples: Sequence[Sample]) -> Minibatch:
+def minibatch(samples: Sequence[Sample], orders: Sequence[int] | None) -> Minibatch:
+    """`orders` says how to rename the colours of each."""
     views, columns, value, rewards, scores, game, move = zip(*samples, strict=True)
     observations = np.empty((len(views), *_native.OBSERVATION_SHAPE), np.float32)
     for view, row in zip(views, observations, strict=True):
         view.observation(row)
     offsets = np.cumsum([0, *(len(own[0]) for own in columns)])
     *by_outcome, policy = map(np.concatenate, zip(*columns, strict=True))
-    batch = Leaves(observations, offsets, *by_outcome).padded()
+    leaves = Leaves(observations, offsets, *by_outcome)
+    if orders is not None:
+        recolor_rows(np.array(orders), observations, offsets, leaves.actions, leaves.sizes)
+    batch = leaves.padded()
     batch["policy"] = np.zeros(batch["mask"].shape, np.float32)
     batch["policy"][batch["mask"]] = policy
     return batch | {
