@@ -19,7 +19,7 @@ MAX_GAMES = 10**12
 MAX_SECONDS = 86_400
 # Longer sequences are refused unread. Those that are nearly right get the core's exact message.
 MAX_ITEMS = 10_000
-POLICIES = ("random", "greedy")
+POLICIES = ("random", "greedy", "net")
 
 _ANY_FLOAT = sys.float_info.max
 _NOT_LISTS = (str, bytes, bytearray, memoryview, Mapping)

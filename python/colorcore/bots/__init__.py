@@ -1,7 +1,7 @@
 """Players. A bot is any object with `choose(view)`, which returns something that `play` takes."""
 
 from colorcore.bots.analysis import Analysis
-from colorcore.bots.baselines import GreedyBot, RandomBot
+from colorcore.bots.baselines import GreedyBot, NetBot, RandomBot
 from colorcore.bots.guide import Leaves
 from colorcore.bots.process import ProcessBot
 from colorcore.bots.protocol import Bot, Identity, Repeatable
@@ -13,6 +13,7 @@ __all__ = [
     "GreedyBot",
     "Identity",
     "Leaves",
+    "NetBot",
     "ProcessBot",
     "RandomBot",
     "Repeatable",

@@ -1,4 +1,4 @@
-"""The two rollout policies as bots."""
+"""The rollout policies as bots."""
 
 import copy
 from typing import ClassVar, Self, SupportsIndex
@@ -6,6 +6,7 @@ from typing import ClassVar, Self, SupportsIndex
 from colorcore import _native
 from colorcore.base import checks
 from colorcore.bots.protocol import Identity, checked_view
+from colorcore.bots.weights import Weights, network_from, network_settings
 from colorcore.engine.game import View
 
 
@@ -20,9 +21,15 @@ class _PolicyBot:
         """A legal action id. Bots with the same seed make the same series of choices."""
         # The odd step keeps the series of neighbouring seeds apart.
         seed = (self._seed + self._choices * 0x9E3779B97F4A7C15) & checks.MAX_SEED
-        action = _native.choose(checked_view(view), self._policy, seed)
+        action = self._action(checked_view(view), seed)
         self._choices += 1
         return action
+
+    def _action(self, view: View, seed: int) -> int:
+        return _native.choose(view, self._policy, seed)
+
+    def _settings(self) -> list[str]:
+        return []
 
     def identity(self) -> Identity:
         """Its name, with its settings."""
@@ -35,7 +42,7 @@ class _PolicyBot:
         return bot
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
+        return f"{type(self).__name__}({', '.join(self._settings())})"
 
 
 class RandomBot(_PolicyBot):
@@ -48,3 +55,17 @@ class GreedyBot(_PolicyBot):
     """Shapes the field for its own cards, one action ahead, and plays a card when it pays."""
 
     _policy = "greedy"
+
+
+class NetBot(_PolicyBot):
+    """Plays by the shipped network, or by the one in the file `weights`, with no search."""
+
+    def __init__(self, seed: SupportsIndex | None = None, *, weights: Weights = None) -> None:
+        super().__init__(seed)
+        self._network = network_from(weights)
+
+    def _action(self, view: View, seed: int) -> int:
+        return _native.choose_by_network(view, self._network, seed)
+
+    def _settings(self) -> list[str]:
+        return network_settings(self._network)

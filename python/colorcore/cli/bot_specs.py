@@ -12,12 +12,12 @@ from colorcore import bots
 from colorcore.base.errors import SetupError, explain
 
 HELP = (
-    "random, greedy, search, or your own as package.module:Class; "
+    "random, greedy, net, search, or your own as package.module:Class; "
     "settings follow a colon, as in search:seconds=0.1,threads=2; "
     "cmd=COMMAND is a bot in another program"
 )
 PROGRAM = "cmd="
-_BUILT_IN = {"random": "RandomBot", "greedy": "GreedyBot", "search": "SearchBot"}
+_BUILT_IN = {"random": "RandomBot", "greedy": "GreedyBot", "net": "NetBot", "search": "SearchBot"}
 
 
 def bot_from(spec: str) -> bots.Bot:

@@ -13,7 +13,7 @@ from colorcore.base.progress import games_bar
 from colorcore.cli import options
 
 # Games between updates of the progress bar.
-_CHUNK = {"random": 250_000, "greedy": 10_000}
+_CHUNK = {"random": 250_000, "greedy": 10_000, "net": 200}
 
 
 def configure(parser: ArgumentParser) -> None:

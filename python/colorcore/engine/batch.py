@@ -155,7 +155,7 @@ class GameBatch:
         return BatchPreview(ids, sizes, points, offsets)
 
     def policy_actions(self, policy: str = "random") -> NDArray[np.int64]:
-        """One action for each game, by the rollout policy `"random"` or `"greedy"`."""
+        """One action for each game, by the rollout policy `"random"`, `"greedy"` or `"net"`."""
         policy = checks.word("policy", policy, checks.POLICIES)
         out = arrays.empty((self._size,), np.int64)
         with self._lock:

@@ -112,7 +112,7 @@ class GameOrView(_native.GameOrView):
         """Plays `games` games from here to the end, and leaves the position as it was.
 
         Each redraws the bag and the undealt cards; from a view, the other hands too. `policy` is
-        `"random"` or `"greedy"`. The result does not depend on `threads`.
+        `"random"`, `"greedy"` or `"net"`. The result does not depend on `threads`.
         """
         games = checks.integer("games", games, 1, checks.MAX_GAMES)
         options = checks.rollout_options(seed, policy, threads)

@@ -9,6 +9,7 @@ mod batch;
 mod board;
 mod errors;
 mod game;
+mod network;
 mod outcomes;
 mod rollout;
 mod search;
@@ -28,6 +29,7 @@ mod native {
             same_game, same_view, sample, seen, tiles, undo, why_illegal, write_mask,
         },
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
+        network::{Network, choose_by_network},
         outcomes::outcomes,
         rollout::{evaluate, rollout, tally_deals},
         search::{GuidedSearch, search, solve},

@@ -58,7 +58,8 @@ impl Named for Removal {
 }
 
 impl Named for Policy {
-    const NAMES: &[(Self, &str)] = &[(Self::Random, "random"), (Self::Greedy, "greedy")];
+    const NAMES: &[(Self, &str)] =
+        &[(Self::Random, "random"), (Self::Greedy, "greedy"), (Self::Net, "net")];
 }
 
 #[pyfunction]

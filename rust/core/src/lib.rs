@@ -21,6 +21,7 @@ mod eval;
 mod game;
 mod geometry;
 mod moves;
+mod net;
 mod notation;
 mod observation;
 mod parallel;
@@ -43,6 +44,7 @@ pub use game::{
 };
 pub use geometry::Cell;
 pub use moves::{Move, Placement};
+pub use net::{Lessons, Network, Step, anatomy};
 pub use observation::{OBSERVATION_COLUMNS, OBSERVATION_ROWS, Observation};
 pub use parallel::{MAX_THREADS, Workers, cores};
 pub use pieces::{Card, Cards, Color, MAX_TILES, Recoloring, Sizes, Tile};

@@ -3,6 +3,15 @@
 //! The greedy formula is not among them: it defines `GreedyBot`, and never changes. The *size* of a
 //! budget is its number of simulations, or about as many as its time buys.
 
+/// How many placements the network judges beyond one of each group.
+pub mod looks {
+    /// When it plays with no search, and in its training.
+    pub const ALONE: usize = 32;
+    pub const LEARNING: usize = 10;
+    /// The points of promise that a group loses with each look that finds nothing better.
+    pub const WEAR: f32 = 0.1;
+}
+
 /// How well a player's moves fit a style, as odds against a random player's.
 pub mod style {
     /// For a greedy and for a roughly greedy player: playing or keeping a card as the greedy

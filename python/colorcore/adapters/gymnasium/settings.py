@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from colorcore.adapters.episodes import next_seed
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
-from colorcore.bots import Bot, GreedyBot, RandomBot
+from colorcore.bots import Bot, GreedyBot, NetBot, RandomBot
 from colorcore.bots.protocol import is_repeatable
 from colorcore.engine.rules import Rules, checked_players
 
@@ -18,7 +18,7 @@ Opponents: TypeAlias = Bot | str | Sequence[Bot | str]
 ILLEGAL_REWARD = -1.0
 # With very few tiles, a game can end before a late seat's first turn. It is then dealt again.
 MOST_DEALS = 100
-_BASELINES = {"random": RandomBot, "greedy": GreedyBot}
+_BASELINES = {"random": RandomBot, "greedy": GreedyBot, "net": NetBot}
 
 
 def _opponent(given: object) -> Bot | str:
@@ -27,7 +27,9 @@ def _opponent(given: object) -> Bot | str:
         return checks.word("an opponent", given, checks.POLICIES)
     if isinstance(given, type) or not isinstance(given, Bot):
         raise checks.wrong_type("an opponent", "a policy's name or a bot with choose(view)", given)
-    return next((name for name, kind in _BASELINES.items() if type(given) is kind), given)
+    # A bot with settings, such as weights of its own, is not the policy.
+    alike = (name for name, kind in _BASELINES.items() if type(given) is kind)
+    return next((name for name in alike if repr(given) == repr(_BASELINES[name](0))), given)
 
 
 class Settings:

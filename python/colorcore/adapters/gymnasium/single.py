@@ -34,7 +34,7 @@ def _let_others_play(game: Game, seat: int, bots: list[Bot]) -> None:
 class CamposEnv(gymnasium.Env[Observation, MoveLike]):
     """One seat against bots. A step is one action, and whatever the bots do before the next.
 
-    `opponents` is `"random"`, `"greedy"` or a bot, or one of these for each following seat.
+    `opponents` is `"random"`, `"greedy"`, `"net"` or a bot, or one of these for each following seat.
     `seat=None` draws a seat for each episode. `reward` is `"win"`, or `"points"` as they are
     scored. With `copy=False`, each step overwrites the arrays that the last one returned.
     """

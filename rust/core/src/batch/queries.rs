@@ -109,10 +109,10 @@ impl Batch {
     /// draws again.
     pub fn choose(&self, policy: Policy, call: u64, out: &mut [i64]) -> Result<()> {
         let choices = self.dealer.choices(call);
-        let effort = if policy == Policy::Greedy { Effort::OUTLOOK } else { Effort::GLANCE };
+        let effort = if policy == Policy::Random { Effort::GLANCE } else { Effort::OUTLOOK };
         fill!(self, out, effort, |cpu, index, row, out| if row.position().phase != Phase::Over {
             let rng = &mut choices.fork(index as u64);
-            *out = policy.action_with(cpu, row.position(), &row.survey, rng).0.into();
+            *out = policy.action_with(cpu, &row.game, &row.survey, rng).0.into();
         })
     }
 }

@@ -115,8 +115,9 @@ impl Batch {
         }
         self.check_actions(actions, picked)?;
 
-        let greedy = opponents.is_some_and(|them| them.policies.contains(&Some(Policy::Greedy)));
-        let effort = if greedy { Effort::OUTLOOK } else { Effort::MOVE };
+        let mut policies = opponents.iter().flat_map(|them| them.policies).flatten();
+        let thinking = policies.any(|&policy| policy != Policy::Random);
+        let effort = if thinking { Effort::OUTLOOK } else { Effort::MOVE };
         let (workers, piece) = (self.workers(effort), effort.piece());
         let choices = dealer.choices(opponents.map_or(0, |them| them.call));
         let pieces = self.rows.chunks_mut(piece).zip(out.pieces(piece, players)).enumerate();
@@ -131,7 +132,7 @@ impl Batch {
                     } else if let Some(policy) =
                         opponents.and_then(|them| them.policy(index, row.position()))
                     {
-                        policy.action_with(cpu, row.position(), &row.survey, rng)
+                        policy.action_with(cpu, &row.game, &row.survey, rng)
                     } else {
                         break;
                     };

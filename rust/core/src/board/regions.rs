@@ -139,6 +139,12 @@ impl Board {
         (tiles.len() + (tiles & self.twice[color as usize]).len()) as u8
     }
 
+    /// All hexagons of each colour.
+    #[inline(always)]
+    pub(crate) fn painted(&self) -> [u8; 4] {
+        Color::ALL.map(|color| self.hexagons(color, self.once[color as usize] & self.present))
+    }
+
     /// The size of each colour's largest region.
     pub fn sizes(&self) -> Sizes {
         tuned!(|cpu| Regions::of(cpu, self).sizes)

@@ -67,6 +67,8 @@ pub(crate) struct Growth {
     pub room: u8,
     /// The largest other region of its colour that is beside one of them.
     pub join: u8,
+    /// The largest other region of its colour, wherever it is.
+    pub second: u8,
 }
 
 /// The regions of a field that is being built.
@@ -173,11 +175,12 @@ fn growth(regions: &[Region], covered: Cells) -> Growth {
     let mut best = Growth::default();
     for (index, region) in regions.iter().enumerate() {
         if Some(region.size) == largest {
-            let (room, mut join) = (region.beside.without(covered), 0);
+            let (room, mut join, mut second) = (region.beside.without(covered), 0, 0);
             for (other, &Region { beside, size }) in regions.iter().enumerate() {
                 join = join.max(size * u8::from((other != index) & beside.meets(room)));
+                second = second.max(size * u8::from(other != index));
             }
-            best = best.max(Growth { room: room.len(), join });
+            best = best.max(Growth { room: room.len(), join, second });
         }
     }
     best

@@ -109,6 +109,12 @@ impl Cpu for Avx2 {
             lanes(_mm256_or_si256(low, _mm256_mullo_epi16(_mm256_and_si256(x, high), factor)))
         }
 
+        fn add_products(sums: [i32; 8], pair: [i16; 2], weights: [i16; 16]) -> [i32; 8] {
+            let pairs = _mm256_set1_epi32(bytemuck::cast(pair));
+            let products = _mm256_madd_epi16(pairs, bytemuck::cast(weights));
+            bytemuck::cast(_mm256_add_epi32(bytemuck::cast(sums), products))
+        }
+
         fn look_up(table: [u8; 4], indices: Lanes) -> Lanes {
             lanes(_mm256_shuffle_epi8(_mm256_set1_epi32(i32::from_le_bytes(table)), vector(indices)))
         }

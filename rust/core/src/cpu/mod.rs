@@ -83,6 +83,8 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn sum_unions(self, x: Lanes, y: Lanes, z: Lanes) -> Lanes;
     /// The sum of `x * y * weights`. `x` and `y` are at least 0, and a product is at most 4,096.
     fn dot(self, x: Lanes, y: Lanes, weights: Lanes) -> i32;
+    /// Adds `pair[0] * weights[2 * n] + pair[1] * weights[2 * n + 1]` to each `sums[n]`.
+    fn add_products(self, sums: [i32; 8], pair: [i16; 2], weights: [i16; 16]) -> [i32; 8];
     /// The largest lane, as an unsigned number.
     fn peak(self, x: Lanes) -> u8;
     /// How many of the first `len` sums are at most `n`. All are below 2^15.

@@ -1,6 +1,6 @@
 //! Any processor, in safe code. `wide` uses SSE2 or NEON where the target always has them.
 
-use wide::{i8x32, u8x32, u32x8};
+use wide::{i8x32, i16x16, i32x8, u8x32, u32x8};
 
 use super::{Cpu, Lanes};
 use crate::bits::bounded;
@@ -148,6 +148,12 @@ impl Cpu for Portable {
         let term =
             |n: usize| i32::from(i16::from(x.0[n]) * i16::from(y.0[n])) * i32::from(weights.0[n]);
         (0..32).map(term).sum()
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: [i32; 8], pair: [i16; 2], weights: [i16; 16]) -> [i32; 8] {
+        let pairs: i16x16 = bytemuck::cast([pair; 8]);
+        (i32x8::from_array(sums) + pairs.dot(weights.into())).to_array()
     }
 
     #[inline(always)]

@@ -69,7 +69,7 @@ fn flag(set: bool) -> f32 {
 
 /// How many hexagons of each colour some tiles have, in the unit of shapes.
 #[inline(always)]
-fn hexagons<'a>(tiles: impl IntoIterator<Item = &'a Tile>) -> [i32; 4] {
+pub(crate) fn hexagons<'a>(tiles: impl IntoIterator<Item = &'a Tile>) -> [i32; 4] {
     let mut counts = [0; 4];
     for tile in tiles {
         for color in tile.colors() {
@@ -166,7 +166,7 @@ impl<'a> Setting<'a> {
     }
 
     #[inline(always)]
-    fn write_shape(&self, Shape { drift, swing }: Shape, sizes: Sizes, row: &mut Row) {
+    fn write_shape(&self, Shape { drift, swing, .. }: Shape, sizes: Sizes, row: &mut Row) {
         let now = self.shapes.now;
         for (n, (after, now)) in [(drift, now.drift), (swing, now.swing)].into_iter().enumerate() {
             row.pressures[n] = self.effect(after).map(|points| points / 8.0);

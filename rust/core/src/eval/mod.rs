@@ -5,7 +5,7 @@ mod candidates;
 mod features;
 mod projection;
 mod prospects;
-mod shape;
+pub(crate) mod shape;
 
 use crate::cpu::Cpu;
 use crate::game::Position;
@@ -13,6 +13,7 @@ use crate::rng::Rng;
 
 use appraiser::Stakes;
 pub(crate) use candidates::Candidate;
+pub(crate) use features::hexagons;
 pub use features::{FEATURE_LIMIT, Features, NUM_FEATURES};
 pub(crate) use projection::soft_rewards;
 

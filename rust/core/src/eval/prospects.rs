@@ -31,9 +31,7 @@ impl Sets {
         for (prospects, set) in both.iter_mut().zip(self.0) {
             let points = cpu.and(scored, set);
             for (sum, width) in prospects.iter_mut().zip(WIDTHS) {
-                let high = cpu.add(cpu.add(larger, larger), cpu.splat(width - 1));
-                let low = cpu.add(smaller, smaller);
-                let part = cpu.min(cpu.sub(cpu.max(high, low), low), cpu.splat(2 * width));
+                let part = Cards::odds(cpu, larger, smaller, width);
                 *sum = cpu.dot(points, part, cpu.splat(POINT as i8 / (2 * width)));
             }
             prospects[3] = cpu.dot(points, one, cpu.splat(POINT as i8));

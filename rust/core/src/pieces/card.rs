@@ -87,6 +87,21 @@ impl Cards {
         [cpu.look_up(sizes, larger), cpu.look_up(sizes, smaller), cpu.look_up(sizes, scored)]
     }
 
+    /// How sure each card's comparison is, from 0 to `2 * width` over a range of `width` in its lead.
+    #[inline(always)]
+    pub(crate) fn odds(cpu: impl Cpu, larger: Lanes, smaller: Lanes, width: i8) -> Lanes {
+        let high = cpu.add(cpu.add(larger, larger), cpu.splat(width - 1));
+        let low = cpu.add(smaller, smaller);
+        cpu.min(cpu.sub(cpu.max(high, low), low), cpu.splat(2 * width))
+    }
+
+    /// What each card scores at these sizes, and 0 if it cannot be played.
+    #[inline(always)]
+    pub(crate) fn points(cpu: impl Cpu, sizes: Sizes) -> Lanes {
+        let [larger, smaller, scored] = Self::sizes(cpu, sizes);
+        cpu.and(scored, cpu.above(larger, smaller))
+    }
+
     /// The cards that can be played at these sizes.
     #[inline(always)]
     pub(crate) fn playable(cpu: impl Cpu, sizes: Sizes) -> Self {

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use crate::cpu::{Cpu, tuned};
+use crate::cpu::{Cpu, Portable, tuned};
 use crate::error::Result;
 use crate::game::{Action, Game, Phase, Position, View};
 use crate::rng::Rng;
 use crate::rules::Rules;
 
-use super::{Policy, greedy, random};
+use super::{Policy, greedy, net, random};
 
 /// Where rollouts begin, and what each of them draws anew besides the bag and the deck.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +77,7 @@ impl Origin {
         match policy {
             Policy::Random => tuned!(|cpu| self.play_with(cpu, Policy::Random, rng, games, each)),
             Policy::Greedy => tuned!(|cpu| self.play_with(cpu, Policy::Greedy, rng, games, each)),
+            Policy::Net => self.play_with(Portable, Policy::Net, rng, games, each),
         }
     }
 
@@ -102,6 +103,11 @@ impl Origin {
                 Policy::Greedy => {
                     for Playout { position, rng, actions } in &mut abreast {
                         *actions = greedy::play_out(cpu, position, rng);
+                    }
+                }
+                Policy::Net => {
+                    for Playout { position, rng, actions } in &mut abreast {
+                        *actions = net::play_out(position, rng);
                     }
                 }
             }

@@ -3,7 +3,8 @@
 use crate::cpu::{Cpu, tuned};
 use crate::error::Result;
 use crate::eval::appraiser::Stakes;
-use crate::game::{Action, Position, Survey, View};
+use crate::game::{Action, Game, Survey, View};
+use crate::net::Network;
 use crate::rng::{Rng, Stream};
 
 use super::{greedy, random};
@@ -16,6 +17,8 @@ pub enum Policy {
     Random,
     /// For points, looking one action ahead.
     Greedy,
+    /// By the shipped network, with no search.
+    Net,
 }
 
 impl Policy {
@@ -24,14 +27,16 @@ impl Policy {
         match self {
             Self::Random => 128,
             Self::Greedy => 4,
+            Self::Net => 1,
         }
     }
 
     /// The game must not be over.
-    pub(crate) fn action(self, position: &Position, rng: &mut Rng) -> Action {
+    pub(crate) fn action(self, game: &Game, rng: &mut Rng) -> Action {
+        let position = game.position();
         tuned!(|cpu| match self {
             Self::Random => random::choose(cpu, position, position.legal_others(cpu), rng),
-            Self::Greedy => self.action_with(cpu, position, &Survey::of(cpu, position), rng),
+            _ => self.action_with(cpu, game, &Survey::of(cpu, position), rng),
         })
     }
 
@@ -39,19 +44,21 @@ impl Policy {
     pub(crate) fn action_with(
         self,
         cpu: impl Cpu,
-        position: &Position,
+        game: &Game,
         survey: &Survey,
         rng: &mut Rng,
     ) -> Action {
+        let position = game.position();
         match self {
             Self::Random => random::choose(cpu, position, survey.legal, rng),
             Self::Greedy => greedy::choose(cpu, position, survey, Stakes::of(position), rng),
+            Self::Net => Network::shipped().action(game, rng),
         }
     }
 
     /// The action that this policy plays for the view's player.
     pub fn choose(self, view: &View, seed: u64) -> Result<Action> {
         view.check_turn().map_err(|reason| reason.refuse("a move"))?;
-        Ok(self.action(view.stand_in().position(), &mut Rng::new(seed, Stream::Bot)))
+        Ok(self.action(view.stand_in(), &mut Rng::new(seed, Stream::Bot)))
     }
 }

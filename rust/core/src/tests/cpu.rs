@@ -125,6 +125,10 @@ fn counting_agrees() {
     each_seed(|fast, rng| {
         let [x, y, z] = from_fn(|_| lanes(rng, 15));
         same!(fast.sum_unions(x, y, z));
+        // A user's weights may be anything, so even sums that overflow must agree.
+        let (sums, weights) = (from_fn(|_| rng.next() as i32), from_fn(|_| rng.next() as i16));
+        same!(fast.add_products(sums, [weights[0], i16::MIN], weights));
+        same!(fast.add_products(sums, [i16::MIN; 2], [i16::MIN; 16]));
         let (members, words) = (set(rng), from_fn(|_| number(rng, 0x7FFF)));
         same!(fast.matches(words, words[3]));
         for n in 0..members.count_ones() {

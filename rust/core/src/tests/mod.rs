@@ -12,6 +12,7 @@ mod fields;
 mod keys;
 mod layouts;
 mod legal_sets;
+mod net;
 mod notation;
 mod observation;
 mod outcomes;

@@ -127,7 +127,7 @@ pub fn rules(removal: Removal) -> Rules {
 }
 
 pub fn play_randomly(game: &mut Game, rng: &mut Rng) {
-    game.play(Policy::Random.action(game.position(), rng)).unwrap();
+    game.play(Policy::Random.action(game, rng)).unwrap();
 }
 
 pub fn after(position: &Position, action: crate::Action) -> Position {
@@ -141,7 +141,7 @@ pub fn played(players: usize, seed: u64, policy: Policy, actions: usize) -> Game
     let mut game = Game::new(players, Rules::default(), &Deal::seeded(seed)).unwrap();
     let mut rng = rng(seed);
     for _ in 0..actions {
-        game.play(policy.action(game.position(), &mut rng)).unwrap();
+        game.play(policy.action(&game, &mut rng)).unwrap();
     }
     game
 }

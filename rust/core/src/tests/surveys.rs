@@ -2,8 +2,10 @@
 
 use crate::board::{Exits, Regions};
 use crate::cpu::Portable;
+use crate::eval::appraiser::Stakes;
 use crate::game::Survey;
-use crate::{Action, NUM_ACTIONS, Phase, Policy};
+use crate::rollout::greedy;
+use crate::{Action, NUM_ACTIONS, Phase};
 
 use super::samples::{REMOVALS, fields, moments, pick, positions, rng};
 
@@ -13,8 +15,11 @@ fn a_survey_keeps_up_with_whole_games() {
         let (mut position, mut rng) = (*moments(seed).next().unwrap().position(), rng(seed));
         let mut survey = Survey::of(Portable, &position);
         while position.phase() != Phase::Over {
-            let policy = [Policy::Random, Policy::Greedy][seed as usize / 6];
-            let action = policy.action(&position, &mut rng);
+            let action = if seed < 6 {
+                position.legal_actions()[rng.below(position.count_actions() as u32) as usize]
+            } else {
+                greedy::choose(Portable, &position, &survey, Stakes::of(&position), &mut rng)
+            };
             let mut plain = position;
             plain.apply(Portable, action, &mut rng.clone());
             survey.apply(Portable, &mut position, action, &mut rng);

@@ -1,0 +1,280 @@
+//! The table after an action and before any draw, as the judge sees it, and what it makes of it.
+//!
+//! The judge says what each card is worth to the mover and to another player, and adds a number
+//! for each seat. Weighed by who holds what, that gives the points that each player has to come.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::cpu::{Cpu, Lanes, tuned};
+use crate::eval::hexagons;
+use crate::eval::shape::{HEXAGON, Shape, Shapes};
+use crate::game::{Decoded, Outcome, Phase, Position, Survey};
+use crate::pieces::{Card, Cards, Sizes};
+use crate::rules::Removal;
+
+use super::frame::{CERTAIN, Frame, Holdings, input};
+use super::layers::ONE;
+use super::lessons::Judgement;
+use super::{Judge, Network};
+
+pub(super) const INPUTS: usize = size_of::<Row>() / size_of::<i16>();
+pub(super) const OUTPUTS: usize = 2 * Card::COUNT + 8;
+/// The points that an output of 1 stands for.
+pub const POINTS: f32 = 8.0;
+
+/// The judge's outputs for a seat, counted from the mover's: the first for its cards, and its own.
+pub const fn output_of(seat: usize) -> [usize; 2] {
+    [if seat == 0 { 0 } else { Card::COUNT }, 2 * Card::COUNT + seat]
+}
+
+/// The judge's inputs. A pair is for the mover, and then for a mean opponent.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Row {
+    context: [i16; 14],
+    colors: [[i16; 12]; 4],
+    /// See [`prospects`].
+    prospects: [[i16; 4]; 2],
+    /// What the drifts, the swings, the mover's tiles and the next player's would do to the lead.
+    effects: [i16; 4],
+    /// After one more removal: the worst and the best change of the lead, and the best cards.
+    threats: [i16; 6],
+    cards: [[i16; Card::COUNT]; 2],
+}
+
+/// What the actions of one position share.
+pub(crate) struct Scene<'a> {
+    position: &'a Position,
+    shapes: Shapes<'a>,
+    open: bool,
+    /// From the mover on.
+    holdings: Holdings,
+    /// The mean of the opponents'.
+    theirs: Lanes,
+    /// For both sides, the worth of one more hexagon of each colour.
+    slopes: [[i32; 4]; 2],
+    /// The hexagons on the field, in the bag, and in front of the next player.
+    supplies: [[i32; 4]; 3],
+    /// The opponents' cards in all, and the fewest that one has.
+    held: [i32; 2],
+}
+
+/// The range of leads over which a card's comparison counts as open.
+const WIDTH: i8 = 8;
+/// The unit of [`worth`].
+const POINT: i32 = 2 * WIDTH as i32 * CERTAIN as i32;
+
+#[inline(always)]
+fn worth(cpu: impl Cpu, sizes: Sizes, chances: Lanes) -> i32 {
+    let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
+    cpu.dot(scored, Cards::odds(cpu, larger, smaller, WIDTH), chances)
+}
+
+/// The most of `points` among some cards. One that is not likely to be held counts for less.
+#[inline(always)]
+fn best(cpu: impl Cpu, points: Lanes, chances: Lanes) -> i16 {
+    input(cpu.peak(cpu.min(cpu.add(points, points), chances)), 16)
+}
+
+/// What some cards would score now and at sizes nearby, the best of them, and how many can be played.
+#[inline(always)]
+fn prospects(cpu: impl Cpu, sizes: Sizes, chances: Lanes) -> [i16; 4] {
+    let (points, one) = (Cards::points(cpu, sizes), cpu.splat(1));
+    [
+        input(cpu.dot(points, one, chances), 32 * i32::from(CERTAIN)),
+        input(worth(cpu, sizes, chances), 32 * POINT),
+        best(cpu, points, chances),
+        input(cpu.dot(cpu.min(points, one), one, chances), 4 * i32::from(CERTAIN)),
+    ]
+}
+
+impl<'a> Scene<'a> {
+    /// With the mover's `guess` of the hands, or else with open ones.
+    pub fn new(position: &'a Position, survey: &'a Survey, guess: Option<&Holdings>) -> Self {
+        tuned!(|cpu| Self::new_with(cpu, position, survey, guess))
+    }
+
+    #[inline(always)]
+    fn new_with(
+        cpu: impl Cpu,
+        position: &'a Position,
+        survey: &'a Survey,
+        guess: Option<&Holdings>,
+    ) -> Self {
+        let (mover, players) = (position.current_player(), position.players());
+        let mut holdings = guess.copied().unwrap_or(super::frame::open(cpu, position));
+        holdings[..players].rotate_left(mover);
+        let (mut theirs, share) = (Lanes::default(), 256 / (players as u16 - 1));
+        for (card, mean) in theirs.0.iter_mut().enumerate() {
+            let sum: u16 = holdings[1..].iter().map(|chances| chances.0[card] as u16).sum();
+            *mean = ((sum * share + 128) / 256) as i8;
+        }
+        let (sizes, mut slopes) = (survey.regions.sizes, [[0; 4]; 2]);
+        for (slopes, chances) in slopes.iter_mut().zip([holdings[0], theirs]) {
+            for (color, slope) in slopes.iter_mut().enumerate() {
+                let (mut more, mut less) = (sizes, sizes);
+                (more[color], less[color]) = (sizes[color] + 1, sizes[color].saturating_sub(1));
+                *slope = (worth(cpu, more, chances) - worth(cpu, less, chances)) / 2;
+            }
+        }
+        let counts = (1..players).map(|seat| position.cards((mover + seat) % players).len() as i32);
+        let bag = if position.phase == Phase::Build { position.bag.tiles() } else { &[] };
+        let supplies = [
+            position.board.painted().map(|count| HEXAGON * i32::from(count)),
+            hexagons(bag),
+            hexagons(position.tiles((mover + 1) % players)),
+        ];
+        let held = [counts.clone().sum(), counts.min().unwrap_or(0)];
+        let (shapes, open) = (Shapes::new(cpu, position, survey), guess.is_none());
+        Self { position, shapes, open, holdings, theirs, slopes, supplies, held }
+    }
+
+    /// What the judge gets to see after an action.
+    pub(super) fn judgement(&self, outcome: Outcome) -> Judgement {
+        tuned!(|cpu| self.judgement_with(cpu, outcome))
+    }
+
+    #[inline(always)]
+    pub fn judgement_with(&self, cpu: impl Cpu, outcome: Outcome) -> Judgement {
+        let (Outcome { action, sizes, .. }, position) = (outcome, self.position);
+        let (mut holdings, [mut field, bag, next]) = (self.holdings, self.supplies);
+        let mut kept = hexagons(position.tiles(position.current_player()));
+        match action.decode() {
+            Decoded::Lay(_, slot, _) => {
+                for color in position.tiles(position.current_player())[slot].colors() {
+                    field[color as usize] += HEXAGON;
+                    kept[color as usize] -= HEXAGON;
+                }
+            }
+            Decoded::Remove(tile) => {
+                for color in position.board.tile(tile).colors() {
+                    field[color as usize] -= HEXAGON;
+                }
+            }
+            Decoded::Score(card) => holdings[0].0[card.index()] = 0,
+        }
+        let (own, theirs) = (holdings[0], self.theirs);
+        let (Shape { drift, swing, second }, threats) = self.threats(cpu, outcome, own);
+
+        let frame = Frame::new([0, 1, 2, 3].map(|n| (i32::from(sizes[n]) << 12) + drift[n]));
+        let mut colors = [[0; 12]; 4];
+        for (rank, color) in frame.colors.into_iter().enumerate() {
+            let gap = sizes[color] - frame.colors.get(rank + 1).map_or(0, |&next| sizes[next]);
+            colors[rank] = [
+                input(sizes[color], 8),
+                input(gap == 0, 1),
+                input(gap.min(4), 4),
+                input(drift[color], HEXAGON),
+                input(swing[color], 4 * HEXAGON),
+                input(second[color], 4 * HEXAGON),
+                input(field[color], 16 * HEXAGON),
+                input(bag[color], 16 * HEXAGON),
+                input(kept[color], 2 * HEXAGON),
+                input(next[color], 2 * HEXAGON),
+                input(self.slopes[0][color], 4 * POINT),
+                input(self.slopes[1][color], 4 * POINT),
+            ];
+        }
+        let effect = |changes: [i32; 4]| {
+            let of = |n: usize| (self.slopes[0][n] - self.slopes[1][n]) * changes[n];
+            input((0..4).map(of).sum::<i32>() / HEXAGON, 12 * POINT)
+        };
+        let row = Row {
+            context: self.context(action.card().is_some()),
+            colors,
+            prospects: [prospects(cpu, sizes, own), prospects(cpu, sizes, theirs)],
+            effects: [effect(drift), effect(swing), effect(kept), effect(next)],
+            threats,
+            cards: [frame.inputs(cpu, own, CERTAIN), frame.inputs(cpu, theirs, CERTAIN)],
+        };
+        let mut sorted = [[0; Card::COUNT]; 4];
+        for (sorted, chances) in sorted.iter_mut().zip(holdings).take(position.players()) {
+            *sorted = frame.sort(cpu, chances);
+        }
+        Judgement { inputs: bytemuck::cast(row), holdings: sorted }
+    }
+
+    #[inline(always)]
+    fn threats(&self, cpu: impl Cpu, outcome: Outcome, own: Lanes) -> (Shape, [i16; 6]) {
+        let sides = cpu.sub(own, self.theirs);
+        let (now, mut sure) = (worth(cpu, outcome.sizes, sides), Cards::points(cpu, outcome.sizes));
+        let (mut worst, mut most, mut reach) = (i32::MAX, i32::MIN, Lanes::default());
+        let shape = self.shapes.beyond(
+            cpu,
+            outcome.action,
+            #[inline(always)]
+            |sizes| {
+                let (lead, points) = (worth(cpu, sizes, sides), Cards::points(cpu, sizes));
+                (worst, most) = (worst.min(lead), most.max(lead));
+                (sure, reach) = (cpu.min(sure, points), cpu.max(reach, points));
+            },
+        );
+        if worst > most {
+            return (shape, [0; 6]);
+        }
+        let threats = [
+            input(worst - now, 12 * POINT),
+            input(most - now, 12 * POINT),
+            best(cpu, sure, own),
+            best(cpu, sure, self.theirs),
+            best(cpu, reach, own),
+            best(cpu, reach, self.theirs),
+        ];
+        (shape, threats)
+    }
+
+    #[inline(always)]
+    fn context(&self, is_card: bool) -> [i16; 14] {
+        let (position, mover) = (self.position, self.position.current_player());
+        let (building, first) = (position.phase == Phase::Build, position.actions_left == 2);
+        let own = position.cards(mover).len() as i32 - i32::from(is_card);
+        let field =
+            position.board.len() as i32 + i32::from(!is_card) * if building { 1 } else { -1 };
+        // The tiles that the bag has left once the mover's hand is full again.
+        let spare =
+            (position.bag.len() + position.tiles(mover).len()) as i32 - 3 + i32::from(is_card);
+        let ends = building && (spare < 0 || own == 0);
+        let to_go = if building { spare.max(0) * i32::from(!ends) } else { field };
+        [
+            input(building, 1),
+            input(first, 1),
+            input(ends, 1),
+            input(self.open, 1),
+            input(i32::from(building) * to_go, 16),
+            input(field, 16),
+            input(2, 2 + to_go),
+            input(own, 4),
+            input(building && own == 1, 1),
+            input(self.held[0], 4 * (i32::from(position.players) - 1)),
+            input(building && self.held[1] == 1, 1),
+            input(position.players > 2, 1),
+            input(position.players > 3, 1),
+            input(position.removal == Removal::Edge, 1),
+        ]
+    }
+
+    /// By how much each player's points to come, the action's included, will be above the mean.
+    pub fn gains(&self, network: &Network, outcome: Outcome) -> [f32; 4] {
+        let (position, mut gains) = (self.position, [0.0; 4]);
+        let (mover, players) = (position.current_player(), position.players());
+        if position.phase == Phase::Build || position.board.len() > 1 {
+            let Judgement { inputs, holdings } = self.judgement(outcome);
+            let outputs = Judge::run(&network.judge, &inputs);
+            for (seat, chances) in holdings.into_iter().enumerate().take(players) {
+                let [cards, own] = output_of(seat);
+                let mut sum = i32::from(outputs[own]) * i32::from(CERTAIN);
+                for card in 0..Card::COUNT {
+                    sum += i32::from(chances[card]) * i32::from(outputs[cards + card]);
+                }
+                gains[seat] = sum as f32 * (POINTS / (ONE * i32::from(CERTAIN)) as f32);
+            }
+        }
+        gains[0] += f32::from(outcome.points);
+        let (mean, mut by_player) = (gains.iter().sum::<f32>() / players as f32, [0.0; 4]);
+        for (seat, gain) in gains.into_iter().enumerate().take(players) {
+            by_player[mover + seat - if mover + seat < players { 0 } else { players }] =
+                gain - mean;
+        }
+        by_player
+    }
+}

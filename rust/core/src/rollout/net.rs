@@ -1,0 +1,23 @@
+//! The network as a policy.
+
+use crate::cpu::tuned;
+use crate::game::{Phase, Position, Survey};
+use crate::net::{Network, Tells};
+use crate::rng::Rng;
+use crate::tuning::looks;
+
+/// Plays to the end, and returns the number of actions. Hands are read from these actions alone.
+pub(super) fn play_out(position: &mut Position, rng: &mut Rng) -> u32 {
+    let (network, mut tells, mut actions) = (Network::shipped(), Tells::default(), 0);
+    tuned!(|cpu| {
+        let survey = &mut Survey::of(cpu, position);
+        while position.phase != Phase::Over {
+            let guess = network.guess(position, survey, &tells, position.current_player());
+            let action = network.best((position, survey), &guess, looks::ALONE, rng);
+            tells.note(position, survey, action);
+            survey.apply(cpu, position, action, rng);
+            actions += 1;
+        }
+    });
+    actions
+}

@@ -1,0 +1,66 @@
+"""NetBot, the policy "net", and files of weights."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+import colorcore as cc
+from colorcore.bots import GreedyBot, NetBot
+
+SHIPPED = Path(__file__).parents[2] / "rust" / "core" / "src" / "net" / "shipped.net"
+
+
+def moves(bot, players=2):
+    game = cc.Game(players, seed=3)
+    while not game.is_over:
+        game.play(bot.choose(game.view(game.current_player)))
+    return game.history
+
+
+@pytest.mark.parametrize(("players", "least"), [(2, 0.7), (3, 0.5), (4, 0.35)])
+def test_it_beats_greedy_players(players, least):
+    bots = [NetBot(), *[GreedyBot()] * (players - 1)]
+    assert cc.arena(bots, 120, seed=1, workers=1).win_rates[0] > least
+
+
+def test_a_file_plays_as_the_shipped_network_and_is_not_needed_again(tmp_path):
+    path = tmp_path / "mine.net"
+    path.write_bytes(SHIPPED.read_bytes())
+    bot = NetBot(1, weights=path)
+    path.unlink()
+    copy = pickle.loads(pickle.dumps(bot))
+    assert copy.identity() == bot.identity() != NetBot().identity()
+    assert moves(copy) == moves(bot.for_game(1)) == moves(NetBot(1))
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda whole: b"", "is not a colorcore network"),
+        (lambda whole: whole[:-5], "is damaged: it has"),
+        (lambda whole: whole[:-1] + bytes([whole[-1] ^ 1]), "checksum"),
+        (lambda whole: whole[:16] + b"\x09" + whole[17:], "version 9"),
+    ],
+)
+def test_a_wrong_file_is_refused_by_name(tmp_path, damage, cause):
+    path = tmp_path / "mine.net"
+    path.write_bytes(damage(SHIPPED.read_bytes()))
+    with pytest.raises(cc.SetupError, match=f"mine.net.*{cause}"):
+        NetBot(weights=path)
+
+
+def test_weights_must_name_a_file(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        NetBot(weights=tmp_path / "none.net")
+    with pytest.raises(TypeError, match="weights"):
+        NetBot(weights=3)
+
+
+def test_it_is_a_policy_of_rollouts_and_batches():
+    game = cc.Game(seed=1)
+    one, two = (game.rollout(6, policy="net", seed=1, threads=n).scores for n in (1, 2))
+    assert (one == two).all()
+    assert one.mean() > game.rollout(100, seed=1).scores.mean() + 15
+    batch = cc.Batch(4, seed=1)
+    assert any([batch.step(batch.policy_actions("net")).done.any() for _ in range(80)])  # noqa: C419

@@ -1,0 +1,86 @@
+//! Trains the network by self-play. `docs/network.md` describes the method.
+
+mod examples;
+mod learner;
+mod run;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use colorcore::{Deal, Game, Network, Phase, Policy, Rules, win_shares};
+
+use run::Run;
+
+const USAGE: &str = "\
+usage: colorcore-training FOLDER [--games N] [--threads N]
+
+Trains a network until N games have been played in all, and keeps it in FOLDER/weights.net.
+Stop it at any time: the same command goes on from there.";
+/// What the shipped network had.
+const GAMES: u64 = 1_000_000;
+/// The games between two reports.
+const REPORT: u64 = 20_000;
+const TRIALS: u64 = 1000;
+
+fn main() -> ExitCode {
+    let mut arguments = pico_args::Arguments::from_env();
+    if arguments.contains(["-h", "--help"]) {
+        println!("{USAGE}");
+    } else if let Err(error) = train(arguments) {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+fn train(mut arguments: pico_args::Arguments) -> Result<(), Box<dyn Error>> {
+    let total = arguments.opt_value_from_str("--games")?.unwrap_or(GAMES);
+    let threads = arguments.opt_value_from_str("--threads")?.unwrap_or_else(colorcore::cores);
+    let folder = match &arguments.finish()[..] {
+        [folder] if !folder.to_string_lossy().starts_with('-') => PathBuf::from(folder),
+        _ => return Err(format!("give one folder\n{USAGE}").into()),
+    };
+    let named = |error| format!("{}: {error}", folder.display());
+    let mut run = Run::open(&folder).map_err(named)?;
+    let (start, first, mut errors) = (Instant::now(), run.games, Vec::new());
+    println!("     games  judge's error  reader's  wins against greedy  minutes left");
+    while run.games < total {
+        let before = run.games;
+        errors.push(run.round(total, threads.max(1))?);
+        if run.games / REPORT > before / REPORT || run.games == total {
+            run.save(&folder).map_err(named)?;
+            let [judge, reader] = [0, 1].map(|n| {
+                (errors.iter().map(|both| both[n]).sum::<f32>() / errors.len() as f32).sqrt()
+            });
+            let (games, wins) = (run.games, 100.0 * wins_against_greedy(&run.network())?);
+            let pace = start.elapsed().as_secs_f64() / (games - first) as f64;
+            let left = pace * (total - games) as f64 / 60.0;
+            println!("{games:10} {judge:14.3} {reader:9.4} {wins:19.1}% {left:13.1}");
+            errors.clear();
+        }
+    }
+    println!("The network is in {}.", folder.join("weights.net").display());
+    Ok(())
+}
+
+/// Only a yardstick: nothing is learned from these games.
+fn wins_against_greedy(network: &Network) -> colorcore::Result<f64> {
+    let mut wins = 0.0;
+    for trial in 0..TRIALS {
+        let mut game = Game::new(2, Rules::default(), &Deal::seeded(1 << 61 | (trial / 2)))?;
+        let seat = trial as usize % 2;
+        while game.position().phase() != Phase::Over {
+            let view = game.view(game.position().current_player())?;
+            let seed = 100 * trial + game.actions().len() as u64;
+            game.play(if view.player() == seat {
+                network.choose(&view, seed)?
+            } else {
+                Policy::Greedy.choose(&view, seed)?
+            })?;
+        }
+        wins += win_shares(game.position().scores())[seat];
+    }
+    Ok(wins / TRIALS as f64)
+}

@@ -1,0 +1,101 @@
+//! The state of a training, and its folder.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::{fs, thread};
+
+use colorcore::Network;
+use colorcore::anatomy::{JUDGE, READER};
+
+use crate::examples::Examples;
+use crate::learner::Learner;
+
+/// The games between two rounds of learning.
+const ROUND: u64 = 200;
+/// The learning rate falls from the first to the second over the training.
+const RATES: [f32; 2] = [1e-3, 2e-5];
+
+pub struct Run {
+    /// How many have been played.
+    pub games: u64,
+    reader: Learner,
+    judge: Learner,
+}
+
+impl Run {
+    /// Goes on from what `folder` holds, if anything.
+    pub fn open(folder: &Path) -> io::Result<Self> {
+        let rng = &mut fastrand::Rng::with_seed(0);
+        let (reader, judge) = (Learner::new(READER, rng), Learner::new(JUDGE, rng));
+        let mut run = Self { games: 0, reader, judge };
+        fs::create_dir_all(folder)?;
+        let bytes = match fs::read(folder.join("state")) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(run),
+            read => read?,
+        };
+        let damaged = || io::Error::other("its state is damaged, or is of another release");
+        if bytes.len() != run.state().len() {
+            return Err(damaged());
+        }
+        run.games = bytemuck::pod_read_unaligned(&bytes[8..16]);
+        for (number, bytes) in run.numbers().zip(bytes[16..].chunks(4)) {
+            *number = bytemuck::pod_read_unaligned(bytes);
+        }
+        if run.state() == bytes { Ok(run) } else { Err(damaged()) }
+    }
+
+    /// Each file is replaced whole, so a training may be stopped at any moment.
+    pub fn save(&mut self, folder: &Path) -> io::Result<()> {
+        for (name, bytes) in [("weights.net", self.network().to_bytes()), ("state", self.state())] {
+            let mut file = fs::File::create(folder.join("unfinished"))?;
+            file.write_all(&bytes)?;
+            file.sync_all()?;
+            fs::rename(folder.join("unfinished"), folder.join(name))?;
+        }
+        Ok(())
+    }
+
+    fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.reader.numbers().chain(self.judge.numbers())
+    }
+
+    /// The network's checksum, the games, and the numbers.
+    fn state(&mut self) -> Vec<u8> {
+        let mut bytes = [self.network().checksum(), self.games].map(u64::to_le_bytes).concat();
+        bytes.extend(self.numbers().flat_map(|number| number.to_le_bytes()));
+        bytes
+    }
+
+    pub fn network(&self) -> Box<Network> {
+        Network::rounded(self.reader.weights(), self.judge.weights())
+    }
+
+    /// Plays and learns from the next of `total` games. Returns the errors of the judge and the reader.
+    pub fn round(&mut self, total: u64, threads: usize) -> colorcore::Result<[f32; 2]> {
+        let (network, end) = (&*self.network(), total.min(self.games + ROUND));
+        let games: Vec<u64> = (self.games..end).collect();
+        let play = |games: &[u64]| {
+            let mut examples = Examples::default();
+            // No match is likely to be played on these deals.
+            games.iter().try_for_each(|game| examples.play(network, 1 << 62 | game))?;
+            Ok(examples)
+        };
+        let mut examples = Examples::default();
+        thread::scope(|scope| {
+            let shares = games.chunks(games.len().div_ceil(threads));
+            let threads: Vec<_> = shares.map(|games| scope.spawn(move || play(games))).collect();
+            threads.into_iter().try_for_each(|thread| {
+                thread.join().expect("a game does not panic").map(|more| examples.append(more))
+            })
+        })?;
+
+        let left = 1.0 - self.games as f32 / total as f32;
+        let rate = RATES[1] + (RATES[0] - RATES[1]) * left * left;
+        let rng = &mut fastrand::Rng::with_seed(self.games);
+        self.games = end;
+        Ok([
+            examples.teach_judge(&mut self.judge, rate, rng),
+            examples.teach_reader(&mut self.reader, rate, rng),
+        ])
+    }
+}
