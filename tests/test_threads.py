@@ -83,6 +83,60 @@ def test_rollouts_work_after_a_fork_even_in_the_middle_of_one():
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+def test_a_batch_works_in_a_child_that_was_forked_while_another_thread_stepped_it():
+    done = in_child("""
+        import copy, os, signal, threading, warnings
+        import colorcore as cc
+
+        warnings.simplefilter("ignore", DeprecationWarning)
+        batch = cc.GameBatch(400, seed=1, threads=2)
+        seen = batch.observations()
+
+        def step():
+            batch.observations(out=seen)
+            batch.step(batch.policy_actions("greedy"))
+
+        threading.Thread(target=lambda: list(iter(step, 0)), daemon=True).start()
+        for _ in range(12):
+            batch.action_masks()
+            if os.fork() == 0:
+                signal.alarm(60)
+                twin = copy.copy(batch)
+                step()
+                twin.step(twin.policy_actions("greedy"))
+                os._exit(list(twin) != list(batch))
+            if os.wait()[1]:
+                os._exit(1)
+        os._exit(0)
+    """)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+def test_a_child_forked_by_a_signal_handler_gives_up_the_call_and_goes_on():
+    done = in_child("""
+        import os, signal, warnings
+        import colorcore as cc
+
+        def fork(*_):
+            if os.fork():
+                os._exit(os.wait()[1] != 0)
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            signal.alarm(60)
+
+        warnings.simplefilter("ignore", DeprecationWarning)
+        game = cc.Game(seed=1)
+        signal.signal(signal.SIGALRM, fork)
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        try:
+            game.view(0).evaluate(10**12, threads=2)
+        except KeyboardInterrupt:
+            os._exit(len(game.rollout(5000, threads=2).lengths) != 5000)
+    """)
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.fixture
 def frequent_switches():
     usual = sys.getswitchinterval()

@@ -19,7 +19,7 @@ from colorcore.engine.batch import GameBatch
 from colorcore.engine.board import Board
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move, Place, Remove, Score, parse_move
-from colorcore.engine.outcomes import Outcomes
+from colorcore.engine.outcomes import BatchOutcomes, Outcomes
 from colorcore.engine.pieces import Card, Color, Tile
 from colorcore.engine.rules import Phase, Rules
 
@@ -61,6 +61,7 @@ __all__ = [
     "NUM_ACTIONS",
     "NUM_FEATURES",
     "OBSERVATION_SHAPE",
+    "BatchOutcomes",
     "Board",
     "BotError",
     "Card",

@@ -10,7 +10,12 @@ from colorcore.base.extras import require
 
 @pytest.mark.parametrize(
     ("extra", "library"),
-    [("openspiel", "pyspiel"), ("pettingzoo", "pettingzoo"), ("gymnasium", "gymnasium")],
+    [
+        ("openspiel", "pyspiel"),
+        ("pettingzoo", "pettingzoo"),
+        ("gymnasium", "gymnasium"),
+        ("sb3", "stable_baselines3"),
+    ],
 )
 def test_an_adapter_names_its_extra(extra, library):
     code = f"import sys; sys.modules[{library!r}] = None; import colorcore.adapters.{extra}"

@@ -82,7 +82,7 @@ def test_an_episode_is_the_game_of_its_seed(players, seat, reward):
         answer()
         total += gain
         assert np.array_equal(seen, game.view(seat).observation())
-        assert np.array_equal(info["action_mask"], game.action_mask())
+        assert np.array_equal(info["action_mask"], game.action_mask() | game.is_over)
         assert (info["seat"], tuple(info["scores"])) == (seat, game.scores)
         assert (terminated, truncated) == (game.is_over, False)
         if reward == "points":

@@ -156,3 +156,11 @@ def test_the_wrapper_that_ends_a_game_on_an_illegal_move_works():
         rewards[agent] = table.last()[1]
         table.step(None)
     assert rewards == {"player_0": -1, "player_1": 0}
+
+
+def test_copies_of_a_new_environment_deal_different_games():
+    new, seen = pettingzoo.env(), set()
+    for twin in (copy.deepcopy(new) for _ in range(3)):
+        twin.reset()
+        seen.add(twin.view("player_0"))
+    assert len(seen) == 3

@@ -56,7 +56,8 @@ class CamposEnv(AECEnv):
             for agent in self._seats
         }
         self._rules = rules
-        self._seeds = np.random.default_rng()
+        # Made at the first reset, so that copies of a new environment deal different games.
+        self._seeds: np.random.Generator | None = None
         self._game: Game | None = None
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -74,6 +75,7 @@ class CamposEnv(AECEnv):
         players = len(self._seats)
         game = episodes.given_game(options, players)
         if seed is None:
+            self._seeds = self._seeds or np.random.default_rng()
             seed = episodes.next_seed(self._seeds)
         else:
             self._seeds = np.random.default_rng(checks.seed(seed))

@@ -27,10 +27,26 @@ class ColorcoreError(ValueError):
     """The base of colorcore's errors."""
 
 
+def _rebuilt(error: ColorcoreError, given: object) -> bool:
+    """Makes `error` a copy of `given` if that is of its kind.
+
+    Gymnasium passes on a worker's error as `type(error)(error)`.
+    """
+    if not isinstance(given, type(error)):
+        return False
+    error.args = given.args
+    vars(error).update(vars(given))
+    return True
+
+
 class IllegalMoveError(ColorcoreError):
     """A move that the rules forbid in this position; `reason` says which rule."""
 
-    def __init__(self, message: str, reason: Reason | str) -> None:
+    reason: Reason
+
+    def __init__(self, message: str | Self, reason: Reason | str = "") -> None:
+        if _rebuilt(self, message):
+            return
         super().__init__(message)
         self.reason = Reason(reason)
 
@@ -59,7 +75,9 @@ class BotError(ColorcoreError):
 
     standings: Any = None
 
-    def __init__(self, message: str, bot: int, record: str) -> None:
+    def __init__(self, message: str | Self, bot: int = 0, record: str = "") -> None:
+        if _rebuilt(self, message):
+            return
         super().__init__(message)
         self.bot = bot
         self.record = record

@@ -11,6 +11,7 @@ from colorcore.base import arrays, checks, subclasses
 from colorcore.base.errors import RecordError, SetupError
 from colorcore.engine import columns
 from colorcore.engine.game import Game
+from colorcore.engine.outcomes import BatchOutcomes
 from colorcore.engine.results import BatchPreview, Step
 from colorcore.engine.rules import Rules, rules_pair
 
@@ -153,6 +154,27 @@ class GameBatch:
             sizes, points = arrays.empty((count, 4), np.int16), arrays.empty((count,), np.int16)
             self._games.preview(offsets, ids, sizes, points)
         return BatchPreview(ids, sizes, points, offsets)
+
+    def outcomes(self, *, grouped: bool = True) -> BatchOutcomes:
+        """Each game's legal actions in groups, with features from what its mover sees."""
+        grouped = checks.flag("grouped", grouped)
+        with self._lock:
+            # The core and the result each hold a group for every action, and some 20 rows a game.
+            count = int(self._offsets()[-1])
+            rows = min(count, 20 * self._size) if grouped else count
+            size = 2 * (8 * count + (4 * _native.NUM_FEATURES + 20) * rows)
+            arrays.check_memory(f"the outcomes of {count} actions", size)
+            found, groups, lengths = self._games.outcomes(grouped)
+        actions, sizes, points, counts, features = found
+        sizes, features = sizes.reshape(-1, 4), features.reshape(-1, _native.NUM_FEATURES)
+        offsets = np.concatenate([[0], lengths.cumsum()])
+        return BatchOutcomes(actions, sizes, points, counts, features, groups, offsets)
+
+    def _write_slots(self, features: NDArray[np.float32]) -> NDArray[np.int64]:
+        ids = arrays.empty((self._size, _native.NUM_SLOTS), np.int64)
+        with self._lock:
+            self._games.write_slots(features, ids)
+        return ids
 
     def policy_actions(self, policy: str = "random") -> NDArray[np.int64]:
         """One action for each game, by the rollout policy `"random"`, `"greedy"` or `"net"`."""

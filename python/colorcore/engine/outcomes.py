@@ -20,3 +20,13 @@ class Outcomes:
     counts: NDArray[np.int16]
     features: NDArray[np.float32]
     groups: NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class BatchOutcomes(Outcomes):
+    """The outcomes of a batch, end to end: game `i` has the rows `offsets[i]:offsets[i + 1]`.
+
+    `groups` follows the batch's `legal_actions()`, and counts rows from the first game's first.
+    """
+
+    offsets: NDArray[np.int64]

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use crate::arrays::{Array, rows, write};
 use crate::errors::{interruptible, raise};
 use crate::game::Game;
+use crate::outcomes::{Column, Columns, column, grouping, joined};
 use crate::setup::GivenRules;
 use crate::values::Named;
 
@@ -138,6 +139,30 @@ impl Batch {
             self.with(py, |batch| batch.preview(&mut games))
         };
         write(&ids, |ids| write(&sizes, |sizes| write(&points, |points| fill(ids, sizes, points))))
+    }
+
+    /// The groups, each legal action's group, and each game's number of groups.
+    fn outcomes<'py>(
+        &self,
+        py: Python<'py>,
+        grouped: bool,
+    ) -> PyResult<(Columns<'py>, Column<'py, i64>, Column<'py, i64>)> {
+        let games = self.with(py, |batch| batch.groups(grouping(grouped)))?;
+        let (columns, groups) = joined(py, &games);
+        Ok((columns, groups, column(py, games.iter().map(|game| game.outcomes.len() as i64))))
+    }
+
+    fn write_slots(
+        &self,
+        py: Python<'_>,
+        features: Array<'_, f32>,
+        actions: Array<'_, i64>,
+    ) -> PyResult<()> {
+        write(&features, |features| {
+            write(&actions, |actions| {
+                self.with(py, |batch| batch.write_slots(rows(rows(features)), rows(actions)))
+            })
+        })
     }
 
     fn choose(&self, py: Python<'_>, policy: &str, call: u64, out: Array<'_, i64>) -> PyResult<()> {

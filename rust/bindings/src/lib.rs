@@ -30,7 +30,7 @@ mod native {
         },
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
         network::{Network, choose_by_network},
-        outcomes::outcomes,
+        outcomes::{outcomes, write_slots},
         rollout::{evaluate, rollout, tally_deals},
         search::{GuidedSearch, search, solve},
         setup::{check_rules, deal, from_layout},
@@ -42,6 +42,8 @@ mod native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const NUM_ACTIONS: usize = colorcore::NUM_ACTIONS;
+    #[pymodule_export]
+    const NUM_SLOTS: usize = colorcore::NUM_SLOTS;
     #[pymodule_export]
     const NUM_FEATURES: usize = colorcore::NUM_FEATURES;
     #[pymodule_export]

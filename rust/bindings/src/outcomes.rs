@@ -1,10 +1,11 @@
 //! Groups of actions as columns of numbers.
 
-use colorcore::{Features, Grouping, NUM_FEATURES, Outcome};
+use colorcore::{Features, Grouping, Groups, Outcome};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
-use crate::game::Source;
+use crate::arrays::{Array, row, rows, write};
+use crate::game::{Game, Source};
 
 pub type Column<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -30,19 +31,35 @@ pub fn grouping(grouped: bool) -> Grouping {
     if grouped { Grouping::ByTile } else { Grouping::None }
 }
 
-/// The groups, and each legal action's group.
+/// The groups of some games end to end, and for each legal action the row of its group.
+pub fn joined<'py>(py: Python<'py>, games: &[Groups]) -> (Columns<'py>, Column<'py, i64>) {
+    let rows = games.iter().map(|game| game.outcomes.len()).sum();
+    let (mut outcomes, mut features) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
+    let mut groups = Vec::with_capacity(games.iter().map(|game| game.groups.len()).sum());
+    for game in games {
+        groups.extend(game.groups.iter().map(|group| (outcomes.len() + group) as i64));
+        outcomes.extend_from_slice(&game.outcomes);
+        features.extend_from_slice(&game.features);
+    }
+    (columns(py, &outcomes, features), groups.into_pyarray(py))
+}
+
 #[pyfunction]
 pub fn outcomes<'py>(
     py: Python<'py>,
     source: Source,
     grouped: bool,
 ) -> PyResult<(Columns<'py>, Column<'py, i64>)> {
-    let found = source.to_move(|position| {
-        let (outcomes, groups) = position.outcomes(grouping(grouped));
-        let mut features = vec![[0.0; NUM_FEATURES]; outcomes.len()];
-        position.write_features(&outcomes, &mut features);
-        (outcomes, groups, features)
-    })?;
-    let (outcomes, groups, features) = found.unwrap_or_default();
-    Ok((columns(py, &outcomes, features), column(py, groups.into_iter().map(|group| group as i64))))
+    let found = source.to_move(|position| position.groups(grouping(grouped)))?;
+    Ok(joined(py, found.as_slice()))
+}
+
+#[pyfunction]
+pub fn write_slots(game: &Game, features: Array<'_, f32>, actions: Array<'_, i64>) -> PyResult<()> {
+    write(&features, |features| {
+        write(&actions, |actions| {
+            let (features, actions) = (row(rows(features))?, row(actions)?);
+            game.with(|game| game.position().write_slots(features, actions))
+        })
+    })
 }

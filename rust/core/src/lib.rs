@@ -37,6 +37,8 @@ mod tuning;
 pub use batch::{Batch, Opponents, Stepped};
 pub use board::Board;
 pub use error::{Error, Reason, Result};
+pub use eval::groups::Groups;
+pub use eval::slots::{NUM_SLOTS, SlotActions, SlotFeatures};
 pub use eval::{FEATURE_LIMIT, Features, NUM_FEATURES};
 pub use game::{
     Action, Actions, Chance, Deal, Draw, Event, Game, Grouping, Held, Layout, LegalSet,

@@ -1,4 +1,4 @@
-"""Importing this registers `colorcore/Campos-v0` with Gymnasium: one seat against bots."""
+"""Importing this registers colorcore's environments with Gymnasium: one seat against bots."""
 
 from colorcore.base.extras import require
 
@@ -6,13 +6,15 @@ require("gymnasium", "gymnasium")
 
 import gymnasium
 
+from colorcore.adapters.gymnasium.outcomes import CamposOutcomesEnv, CamposOutcomesVectorEnv
 from colorcore.adapters.gymnasium.single import CamposEnv
 from colorcore.adapters.gymnasium.vector import CamposVectorEnv
 
-__all__ = ["CamposEnv", "CamposVectorEnv"]
+__all__ = ["CamposEnv", "CamposOutcomesEnv", "CamposOutcomesVectorEnv", "CamposVectorEnv"]
 
-gymnasium.register(
-    "colorcore/Campos-v0",
-    entry_point=f"{__name__}:CamposEnv",
-    vector_entry_point=f"{__name__}:CamposVectorEnv",
-)
+for _name in ("Campos", "CamposOutcomes"):
+    gymnasium.register(
+        f"colorcore/{_name}-v0",
+        entry_point=f"{__name__}:{_name}Env",
+        vector_entry_point=f"{__name__}:{_name}VectorEnv",
+    )

@@ -28,6 +28,7 @@ class SeatedBatch:
             size, settings.players, seed=seed, rules=settings.rules, threads=threads
         )
         self.ended = np.zeros(size, np.bool_)
+        self.steps = np.zeros(size, np.int64)
         self._settings, self._generator = settings, generator
         self._bots = settings.bots(generator)
         # The core plays the baselines, and leaves the other seats to us.
@@ -43,8 +44,16 @@ class SeatedBatch:
         fresh = self.ended
         self._deal(fresh)
         rewards = self._advance(actions, ~(fresh | given_up), fresh)
+        self.steps = (self.steps + 1) * ~fresh
         self.ended |= given_up
         return rewards
+
+    def restart(self) -> None:
+        """Begins the episodes that have ended anew, and moves in no other."""
+        if (fresh := self.ended).any():
+            self._deal(fresh)
+            self._advance(np.zeros_like(self.seats), np.zeros_like(fresh), fresh)
+            self.steps *= ~fresh
 
     def _deal(self, rows: Flags) -> None:
         if count := np.count_nonzero(rows):

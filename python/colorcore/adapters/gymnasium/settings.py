@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
+from colorcore._native import NUM_ACTIONS
+from colorcore.adapters.bounds import observation_bounds
 from colorcore.adapters.episodes import next_seed
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
@@ -47,7 +50,7 @@ class Settings:
         self.players = checked_players(players, rules)
         self.rules = rules
         self.seat = None if seat is None else checks.integer("seat", seat, 0, self.players - 1)
-        self.dense = checks.word("reward", reward, ("win", "points")) == "points"
+        self.reward = checks.word("reward", reward, ("win", "points", "lead"))
         self.copy = checks.flag("copy", copy)
         others = self.players - 1
         if isinstance(opponents, str) or not isinstance(opponents, Sequence):
@@ -65,6 +68,12 @@ class Settings:
             return np.full(count, self.seat, np.int64)
         return generator.integers(self.players, size=count)
 
+    def earned(self, scores: NDArray[np.int32], seats: NDArray[np.int64]) -> NDArray[np.int32]:
+        """What a dense reward has added up to in each game: the agent's points, or their lead."""
+        own = np.arange(self.players) == seats[:, None]
+        best_other = np.where(own, 0, scores).max(1) if self.reward == "lead" else 0
+        return scores[own] - best_other
+
     def bots(self, generator: np.random.Generator) -> list[Bot]:
         """The opponents. Those that can be are seeded afresh, so that episodes repeat."""
         bots: list[Bot] = []
@@ -77,6 +86,11 @@ class Settings:
             else:
                 bots.append(opponent)
         return bots
+
+
+def id_spaces() -> tuple[spaces.Box, "spaces.Discrete[np.int64]"]:
+    """The observation, and the action ids."""
+    return spaces.Box(*observation_bounds()), spaces.Discrete(NUM_ACTIONS)
 
 
 def never_to_move() -> SetupError:

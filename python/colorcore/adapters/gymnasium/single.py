@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorcore import _native
-from colorcore._native import NUM_ACTIONS, OBSERVATION_SHAPE
 from colorcore.adapters import episodes
-from colorcore.adapters.bounds import observation_bounds
 from colorcore.adapters.gymnasium.settings import (
     ILLEGAL_REWARD,
     MOST_DEALS,
     Opponents,
     Settings,
+    id_spaces,
     never_to_move,
 )
 from colorcore.base import checks
@@ -34,15 +33,17 @@ def _let_others_play(game: Game, seat: int, bots: list[Bot]) -> None:
 class CamposEnv(gymnasium.Env[Observation, MoveLike]):
     """One seat against bots. A step is one action, and whatever the bots do before the next.
 
-    `opponents` is `"random"`, `"greedy"`, `"net"` or a bot, or one of these for each following seat.
-    `seat=None` draws a seat for each episode. `reward` is `"win"`, or `"points"` as they are
-    scored. With `copy=False`, each step overwrites the arrays that the last one returned.
+    `opponents` is `"random"`, `"greedy"`, `"net"` or a bot, or one of these for each later seat.
+    `seat=None` draws a seat for each episode. `reward` is `"win"`, or the change in the agent's
+    `"points"` or `"lead"`. With `copy=False`, each step overwrites the arrays of the last.
     """
 
     metadata = {  # noqa: RUF012
         "render_modes": list(episodes.RENDER_MODES),
         "render_fps": episodes.RENDER_FPS,
     }
+
+    _spaces = staticmethod(id_spaces)
 
     def __init__(
         self,
@@ -57,13 +58,12 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
     ) -> None:
         self._settings = Settings(players, opponents, seat, reward, rules, copy)
         self.render_mode = episodes.checked_mode(render_mode)
-        self.observation_space = gymnasium.spaces.Box(*observation_bounds())
-        self.action_space = gymnasium.spaces.Discrete(NUM_ACTIONS)
+        self.observation_space, self.action_space = seen, actions = self._spaces()
         self._game: Game | None = None
         self._seat, self._ended = 0, True
         self._bots: list[Bot] = []
-        self._observation = np.empty(OBSERVATION_SHAPE, np.float32)
-        self._mask = np.empty(NUM_ACTIONS, np.bool_)
+        self._observation = np.empty(seen.shape, np.float32)
+        self._mask = np.empty(actions.n, np.bool_)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -90,6 +90,7 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
         before, seat = self._dealt(), self._seat
         if self._ended:
             raise gymnasium.error.ResetNeeded("the episode is over: call reset()")
+        action = self._move(action)
         reason = before.why_illegal(action)
         if reason is not None:
             self._ended = True
@@ -101,16 +102,21 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
         game.play(action)
         _let_others_play(game, seat, self._bots)
         self._game, self._ended = game, game.is_over
-        if self._settings.dense:
-            reward = float(game.scores[seat] - before.scores[seat])
-        else:
+        if self._settings.reward == "win":
             reward = _native.rewards(game)[seat]
+        else:
+            scores = np.array([before.scores, game.scores], np.int32)
+            earlier, now = self._settings.earned(scores, np.array([seat, seat]))
+            reward = float(now - earlier)
         observation, info = self._report(game)
         return observation, reward, self._ended, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """The legal actions, under the name that sb3-contrib looks for."""
-        return self._dealt().action_mask()
+        """The legal actions, under the name that sb3-contrib looks for.
+
+        Once the episode has ended they are all true, since a vector environment asks for one more.
+        """
+        return self._masked(self._dealt(), np.empty_like(self._mask))
 
     def view(self) -> View:
         """What the agent can know, for a bot or for `preview()`."""
@@ -129,11 +135,32 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
         if self._settings.copy:
             self._observation = np.empty_like(self._observation)
             self._mask = np.empty_like(self._mask)
-        _native.observe(game, self._seat, self._observation)
+        more = self._observe(game, self._observation)
         if self.render_mode == "human":
             self.render()
         return self._observation, {
-            "action_mask": game.action_mask(self._mask).view(np.int8),
+            "action_mask": self._masked(game, self._mask).view(np.int8),
             "seat": self._seat,
             "scores": np.array(game.scores, np.int32),
+            **more,
         }
+
+    def _masked(self, game: Game, out: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        if self._ended:
+            out.fill(True)
+        else:
+            self._write_mask(game, out)
+        return out
+
+    # The environment over outcomes replaces `_spaces` and these three.
+
+    def _observe(self, game: Game, out: Observation) -> dict[str, Any]:
+        """Writes the observation, and returns more entries for `info`."""
+        _native.observe(game, self._seat, out)
+        return {}
+
+    def _write_mask(self, game: Game, out: NDArray[np.bool_]) -> None:
+        game.action_mask(out)
+
+    def _move(self, action: MoveLike) -> MoveLike:
+        return action

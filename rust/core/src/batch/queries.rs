@@ -2,7 +2,9 @@
 
 use crate::cpu::tuned;
 use crate::error::Result;
-use crate::game::{Action, NUM_ACTIONS, Phase};
+use crate::eval::groups::Groups;
+use crate::eval::slots::{SlotActions, SlotFeatures};
+use crate::game::{Action, Grouping, NUM_ACTIONS, Phase};
 use crate::observation::Observation;
 use crate::rollout::Policy;
 
@@ -102,6 +104,27 @@ impl Batch {
                     }
                 },
             );
+        })
+    }
+
+    /// Each game's groups of actions.
+    pub fn groups(&self, grouping: Grouping) -> Result<Vec<Groups>> {
+        let mut all = vec![Groups::default(); self.rows.len()];
+        fill!(self, &mut all, Effort::OUTLOOK, |cpu, _, row, out| {
+            *out = row.position().groups_with(cpu, &row.survey, grouping);
+        })?;
+        Ok(all)
+    }
+
+    /// The same in a fixed number of slots.
+    pub fn write_slots(
+        &self,
+        features: &mut [SlotFeatures],
+        actions: &mut [SlotActions],
+    ) -> Result<()> {
+        let mut slots: Vec<_> = features.iter_mut().zip(actions).collect();
+        fill!(self, &mut slots, Effort::OUTLOOK, |cpu, _, row, (features, actions)| {
+            row.position().write_slots_with(cpu, &row.survey, features, actions);
         })
     }
 

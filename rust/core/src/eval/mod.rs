@@ -3,9 +3,11 @@
 pub(crate) mod appraiser;
 mod candidates;
 mod features;
+pub(crate) mod groups;
 mod projection;
 mod prospects;
 pub(crate) mod shape;
+pub(crate) mod slots;
 
 use crate::cpu::Cpu;
 use crate::game::Position;

@@ -1,11 +1,13 @@
 //! A batch, against its games played one by one.
 
+use crate::eval::slots::make_fit;
 use crate::{
-    Action, Batch, Deal, Game, NUM_ACTIONS, OBSERVATION_COLUMNS, OBSERVATION_ROWS, Opponents,
-    Phase, Policy, Removal, Result, Rules, Stepped, Workers,
+    Action, Batch, Deal, Game, Grouping, Groups, NUM_ACTIONS, NUM_FEATURES, NUM_SLOTS,
+    OBSERVATION_COLUMNS, OBSERVATION_ROWS, Opponents, Outcomes, Phase, Policy, Removal, Result,
+    Rules, Stepped, Workers,
 };
 
-use super::samples::{assert_refused, moments, rules};
+use super::samples::{assert_refused, begin, building, moments, rules};
 
 /// Enough for several pieces of work.
 const SIZE: usize = 90;
@@ -191,4 +193,34 @@ fn a_batch_starts_from_games_that_suit_it_and_is_restored_from_its_progress() {
     }
     assert_eq!(games(&batch), games(&anew));
     assert_refused(batch.restore(SIZE, 0, &[]), "no row 90");
+}
+
+#[test]
+fn slots_hold_the_groups_and_then_nothing() {
+    let mut batch = batch(2, 2);
+    for (index, game) in moments(0).enumerate() {
+        batch.start_from(index, game).unwrap();
+    }
+    let (mut features, mut actions) =
+        (vec![[[9.0; NUM_FEATURES]; NUM_SLOTS]; SIZE], vec![[9; NUM_SLOTS]; SIZE]);
+    batch.write_slots(&mut features, &mut actions).unwrap();
+    for (index, (game, found)) in
+        games(&batch).iter().zip(batch.groups(Grouping::ByTile).unwrap()).enumerate()
+    {
+        let (outcomes, groups) = game.position().outcomes(Grouping::ByTile);
+        let (mut rows, mut ids) = ([[0.0; NUM_FEATURES]; NUM_SLOTS], [-1; NUM_SLOTS]);
+        game.position().write_features(&outcomes, &mut rows);
+        ids.iter_mut().zip(&outcomes).for_each(|(id, one)| *id = one.action.0.into());
+        assert_eq!((features[index], actions[index]), (rows, ids));
+        assert_eq!(found, Groups { features: rows[..outcomes.len()].to_vec(), outcomes, groups });
+    }
+}
+
+#[test]
+fn groups_that_do_not_fit_lose_their_last_placements_and_no_card() {
+    let (all, _) = begin(&building()).position().outcomes(Grouping::None);
+    let mut fitted: Outcomes = all.iter().copied().collect();
+    make_fit(&mut fitted, NUM_SLOTS);
+    assert!(all.len() > NUM_SLOTS && all[all.len() - 1].action.card().is_some());
+    assert_eq!(fitted[..], [&all[..NUM_SLOTS - 1], &all[all.len() - 1..]].concat());
 }

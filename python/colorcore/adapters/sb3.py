@@ -1,0 +1,107 @@
+"""Stable-Baselines3's `VecEnv` over the native batch. That library refuses Gymnasium's own."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+from colorcore.base.extras import require
+
+require("stable_baselines3", "sb3")
+
+import gymnasium
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+
+from colorcore.adapters.gymnasium import CamposVectorEnv
+
+__all__ = ["CamposVecEnv"]
+
+
+class CamposVecEnv(VecEnv):
+    """Wraps what `gymnasium.make_vec` builds for either of colorcore's environments.
+
+    As this library expects, an episode that ends begins anew in the same step, and its last
+    observation is in `info["terminal_observation"]`.
+    """
+
+    def __init__(self, envs: CamposVectorEnv) -> None:
+        if not isinstance(envs, CamposVectorEnv):
+            raise checks.wrong_type("envs", "a native environment from gymnasium.make_vec", envs)
+        if not envs._settings.copy:
+            raise SetupError("Stable-Baselines3 keeps observations across a step: leave copy=True")
+        self._envs = envs
+        self._actions = np.zeros(envs.num_envs, np.int64)
+        super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
+
+    def reset(self) -> NDArray[np.float32]:
+        """Deals every game anew, from the first seed that `seed()` gave."""
+        observations, _ = self._envs.reset(seed=self._seeds[0], options=self._options[0])
+        self._reset_seeds()
+        self._reset_options()
+        return observations
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        """Keeps the actions for `step_wait`."""
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        """Plays. The `info` of an episode that ended also has its `seat` and `scores`."""
+        envs = self._envs
+        rewards, terminated, truncated, reasons = envs._play(self._actions)
+        seated, done = envs._dealt(), terminated | truncated
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for row in np.flatnonzero(done).tolist():
+            seat, last = int(seated.seats[row]), np.empty(envs._shape, np.float32)
+            envs._observe_one(seated.batch[row], seat, last)
+            infos[row] = {
+                "terminal_observation": last,
+                "TimeLimit.truncated": not terminated[row],
+                "seat": seat,
+                "scores": seated.scores[row],
+            }
+        for row, reason in reasons.items():
+            infos[row]["illegal_action"] = reason
+        envs._restart()
+        return envs._report(seated)[0], rewards.astype(np.float32), done, infos
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions of every game, under the name that sb3-contrib looks for."""
+        return self._envs.action_masks()
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        """Each game's part of `action_masks()` or `render()`, the methods that have such parts."""
+        name = checks.word("method_name", method_name, ("action_masks", "render"))
+        parts = getattr(self._envs, name)(*args, **kwargs)
+        return [parts[row] for row in self._get_indices(indices)]
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """An attribute of the one environment behind all games, once for each."""
+        return [getattr(self._envs, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Sets an attribute, which all games share."""
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
+            raise SetupError("the games share one environment, so an attribute is set for all")
+        setattr(self._envs, attr_name, value)
+
+    def env_is_wrapped(
+        self,
+        wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
+        indices: VecEnvIndices = None,
+    ) -> list[bool]:
+        """No game has a wrapper of its own."""
+        return [False for _ in self._get_indices(indices)]
+
+    def get_images(self) -> Sequence[NDArray[np.uint8] | None]:
+        """Each game as its agent sees it."""
+        return list(self._envs.render())
+
+    def close(self) -> None:
+        """Closes the environment."""
+        self._envs.close()
