@@ -159,7 +159,7 @@ def test_the_wrapper_that_ends_a_game_on_an_illegal_move_works():
 
 
 def test_copies_of_a_new_environment_deal_different_games():
-    new, seen = pettingzoo.env(), set()
+    new, seen = env(), set()
     for twin in (copy.deepcopy(new) for _ in range(3)):
         twin.reset()
         seen.add(twin.view("player_0"))

@@ -27,7 +27,9 @@ Observation: TypeAlias = NDArray[np.float32]
 
 def _let_others_play(game: Game, seat: int, bots: list[Bot]) -> None:
     while not game.is_over and (mover := game.current_player) != seat:
-        game.play(bots[(mover - seat) % game.players - 1].choose(game.view(mover)))
+        # On its own line: Gymnasium formats a worker's traceback, and fails on a percent sign.
+        bot = bots[(mover - seat) % game.players - 1]
+        game.play(bot.choose(game.view(mover)))
 
 
 class CamposEnv(gymnasium.Env[Observation, MoveLike]):
