@@ -32,8 +32,8 @@ impl<'a> Stepped<'a> {
     #[inline(always)]
     fn write(&mut self, index: usize, position: &Position) {
         let (players, rewards) = (position.players(), position.rewards());
-        for player in 0..players {
-            self.rewards[index * players + player] = rewards[player] as f32;
+        for (player, reward) in rewards.into_iter().enumerate().take(players) {
+            self.rewards[index * players + player] = reward as f32;
             self.scores[index * players + player] = position.scores[player];
         }
         self.done[index] = position.phase == Phase::Over;

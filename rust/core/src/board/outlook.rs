@@ -161,6 +161,7 @@ impl Board {
             match roots.iter().fold(0, |most, set| set.len().max(most)).div_ceil(GROUP) {
                 0 | 1 => &mut [[Lanes([0; 32]); 256]],
                 2 => &mut [[Lanes([0; 32]); 256]; 2],
+                #[expect(clippy::large_stack_arrays, reason = "a rollout allocates nothing")]
                 _ => &mut [[Lanes([0; 32]); 256]; MAX_TILES / GROUP],
             };
         let mut shore = Shore {

@@ -27,7 +27,7 @@ impl Position {
             #[inline(always)]
             || {
                 self.group_actions(cpu, survey, grouping, &mut outcomes, |_, index| {
-                    groups.push(index)
+                    groups.push(index);
                 });
                 let mut features = vec![[0.0; NUM_FEATURES]; outcomes.len()];
                 self.write_features_with(cpu, survey, &outcomes, &mut features);
