@@ -8,7 +8,7 @@ unexport CONDA_PREFIX
 
 # `make test EXTRAS=all` also installs every optional library, and then no test may be skipped.
 EXTRAS ?=
-ALL_EXTRAS := openspiel,pettingzoo,gymnasium,ray,web
+ALL_EXTRAS := openspiel,pettingzoo,gymnasium,ray,png,web
 
 .PHONY: run test lint bench build tools extras
 
@@ -23,7 +23,7 @@ test: lint
 lint: tools build $(if $(EXTRAS),extras)
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
-	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples benches/chart.py benches/endgames.py benches/strength.py)
+	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples benches/chart.py benches/endgames.py benches/strength.py benches/table.py)
 	"$(BIN)/python" -m mypy.stubtest colorcore._native
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings

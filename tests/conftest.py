@@ -1,7 +1,12 @@
 """Settings for every test: Hypothesis profiles, and an option that makes a skip a failure."""
 
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+# No test, nor any program that it starts, may touch the games of whoever runs it.
+os.environ["COLORCORE_STORE"] = ":memory:"
 
 # `pytest --hypothesis-profile=long` searches afresh, and far longer.
 settings.register_profile(

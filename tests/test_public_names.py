@@ -45,7 +45,14 @@ def calls():
         if inspect.isfunction(value):
             yield name, value
         elif inspect.isclass(value) and not issubclass(value, (enum.Enum, Exception)):
-            if value not in (cc.View, cc.bots.Bot, cc.bots.Repeatable, cc.Standings, cc.Ratings):
+            if value not in (
+                cc.View,
+                cc.OpenTable,
+                cc.bots.Bot,
+                cc.bots.Repeatable,
+                cc.Standings,
+                cc.Ratings,
+            ):
                 yield name, value
             for member in members(value):
                 if callable(method := getattr(value, member, None)):

@@ -169,6 +169,7 @@ def screenshot(out: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         _game_under_way().save(record := str(Path(folder, "game.json")))
         command = [sys.executable, "-m", "colorcore", "play", record, "--port=0", "--no-browser"]
+        command.append("--store=:memory:")
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout is not None

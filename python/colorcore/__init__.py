@@ -22,6 +22,7 @@ from colorcore.engine.moves import Move, Place, Remove, Score, parse_move
 from colorcore.engine.outcomes import BatchOutcomes, Outcomes
 from colorcore.engine.pieces import Card, Color, Tile
 from colorcore.engine.rules import Phase, Rules
+from colorcore.serving import OpenTable, serve
 
 # Loaded when first asked for, so that `import colorcore` does not pay for executors and archives.
 _LATER = {
@@ -74,6 +75,7 @@ __all__ = [
     "LegalActions",
     "Move",
     "NotationError",
+    "OpenTable",
     "Outcomes",
     "Phase",
     "Place",
@@ -91,6 +93,7 @@ __all__ = [
     "bots",
     "parse_move",
     "selfplay",
+    "serve",
     "solve",
     "tournament",
 ]

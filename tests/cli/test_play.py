@@ -4,10 +4,12 @@ import io
 import logging
 import os
 import re
+import shlex
 import socket
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +19,18 @@ from tests.games import dismantling, played
 
 CARD = re.compile(r"[RGBY]>[RGBY]:[RGBY]")
 WIPE = "\x1b[H\x1b[2J\x1b[3J"
+PROGRAM = "import sys, colorcore.cli as c; sys.exit(c.main(['bot', 'greedy']))"
+
+
+class Moody:
+    def __init__(self, fails=1, words="not\x1bnow"):
+        self.fails, self.words = fails, words
+
+    def choose(self, view):
+        self.fails -= 1
+        if self.fails >= 0:
+            raise RuntimeError(self.words)
+        return view.actions[0]
 
 
 @pytest.fixture
@@ -34,8 +48,8 @@ def typed(monkeypatch, capsys, tmp_path):
 
 @pytest.fixture
 def server():
-    pytest.importorskip("starlette")
-    pytest.importorskip("uvicorn")
+    for library in ("starlette", "uvicorn", "platformdirs"):
+        pytest.importorskip(library)
     from colorcore.web import server
 
     return server
@@ -95,8 +109,42 @@ def test_save_undo_and_load(typed):
     assert len(cc.Game.load("again.json").history) == 1
 
 
+def test_save_asks_before_it_overwrites_what_is_no_save(typed):
+    notes = Path("notes.txt")
+    notes.write_text("dear diary")
+    for refusal in (["no"], [""], []):
+        assert "notes.txt is not a saved game" in typed(["save notes.txt", *refusal])
+        assert notes.read_text() == "dear diary"
+    assert typed(["save notes.txt", "yes", "1", "save notes.txt"]).count("Overwrite") == 1
+    assert len(cc.Game.load(notes).history) == 1
+
+
+@pytest.mark.parametrize(
+    ("spec", "name"),
+    [
+        ("greedy", "GreedyBot"),
+        ("search:simulations=4,threads=1", "SearchBot"),
+        ("tests.cli.test_play:Moody:fails=0,words='a'", "Moody"),
+        (f"cmd={shlex.quote(sys.executable)} -c {shlex.quote(PROGRAM)}", "ProcessBot"),
+    ],
+)
+def test_a_seat_takes_any_bot_that_the_arena_takes(typed, spec, name):
+    out = typed([], f"--seats={spec},person,easy")
+    assert out.count(f"{name} laid") + out.count(f"{name} played") == 2
+
+
+def test_a_bot_that_fails_is_reported_and_the_game_goes_on(typed):
+    lines = ["moves", "1", "save kept.json", "retry", "save later.json"]
+    out = typed(lines, "--seats=tests.cli.test_play:Moody,person")
+    assert "Moody failed: RuntimeError: not\\x1bnow\nretry, undo" in out
+    assert "it is the turn of Moody" in out
+    assert [len(cc.Game.load(name).history) for name in ("kept.json", "later.json")] == [0, 2]
+    assert cli.main(["play", "--terminal", "kept.json"]) == 1
+    assert "Moody laid" in typed([], "kept.json", "--bot=tests.cli.test_play:Moody:fails=0")
+
+
 def test_hint_moves_rules_and_help(typed, monkeypatch):
-    monkeypatch.setattr("colorcore.table.seats.THINKING_SECONDS", 0.01)
+    monkeypatch.setattr("colorcore.table.levels.THINKING_SECONDS", 0.01)
     _, hint, moves, rules, manual, _ = typed(["hint", "moves", "RULES", "help"]).split("\n> ")
     game = cc.Game(seed=1)
     assert game.is_legal(hint.removeprefix("try "))
@@ -156,6 +204,9 @@ def test_a_name_that_the_terminal_cannot_show_does_not_stop_the_game(tmp_path):
     [
         (["--seats=person"], "2 to 4, not 1"),
         (["--seats=person,wizard"], "not 'wizard'"),
+        (["--seats=person,nowhere:Bot"], "No module named 'nowhere'"),
+        (["--move-seconds=0"], "move_seconds must be above 0"),
+        (["--store=games.sqlite"], "--store is for the browser"),
         (["--port=65536"], "--port must be 0 to 65535"),
         (["--seed=-1"], "seed must be 0 to"),
         (["gone.json"], "gone.json: No such file"),
@@ -187,32 +238,31 @@ def test_an_empty_host_does_not_mean_every_address(capsys):
     assert "the host is empty" in capsys.readouterr().err
 
 
-def test_the_server_leaves_the_logging_of_its_process_alone(server):
+@pytest.mark.usefixtures("server")
+def test_the_server_leaves_the_logging_of_its_process_alone():
     closed = []
     handler = logging.Handler()
     handler.close = lambda: closed.append(handler)
-    server.make_server(server.Hall(), "127.0.0.1")
+    cc.serve(None, port=0, browser=False, block=False).close()
     assert not closed
 
 
 def test_the_server_listens_on_loopback_opens_the_browser_and_stops_quietly(
     server, monkeypatch, capsys
 ):
-    opened, listening, has_opened = [], [], threading.Event()
+    opened, has_opened, wait = [], threading.Event(), server.Server.wait
 
-    def run(_, sockets):
-        listening.extend(sockets[0].getsockname())
+    def interrupt(_):
         assert has_opened.wait(30)
+        monkeypatch.setattr(server.Server, "wait", wait)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(
-        server.webbrowser, "open", lambda url: (opened.append(url), has_opened.set())
-    )
-    monkeypatch.setattr(server.uvicorn.Server, "run", run)
+    monkeypatch.setattr("webbrowser.open", lambda url: (opened.append(url), has_opened.set()))
+    monkeypatch.setattr(server.Server, "wait", interrupt)
     assert cli.main(["play", "--port=0"]) == 0
-    assert opened == [f"http://127.0.0.1:{listening[1]}/"]
-    assert listening[0] == "127.0.0.1"
-    assert capsys.readouterr() == (f"The table is at {opened[0]} (Ctrl-C stops it)\n", "")
+    [url] = re.fullmatch(r"(http://127\.0\.0\.1:\d+/)#host=[\w-]{22}", *opened).groups()
+    said = f"The table is at {url} (Ctrl-C stops it)\nThe host's link is {opened[0]}\n"
+    assert capsys.readouterr() == (said, "")
 
 
 @pytest.mark.usefixtures("server")

@@ -1,5 +1,6 @@
 """Frames for video recorders."""
 
+import io
 import sys
 
 import numpy as np
@@ -36,3 +37,15 @@ def test_a_missing_library_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "resvg_py", None)
     with pytest.raises(ModuleNotFoundError, match="'pettingzoo' extra"):
         rgb_array(played(0), "pettingzoo")
+    with pytest.raises(ModuleNotFoundError, match="'png' extra"):
+        played(0).to_png()
+
+
+@pytest.mark.usefixtures("libraries")
+def test_a_png_is_the_same_picture_and_has_the_names():
+    from PIL import Image
+
+    view = played(20).view(1)
+    assert (np.array(Image.open(io.BytesIO(view.to_png())).convert("RGB")) == rgb_array(view)).all()
+    names = (["Ann", "Bo"], ["Ann", "Cy"], ["Ann", '<image href="x"/>&\0\ud800雪'])
+    assert len({view.to_png(names=pair) for pair in names}) == 3

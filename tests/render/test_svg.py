@@ -143,3 +143,19 @@ def test_a_name_stays_text(name):
     assert [(n.tag, n.keys()) for n in named.iter()] == [(n.tag, n.keys()) for n in plain.iter()]
     if name.isprintable():
         assert f"{name} to move, first action" in texts(scene_svg(renamed))
+
+
+@pytest.mark.parametrize("position", [played(5), played(5).view(1), played(99)], ids=repr)
+def test_names_stay_text(position):
+    names = ['</text><script>&amp;"', "雪\0"]
+    picture = ElementTree.fromstring(position.to_svg(names=names))
+    assert {names[0], "雪\ufffd"} <= set(picture.itertext())
+    assert "player" not in position.to_svg(names=names)
+
+
+@pytest.mark.parametrize(
+    ("names", "error"), [("ab", TypeError), (["a", 1], TypeError), (["a"], cc.SetupError)]
+)
+def test_bad_names_are_refused(names, error):
+    with pytest.raises(error, match="name"):
+        played(0).to_svg(names=names)

@@ -5,18 +5,20 @@ import json
 import pytest
 
 import colorcore as cc
-from colorcore.table import saves
-from colorcore.table.seats import KINDS, seated
-from colorcore.table.session import Table
-from tests.games import edited, played
+from colorcore.table import chronicle, saves
+from colorcore.table.levels import LEVELS
+from colorcore.table.roster import Roster
+from colorcore.table.seats import Seat, seated
+from colorcore.table.session import HOME, Table
+from tests.games import assorted, edited, played
 
 
 def table_of(*kinds, moves=0):
-    return Table(played(moves, len(kinds)), seated(kinds), seed=1)
+    return Table.opened(played(moves, len(kinds)), seated(kinds), seed=1)
 
 
-def lay(table):
-    table.play(table.game.legal_moves()[0])
+def lay(table, screen=HOME):
+    return table.play(screen, table.game.legal_moves()[0])
 
 
 def test_seats_without_names_can_be_told_apart():
@@ -41,43 +43,99 @@ def test_bad_seats_are_refused(kinds, names, cause):
         seated(kinds, names)
 
 
-@pytest.mark.parametrize("kind", KINDS[1:])
+@pytest.mark.parametrize("kind", LEVELS)
 def test_each_bot_finds_a_legal_move_and_leaves_the_game_alone(kind, monkeypatch):
-    monkeypatch.setattr("colorcore.table.seats.THINKING_SECONDS", 0.01)
+    monkeypatch.setattr("colorcore.table.levels.THINKING_SECONDS", 0.01)
     table = table_of(kind, "person")
-    assert table.game.is_legal(table.bot_thought()())
+    assert table.game.is_legal(Roster().move(table))
     assert table.game == played(0)
 
 
 def test_people_who_share_a_screen_see_their_cards_only_in_their_turn():
     table = table_of("person", "easy", "person")
-    assert table.viewer is None
-    for refused in (lambda: lay(table), table.hint_thought):
+    assert table.viewer(HOME) is None
+    for refused in (lay, lambda table: table.hint_view(HOME)):
         with pytest.raises(cc.ColorcoreError, match="Player 1 has yet to take up"):
-            refused()
-    table.reveal()
-    lay(table)
-    assert table.viewer == 0
-    lay(table)
-    assert table.viewer is None
+            refused(table)
+    table = lay(table.reveal(HOME))
+    assert table.viewer(HOME) == 0
+    table = lay(table)
+    assert table.viewer(HOME) is None
     with pytest.raises(cc.ColorcoreError, match="turn of Easy bot"):
-        table.reveal()
+        table.reveal(HOME)
     while table.bot_to_move:
-        table.play_for_bot(table.bot_thought()())
-    table.reveal()
-    assert table.viewer == 2
-    table.undo()
-    assert (table.game.current_player, table.viewer) == (0, None)
+        table = table.play_for_bot(Roster().move(table))
+    table = table.reveal(HOME)
+    assert table.viewer(HOME) == 2
+    table = table.undo(HOME)
+    assert (table.game.current_player, table.viewer(HOME)) == (0, None)
+
+
+@pytest.mark.parametrize("people", [(), ("person",), ("person", "person")])
+def test_the_tables_own_screen_never_gets_the_cards_of_a_guest(people):
+    table = table_of("guest", "easy", *people).reveal(0)
+    assert table.viewer(0) == 0
+    assert table.viewer(HOME) == (2 if len(people) == 1 else None)
+    with pytest.raises(cc.ColorcoreError, match="turn of Guest"):
+        table.reveal(HOME)
 
 
 def test_undo_goes_back_to_the_last_move_of_a_person():
-    table = table_of("easy", "person", moves=6)
-    table.undo()
+    table = table_of("easy", "person", moves=6).undo(HOME)
     assert table.game == played(3)
-    table.undo()
+    table = table.undo(HOME)
     with pytest.raises(cc.ColorcoreError, match="no move of a person"):
-        table.undo()
+        table.undo(HOME)
     assert (table.game, table.revision) == (played(2), 2)
+
+
+def test_undo_waits_for_every_other_screen_and_outlasts_a_bots_move():
+    table = table_of("guest", "person", "guest", "easy", moves=6).undo(0)
+    table = table.play_for_bot(Roster().move(table))
+    for screen in (0, HOME, HOME):
+        table = table.answer(screen, 0, agrees=True)
+    assert len(table.game.history) == 7
+    with pytest.raises(cc.ColorcoreError, match="no such request"):
+        table.answer(2, HOME, agrees=True)
+    with pytest.raises(cc.ColorcoreError, match="request to undo already"):
+        table.undo(2)
+    assert table.answer(2, 0, agrees=True).game == played(1, 4)
+    for screen in (0, 2):
+        refused = table.answer(screen, 0, agrees=False)
+        assert (refused.game, refused.undo_request) == (table.game, None)
+
+
+def test_a_persons_move_ends_a_request_and_an_onlooker_has_no_say():
+    table = table_of("guest", "guest", moves=2).undo(0)
+    assert lay(table, 1).undo_request is None
+    with pytest.raises(cc.ColorcoreError, match="no such request"):
+        table.answer(HOME, 0, agrees=False)
+    assert table.answer(1, 0, agrees=True).game == played(1)
+
+
+def test_with_guests_a_game_that_has_shown_its_record_stays_over():
+    assert not table_of("person", "person", moves=99).undo(HOME).game.is_over
+    with pytest.raises(cc.ColorcoreError, match="the game is over"):
+        table_of("guest", "easy", moves=99).undo(0)
+
+
+@pytest.mark.parametrize("game", assorted().values(), ids=assorted())
+def test_the_chronicle_has_each_position_that_undo_leads_back_to(game):
+    game, steps = game.copy(), chronicle.steps(game)
+    for step in reversed(steps):
+        assert step.after == game
+        assert game.undo() == step.move
+        changed = {*game.board.placements} ^ {*step.after.board.placements}
+        assert (changed, game.current_player) == ({step.tile} - {None}, step.player)
+        assert step.points == step.after.scores[step.player] - game.scores[step.player]
+
+
+def test_a_save_names_a_bot_of_the_hosts_but_only_the_host_can_supply_it():
+    seats = (Seat("Ann", "person"), Seat("Hand", "os:abort"))
+    table = Table.opened(*saves.read(saves.write(played(3), seats)))
+    assert table.seats == seats
+    with pytest.raises(cc.SetupError, match="'os:abort', which the host has not offered"):
+        Roster().check(table)
 
 
 def test_a_save_is_a_record_that_remembers_the_seats():
@@ -88,7 +146,7 @@ def test_a_save_is_a_record_that_remembers_the_seats():
 
 @pytest.mark.parametrize(
     "seats",
-    [None, 2, "ab", {"a": 1}, ["north", "south"], [{}, {}], [{"kind": "stool"}] * 2],
+    [None, 2, "ab", {"a": 1}, ["north", "south"], [{}, {}], [{"kind": "stool"}, {"kind": "bot"}]],
 )
 def test_a_users_own_seats_key_is_ignored(seats):
     record = json.dumps({**json.loads(played(3).to_json()), "seats": seats})

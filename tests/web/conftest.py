@@ -1,56 +1,38 @@
 """A real server on loopback, and a real browser that must raise no error."""
 
 import shutil
-import threading
 from contextlib import ExitStack
 
 import pytest
 
-from colorcore.table.seats import seated
-from colorcore.table.session import Table
+from tests.web.sites import Site
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 
-class Site:
-    """`host` is what the server is told that it listens on. It listens on loopback all the same."""
-
-    def __init__(self, stack, host="127.0.0.1", **settings):
-        for library in ("starlette", "uvicorn"):
-            pytest.importorskip(library)
-        from colorcore.web import hall, server
-
-        self.hall = hall.Hall(**settings)
-        listener = stack.enter_context(server.listen("127.0.0.1", 0))
-        self.url = server.address(*listener.getsockname())
-        self._server = server.make_server(self.hall, host)
-        self._thread = threading.Thread(target=self._server.run, args=([listener],))
-        self._thread.start()
-        stack.callback(self._stop)
-
-    def _stop(self):
-        self._server.should_exit = True
-        self._thread.join()
-
-    def seat(self, game, kinds=("person", "medium"), names=None):
-        return self.hall.add(Table(game, seated(kinds, names), seed=1))
-
-
-@pytest.fixture(scope="module")
+@pytest.fixture
 def make_site():
     with ExitStack() as stack:
-        yield lambda **settings: Site(stack, **settings)
+        yield lambda *bots, **settings: stack.enter_context(Site(*bots, **settings))
 
 
 @pytest.fixture(scope="module")
-def site(make_site):
-    return make_site()
+def site():
+    with Site() as opened:
+        yield opened
 
 
 @pytest.fixture(autouse=True)
 def quick_thinking(monkeypatch):
-    monkeypatch.setattr("colorcore.table.seats.THINKING_SECONDS", 0.01)
+    monkeypatch.setattr("colorcore.table.levels.THINKING_SECONDS", 0.01)
+
+
+@pytest.fixture
+def pause(monkeypatch):
+    """Sets how long bots wait before they move."""
+    pytest.importorskip("starlette")
+    return lambda seconds: monkeypatch.setattr("colorcore.web.hosted.PAUSE_SECONDS", seconds)
 
 
 # For a module, not the session: Playwright keeps an event loop running while it is open.
@@ -66,15 +48,20 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser):
+def visit(browser, pause):
     """Opens an address. Only the statuses in `refusals` may reach the console, once each."""
     problems, expected = [], []
+    pause(0)
 
-    def open_page(url, *, refusals=(), **device):
+    def open_page(url, *, refusals=(), loses_server=False, **device):
+        def hear(message):
+            if not (loses_server and "net::ERR_" in message.text):
+                problems.append(message.text)
+
         settings = {**DESKTOP, "reduced_motion": "reduce", **device}
         page = stack.enter_context(browser.new_context(**settings)).new_page()
         home = url.partition("#")[0]
-        page.on("console", lambda message: problems.append(message.text))
+        page.on("console", hear)
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("request", lambda sent: home[:-1] in sent.url or problems.append(sent.url))
         expected.extend(f"status of {status}" for status in refusals)

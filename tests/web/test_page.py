@@ -6,13 +6,8 @@ import pytest
 
 import colorcore as cc
 from tests.games import building, dismantling, played
-
-expect = pytest.importorskip(
-    "playwright.sync_api", reason="the browser tests need Playwright"
-).expect
-
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-NAME = '<img src=x>&amp;"</b>'
+from tests.web.pages import NAME, PHONE, cards_shown, expect, middles, reaches
+from tests.web.sites import Link
 
 
 @pytest.fixture
@@ -20,40 +15,20 @@ def sit(site, visit):
     """Opens a page on a game."""
 
     def open_table(game, kinds=("person", "medium"), names=None, **settings):
-        page = visit(f"{site.url}#{site.seat(game, kinds, names).key}", **settings)
-        reaches(page, 0)
-        return page
+        link = site.seat(game, kinds, names)
+        reaches(page := visit(link.url, **settings), 0)
+        return page, link
 
     return open_table
 
 
-def reaches(page, revision):
-    page.wait_for_selector(f'body[data-revision="{revision}"]')
-
-
-def table_in(site, page):
-    return site.hall.find(page.evaluate("location.hash")[1:]).table
-
-
-def middles(page, selector):
-    """Where the origin of each element, or the centre of each circle, is in the window."""
-    return page.eval_on_selector_all(
-        selector,
-        """nodes => nodes.map(node => {
-            const centre = new DOMPoint(node.cx?.baseVal.value, node.cy?.baseVal.value);
-            const { x, y } = centre.matrixTransform(node.getScreenCTM());
-            return [x, y];
-        })""",
-    )
+def link_of(site, page):
+    return Link(site, page.evaluate("location.hash")[1:])
 
 
 def sizes_foretold(page):
     rows = page.locator("#sizes li").all_text_contents()
     return tuple(int(row.rpartition("→")[2]) for row in rows)
-
-
-def cards_shown(page):
-    return page.eval_on_selector_all("[data-card]", "cards => cards.map(c => c.dataset.card)")
 
 
 def field_fits(page):
@@ -87,60 +62,60 @@ def test_a_whole_game_against_a_bot_with_save_load_and_reload(site, visit, tmp_p
     page.get_by_label("Name for seat 1").fill(NAME)
     page.click("#deal")
     reaches(page, 0)
-    table, saved, turn = table_in(site, page), tmp_path / "saved.json", 0
-    while not table.game.is_over:
-        count = len(table.game.history)
-        foretold = act_by_mouse(page, table.game)
-        after = table.game.copy()
+    link, saved, turn = link_of(site, page), tmp_path / "saved.json", 0
+    while not link.game.is_over:
+        count = len(link.game.history)
+        foretold = act_by_mouse(page, link.game)
+        after = link.game.copy()
         while len(after.history) > count + 1:
             after.undo()
         assert (after.scores[0], after.board.largest_regions()) == foretold
-        assert after.is_over or table.game.is_over or field_fits(page)
+        assert after.is_over or link.game.is_over or field_fits(page)
         turn += 1
         if turn == 5:
             with page.expect_download() as download:
                 page.click("#save")
             download.value.save_as(saved)
-            assert cc.Game.load(saved) == table.game
+            assert cc.Game.load(saved) == link.game
         elif turn == 7:
             with page.expect_file_chooser() as chooser:
                 page.click("#load")
             chooser.value.set_files(saved)
             reaches(page, 0)
-            table = table_in(site, page)
-            assert table.game == cc.Game.load(saved)
-        elif turn in (9, 20) and not table.game.is_over:
+            link = link_of(site, page)
+            assert link.game == cc.Game.load(saved)
+        elif turn in (9, 20) and not link.game.is_over:
             before = page.inner_text("#log"), cards_shown(page)
             page.reload()
-            reaches(page, table.revision)
+            reaches(page, link.table.revision)
             assert (page.inner_text("#log"), cards_shown(page)) == before
-    assert page.locator("#result b").all_inner_texts() == list(map(str, table.game.scores))
+    assert page.locator("#result b").all_inner_texts() == list(map(str, link.game.scores))
     assert page.locator("#result bdi").all_inner_texts() == [NAME, "Medium bot"]
-    assert page.locator("#result .winner").count() == len(table.game.winners)
+    assert page.locator("#result .winner").count() == len(link.game.winners)
 
 
 def test_the_keyboard_alone_lays_scores_removes_and_undoes(sit):
-    page = sit(
-        game := building(cards=[["R>Y:G"], 5], played_cards=["B>R:G", "B>R:Y", "B>G:R", "B>G:Y"])
+    page, link = sit(
+        building(cards=[["R>Y:G"], 5], played_cards=["B>R:G", "B>R:Y", "B>G:R", "B>G:Y"])
     )
     for key in ("2", "r", "r", "r", "Shift+R", "ArrowLeft", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     reaches(page, 1)
-    assert (game.history[0].tile, game.history[0].turn) == (cc.Tile("BBY"), 2)
+    assert (link.game.history[0].tile, link.game.history[0].turn) == (cc.Tile("BBY"), 2)
     page.keyboard.press("c")
     page.keyboard.press("Enter")
     reaches(page, 4)
-    assert (game.history[1], game.phase) == (cc.Score("R>Y:G"), "dismantle")
-    for _ in game.board.placements:
+    assert (link.game.history[1], link.game.phase) == (cc.Score("R>Y:G"), "dismantle")
+    for _ in link.game.board.placements:
         page.keyboard.press("n")
         if page.is_enabled("#confirm"):
             break
     page.keyboard.press("Enter")
     reaches(page, 5)
-    assert isinstance(game.history[4], cc.Remove)
+    assert isinstance(link.game.history[4], cc.Remove)
     page.keyboard.press("u")
     reaches(page, 6)
-    assert len(game.history) == 4
+    assert len(link.game.history) == 4
     page.keyboard.press("?")
     expect(page.locator("#rules")).to_be_visible()
     page.keyboard.press("Escape")
@@ -148,7 +123,7 @@ def test_the_keyboard_alone_lays_scores_removes_and_undoes(sit):
 
 
 def test_every_legal_placement_can_be_reached(sit):
-    page = sit(game := played(0))
+    page, link = sit(played(0))
     reached = page.evaluate(
         """() => {
         const press = (key) =>
@@ -164,11 +139,11 @@ def test_every_legal_placement_can_be_reached(sit):
         return moves;
     }"""
     )
-    assert set(reached) == set(map(str, game.legal_moves()))
+    assert set(reached) == set(map(str, link.game.legal_moves()))
 
 
 def test_a_finger_tries_before_it_plays_and_a_reload_keeps_the_try(sit):
-    page = sit(game := played(12), **PHONE)
+    page, link = sit(played(12), **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.evaluate("document.documentElement.scrollHeight") == 700
     assert field_fits(page)
@@ -179,14 +154,14 @@ def test_a_finger_tries_before_it_plays_and_a_reload_keeps_the_try(sit):
     page.reload()
     reaches(page, 0)
     assert middles(page, "#ghost > g") == [pytest.approx(spot, abs=1)]
-    assert game == played(12)
+    assert link.game == played(12)
     page.touchscreen.tap(*spot)
     reaches(page, 1)
-    assert game.history[-1].turn == 1
+    assert link.game.history[-1].turn == 1
 
 
 def test_the_field_pans_zooms_and_fits_again(sit):
-    page = sit(game := played(12), **PHONE)
+    page, link = sit(played(12), **PHONE)
     touch = page.context.new_cdp_session(page)
 
     def drag(*fingers):
@@ -207,11 +182,11 @@ def test_the_field_pans_zooms_and_fits_again(sit):
     page.wait_for_selector("#ghost > g")
     assert drag([start], [goal]) == pytest.approx(fitted)
     assert middles(page, "#ghost > g") == [pytest.approx(goal, abs=1)]
-    assert game == played(12)
+    assert link.game == played(12)
 
 
 def test_a_mouse_turns_pans_and_zooms_and_a_double_click_lays_one_tile(sit):
-    page = sit(game := played(12))
+    page, link = sit(played(12))
     fitted, (x, y) = page.locator("#tiles").bounding_box(), middles(page, "#spots circle")[0]
     page.mouse.click(x, y, button="right")
     page.mouse.down()
@@ -222,7 +197,7 @@ def test_a_mouse_turns_pans_and_zooms_and_a_double_click_lays_one_tile(sit):
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert page.locator("#tiles").bounding_box()["width"] < fitted["width"]
     page.click("#fit")
-    assert game == played(12)
+    assert link.game == played(12)
     x, y = middles(page, "#spots circle")[0]
     page.mouse.click(x, y)
     reaches(page, 1)
@@ -231,11 +206,11 @@ def test_a_mouse_turns_pans_and_zooms_and_a_double_click_lays_one_tile(sit):
     page.mouse.up(click_count=2)
     page.click("#undo")
     reaches(page, 2)
-    assert game == played(12)
+    assert link.game == played(12)
 
 
 def test_tiles_and_cards_that_cannot_be_played_say_why(sit):
-    page = sit(game := dismantling())
+    page, link = sit(dismantling())
     assert [page.locator(f"#tiles .{kind}").count() for kind in ("free", "stuck")] == [2, 1]
     assert page.locator(".worth").all_inner_texts() == ["+1", "+2", "unmet"]
     page.mouse.click(*middles(page, "#tiles .stuck")[0])
@@ -244,25 +219,25 @@ def test_tiles_and_cards_that_cannot_be_played_say_why(sit):
     expect(page.locator("#notice")).to_contain_text("This card cannot open a turn")
     page.mouse.move(*middles(page, "#tiles .free")[0])
     assert page.locator(".worth").all_inner_texts() == ["unmet", "+2", "unmet"]
-    assert game == dismantling()
+    assert link.game == dismantling()
 
 
 def test_a_hint_is_marked_and_can_be_played(sit):
-    page = sit(game := played(8))
+    page, link = sit(played(8))
     with page.expect_response(re.compile("hint$")) as answer:
         page.click("#hint")
     page.wait_for_selector("#hinted .rim")
     page.keyboard.press("Enter")
     reaches(page, 1)
-    assert str(game.history[-1]) == answer.value.json()["move"]
+    assert str(link.game.history[-1]) == answer.value.json()["move"]
 
 
 def test_people_who_share_a_screen_do_not_see_each_others_cards(sit):
-    page = sit(game := played(1), ("person", "person"))
+    page, link = sit(played(1), ("person", "person"))
     assert cards_shown(page) == []
     page.click("#reveal")
     page.wait_for_selector("[data-card]")
-    assert cards_shown(page) == list(map(str, game.cards(0)))
+    assert cards_shown(page) == list(map(str, link.game.cards(0)))
     page.keyboard.press("n")
     page.keyboard.press("Enter")
     reaches(page, 1)
@@ -272,20 +247,24 @@ def test_people_who_share_a_screen_do_not_see_each_others_cards(sit):
     assert cards_shown(page) == []
     page.keyboard.press("Enter")
     page.wait_for_selector("[data-card]")
-    assert cards_shown(page) == list(map(str, game.cards(1)))
+    assert cards_shown(page) == list(map(str, link.game.cards(1)))
 
 
-def test_a_bad_file_and_a_stale_page_are_explained_and_lose_nothing(site, sit):
-    page = sit(game := played(0), refusals=[422, 413, 409])
+def test_a_bad_file_and_a_stale_page_are_explained_and_lose_nothing(sit):
+    page, link = sit(played(0), refusals=[422, 413, 409])
     for content, cause in ((b"{}", '"format" is missing'), (b" " * 2**22 + b"{}", "larger than")):
         file = {"name": "bad.json", "mimeType": "application/json", "buffer": content}
         page.set_input_files("#file", file)
         expect(page.locator("#notice")).to_contain_text(cause)
-    table_in(site, page).play(game.legal_moves()[0])
+    # As if the news of another screen's move had not come through.
+    page.route("**/events", lambda _: None)
+    page.reload()
+    reaches(page, 0)
+    link.play()
     page.keyboard.press("n")
     page.keyboard.press("Enter")
     expect(page.locator("#notice")).to_contain_text("The game has moved on")
-    assert page.locator("#log li").count() == len(game.history) == 1
+    assert page.locator("#log li").count() == len(link.game.history) == 1
 
 
 def test_a_game_that_is_gone_leads_to_a_new_one_and_back_leads_to_the_one_before(site, visit):
@@ -295,7 +274,7 @@ def test_a_game_that_is_gone_leads_to_a_new_one_and_back_leads_to_the_one_before
     page.select_option("#removal", "edge")
     page.click("#deal")
     reaches(page, 0)
-    first = table_in(site, page)
+    first = link_of(site, page).table
     assert [seat.kind for seat in first.seats] == ["person", "medium", "hard"]
     assert first.game.rules.removal == "edge"
     page.click("#new")

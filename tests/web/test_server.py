@@ -1,42 +1,31 @@
 """What the server tells, refuses and keeps."""
 
+import os
 import re
-import threading
+import shutil
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import colorcore as cc
+from colorcore.table.levels import LEVELS
 from tests.games import assorted, dismantling, played
+from tests.web.sites import JSON, SlowBot, refusal
 
-httpx = pytest.importorskip("httpx")
-
-JSON = {"content-type": "application/json"}
 NEW = {"kinds": ["person", "easy"], "names": ["", ""], "removal": "slide"}
 GAMES = assorted()
 
 
-def client_of(site):
-    return httpx.Client(base_url=site.url, trust_env=False, timeout=60, verify=False)
+@pytest.fixture(autouse=True)
+def bots_wait_to_be_asked(pause):
+    pause(3600)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client(site):
-    with client_of(site) as opened:
-        yield opened
-
-
-def ask(client, hosted, verb, **fields):
-    request = {"revision": hosted.table.revision, **fields}
-    return client.post(f"api/tables/{hosted.key}/{verb}", json=request)
-
-
-def show(client, hosted):
-    return client.get(f"api/tables/{hosted.key}")
-
-
-def refusal(response):
-    return response.status_code, response.json()["error"]
+    return site.client
 
 
 def cards_in(response):
@@ -46,29 +35,29 @@ def cards_in(response):
 @pytest.mark.parametrize(
     "kinds", [("person", "medium"), ("easy", "person", "person"), ("easy", "medium")], ids=str
 )
-def test_no_answer_in_a_whole_game_holds_a_hidden_card(site, client, kinds):
-    hosted = site.seat(game := played(0, len(kinds)), kinds)
-    answer = show(client, hosted)
-    while not game.is_over:
+def test_no_answer_in_a_whole_game_holds_a_hidden_card(site, kinds):
+    hosted = site.seat(played(0, len(kinds)), kinds)
+    answer = hosted.show()
+    while not (game := hosted.game).is_over:
         told = answer.json()
         assert told["viewer"] in ({0} if kinds[0] == "person" else {None, game.current_player})
         hand = () if told["viewer"] is None else game.cards(told["viewer"])
         assert not hand or kinds[told["viewer"]] == "person"
         assert cards_in(answer) == {*hand, *game.played_cards}
         if told["botToMove"] or told["awaitsReveal"]:
-            answer = ask(client, hosted, "advance" if told["botToMove"] else "reveal")
+            answer = hosted.ask("advance" if told["botToMove"] else "reveal")
         else:
-            answer = ask(client, hosted, "play", move=str(game.legal_moves()[-1]))
+            answer = hosted.ask("play", move=str(game.legal_moves()[-1]))
     assert answer.json()["winners"] == list(game.winners)
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_games_that_differ_only_in_secrets_are_told_alike(site, client, name):
+def test_games_that_differ_only_in_secrets_are_told_alike(site, name):
     game = GAMES[name]
     me = game.current_player
     kinds = ["person" if seat == me else "easy" for seat in range(game.players)]
     first, second = (
-        show(client, site.seat(twin, kinds)).json() | {"key": None}
+        site.seat(twin, kinds).show().json() | {"key": None}
         for twin in (game, game.view(me).sample(1))
     )
     assert first == second
@@ -92,12 +81,12 @@ def test_games_that_differ_only_in_secrets_are_told_alike(site, client, name):
         ("advance", {}, 422, "not a bot"),
     ],
 )
-def test_a_bad_request_is_explained_and_changes_nothing(site, client, verb, fields, status, cause):
+def test_a_bad_request_is_explained_and_changes_nothing(site, verb, fields, status, cause):
     hosted = site.seat(dismantling())
-    code, message = refusal(ask(client, hosted, verb, **fields))
+    code, message = refusal(hosted.ask(verb, **fields))
     assert code == status
     assert cause in message
-    assert (hosted.table.game, hosted.table.revision) == (dismantling(), 0)
+    assert (hosted.game, hosted.table.revision) == (dismantling(), 0)
 
 
 @pytest.mark.parametrize(
@@ -124,95 +113,71 @@ def test_a_bad_set_up_is_refused(client, changes):
     assert client.post("api/deal", json=NEW | changes).status_code == 422
 
 
-def test_a_person_cannot_play_for_a_bot_or_learn_its_cards_from_a_refusal(site, client):
+def test_a_person_cannot_play_for_a_bot_or_learn_its_cards_from_a_refusal(site):
     hosted = site.seat(game := played(3))
     for verb in ("play", "hint", "reveal"):
-        answer = ask(client, hosted, verb, move=str(game.cards(1)[0]))
+        answer = hosted.ask(verb, move=str(game.cards(1)[0]))
         assert refusal(answer) == (422, "it is the turn of Medium bot")
 
 
-def test_a_doubled_request_is_done_once(site, client):
+def test_a_doubled_request_is_done_once(site):
     hosted = site.seat(game := played(40))
     for revision, verb in enumerate(("play", "undo")):
         fields = {"revision": revision, "move": str(game.legal_moves()[0])}
         with ThreadPoolExecutor() as pool:
-            answers = [pool.submit(ask, client, hosted, verb, **fields) for _ in range(2)]
+            answers = [pool.submit(hosted.ask, verb, **fields) for _ in range(2)]
         assert sorted(answer.result().status_code for answer in answers) == [200, 409]
-    assert game == played(40)
-
-
-class SlowBot:
-    """Thinks until it is told to stop."""
-
-    def __init__(self):
-        self.began, self.may_end = threading.Event(), threading.Event()
-
-    def choose(self, view):
-        self.began.set()
-        assert self.may_end.wait(60)
-        return view.legal_actions()[0]
+    assert hosted.game == played(40)
 
 
 @pytest.fixture
 def slow_bot(monkeypatch):
     bot = SlowBot()
-    monkeypatch.setattr("colorcore.table.session.bot_for", lambda *_: bot)
+    for level in LEVELS:
+        monkeypatch.setitem(LEVELS, level, lambda _: bot)
     return bot
 
 
-def test_a_bot_that_is_asked_twice_moves_once(site, client, slow_bot):
-    hosted = site.seat(game := played(2))
+def test_a_bot_that_is_asked_twice_moves_once(site, slow_bot):
+    hosted = site.seat(played(2))
     with ThreadPoolExecutor() as pool:
-        answers = [pool.submit(ask, client, hosted, "advance", revision=0) for _ in range(2)]
+        answers = [pool.submit(hosted.ask, "advance", revision=0) for _ in range(2)]
         assert slow_bot.began.wait(60)
         slow_bot.may_end.set()
     assert [answer.result().json()["revision"] for answer in answers] == [1, 1]
-    assert len(game.history) == 3
+    assert len(hosted.game.history) == 3
 
 
 @pytest.mark.parametrize(("verb", "moves", "status"), [("advance", 2, 200), ("hint", 1, 409)])
 def test_the_server_answers_during_a_thought_and_drops_one_that_is_overtaken(
-    site, client, slow_bot, verb, moves, status
+    site, slow_bot, verb, moves, status
 ):
-    hosted = site.seat(game := played(moves))
+    hosted = site.seat(played(moves))
     with ThreadPoolExecutor() as pool:
-        thought = pool.submit(ask, client, hosted, verb)
+        thought = pool.submit(hosted.ask, verb)
         assert slow_bot.began.wait(60)
-        undone = ask(client, hosted, "undo")
+        undone = hosted.ask("undo")
         slow_bot.may_end.set()
     assert (undone.status_code, thought.result().status_code) == (200, status)
-    assert game == played(moves - 1)
+    assert hosted.game == played(moves - 1)
 
 
-def test_a_hint_is_legal_and_plays_nothing(site, client):
+def test_a_hint_is_legal_and_plays_nothing(site):
     hosted = site.seat(game := played(4))
-    assert game.is_legal(ask(client, hosted, "hint").json()["move"])
-    assert game == played(4)
+    assert game.is_legal(hosted.ask("hint").json()["move"])
+    assert hosted.game == played(4)
 
 
 def test_a_save_loads_as_the_same_table(site, client):
     hosted = site.seat(played(7), ["hard", "person"], ["", "Zoë"])
     save = client.get(f"api/tables/{hosted.key}/save").text
     loaded = client.post("api/load", content=save.encode("utf-16"), headers=JSON).json()
-    assert loaded | {"key": hosted.key} == show(client, hosted).json()
+    assert loaded | {"key": hosted.key} == hosted.show().json()
 
 
 def test_a_file_of_unknown_length_is_bounded_too(client):
     chunks = (b" " * 2**16 for _ in range(65))
     assert client.post("api/load", content=chunks, headers=JSON).status_code == 413
-
-
-def test_a_full_server_drops_only_finished_and_abandoned_games(make_site):
-    site = make_site(capacity=3)
-    active, abandoned, finished = (site.seat(played(moves)) for moves in (5, 5, 99))
-    abandoned.used -= 3601
-    with client_of(site) as client:
-        for dropped in (finished, abandoned):
-            assert client.post("api/deal", json=NEW).status_code == 200
-            assert refusal(show(client, dropped)) == (404, "that game is no longer on the server")
-        full = refusal(client.post("api/deal", json=NEW))
-        assert full == (429, "the server is full: 3 games are under way")
-        assert show(client, active).status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -232,18 +197,49 @@ def test_a_full_server_drops_only_finished_and_abandoned_games(make_site):
     ids=str,
 )
 def test_a_foreign_host_or_origin_is_refused(site, client, headers, status):
-    hosted = site.seat(game := played(1))
+    hosted = site.seat(played(1))
     undo = client.post(f"api/tables/{hosted.key}/undo", json={"revision": 0}, headers=headers)
     assert undo.status_code == client.get("", headers=headers).status_code == status
-    assert len(game.history) == (status == 403)
+    assert len(hosted.game.history) == (status == 403)
 
 
 def test_a_server_that_is_open_to_the_network_still_refuses_a_foreign_name(make_site):
-    with client_of(make_site(host="0.0.0.0")) as client:
-        assert client.get("", headers={"host": "192.0.2.1:8642"}).status_code == 200
-        assert client.get("", headers={"host": "table.example:8642"}).status_code == 403
+    client = make_site(host="0.0.0.0").client
+    assert client.get("", headers={"host": "192.0.2.1:8642"}).status_code == 200
+    assert client.get("", headers={"host": "table.example:8642"}).status_code == 403
 
 
 def test_a_form_is_refused_and_the_page_may_load_nothing_foreign(client):
     assert client.post("api/deal", data=NEW).status_code == 415
     assert client.get("").headers["content-security-policy"].startswith("default-src 'self';")
+
+
+def test_files_that_are_links_are_served_with_types_of_their_own(make_site, tmp_path, monkeypatch):
+    """An installer may link each file to its cache, and Windows may call any file plain text."""
+    static = Path(cc.__file__).parent / "web" / "static"
+    shutil.copytree(static, tmp_path / "static", copy_function=os.symlink)
+    monkeypatch.setattr("colorcore.web.app._STATIC", tmp_path / "static")
+    monkeypatch.setattr("mimetypes.MimeTypes.guess_type", lambda *_, **__: ("text/plain", None))
+    client = make_site().client
+    types = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg"}
+    files = [file for file in static.rglob("*") if file.is_file()]
+    assert len(files) > 20
+    for file in files:
+        answer = client.get(file.relative_to(static).as_posix())
+        assert answer.content == file.read_bytes()
+        assert answer.headers["content-type"].startswith(types[file.suffix[1:]])
+    assert client.get("%2e%2e/app.py").status_code == 404
+
+
+def test_a_snapshot_undoes_nothing(site, monkeypatch):
+    hosted = site.seat(played(50))
+    monkeypatch.delattr("colorcore._native.undo")
+    assert len(hosted.show().json()["log"]) == 50
+
+
+def test_a_body_that_never_ends_is_given_up(site, monkeypatch):
+    monkeypatch.setattr("colorcore.web.bodies.MAX_SECONDS", 0.05)
+    head = "POST /api/deal HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    with socket.create_connection(("127.0.0.1", site.server.port), timeout=60) as connection:
+        connection.sendall(f"{head}Content-Length: 9\r\n\r\n{{".encode())
+        assert connection.recv(12) == b"HTTP/1.1 408"

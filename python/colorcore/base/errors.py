@@ -92,3 +92,8 @@ def explain(error: BaseException) -> str:
         return f"{type(error).__name__}: {error}".removesuffix(": ")
     except Exception:
         return type(error).__name__
+
+
+def one_line(message: str) -> str:
+    """A file's name, or someone else's error, may hold line ends or terminal controls."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)

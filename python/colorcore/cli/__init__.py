@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from colorcore._native import VERSION
-from colorcore.base.errors import ColorcoreError
+from colorcore.base.errors import ColorcoreError, one_line
 
 # Each is a module of this package, with `configure(parser)` and `run(arguments)`.
 COMMANDS = [
@@ -30,12 +30,7 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, **settings)
 
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {_one_line(message)} (see --help)\n")
-
-
-def _one_line(message: str) -> str:
-    """A file's name may hold line ends or terminal controls."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)
+        self.exit(2, f"{self.prog}: {one_line(message)} (see --help)\n")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -86,7 +81,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = str(error)
         if isinstance(error, OSError) and error.filename is not None:
             message = f"{error.filename}: {error.strerror}"
-        print(f"colorcore: {_one_line(message)}", file=sys.stderr)
+        print(f"colorcore: {one_line(message)}", file=sys.stderr)
         return 1
     finally:
         _drop_unwritable_output()

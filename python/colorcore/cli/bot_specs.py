@@ -17,7 +17,7 @@ HELP = (
     "cmd=COMMAND is a bot in another program"
 )
 PROGRAM = "cmd="
-_BUILT_IN = {"random": "RandomBot", "greedy": "GreedyBot", "net": "NetBot", "search": "SearchBot"}
+BUILT_IN = {"random": "RandomBot", "greedy": "GreedyBot", "net": "NetBot", "search": "SearchBot"}
 
 
 def bot_from(spec: str) -> bots.Bot:
@@ -34,9 +34,9 @@ def _build(spec: str) -> bots.Bot:
         return bots.ProcessBot(spec.removeprefix(PROGRAM))
     name, _, rest = spec.partition(":")
     # A module of the user's may be called `search` too.
-    if name in _BUILT_IN and not rest.partition(":")[0].isidentifier():
+    if name in BUILT_IN and not rest.partition(":")[0].isidentifier():
         settings = _settings(rest)
-        maker = getattr(bots, _BUILT_IN[name])
+        maker = getattr(bots, BUILT_IN[name])
         if "seed" in settings:
             raise SetupError("--seed seeds the bots too, so a bot takes no seed of its own")
     elif rest:

@@ -1,19 +1,24 @@
 """Play against bots or other people, in a browser or in the terminal."""
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
-from colorcore.base.extras import require
-from colorcore.cli import options
+from colorcore.cli import bot_specs, options
 from colorcore.engine.game import Game
 from colorcore.engine.rules import Rules
+from colorcore.serving import PORT, open_table, require_web
 from colorcore.table import saves, terminal
-from colorcore.table.seats import KINDS, seated
+from colorcore.table.roster import MOVE_SECONDS, Roster
+from colorcore.table.seats import KINDS
 from colorcore.table.session import Table
 
-PORT = 8642
+# A comma, unless a bot's next setting follows it or a command has it in quotes.
+_NEXT_SEAT = re.compile(
+    rf""",(?!\s*(?!{bot_specs.PROGRAM})\w+\s*=)(?=(?:[^"']|"[^"]*"|'[^']*')*$)"""
+)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,8 +26,24 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seats",
         metavar="A,B",
-        help=f"2 to 4 of {', '.join(KINDS)}, with commas (default: person,medium)",
+        help=f"2 to 4 of {', '.join(KINDS)} or any bot, with commas (default: person,medium). "
+        "A guest gets a link of their own",
     )
+    parser.add_argument(
+        "--bot",
+        metavar="SPEC",
+        action="append",
+        default=[],
+        help=f"offer one more bot, for new and stored games: {bot_specs.HELP}",
+    )
+    parser.add_argument(
+        "--move-seconds",
+        type=float,
+        default=MOVE_SECONDS,
+        metavar="S",
+        help=f"the longest that a bot of yours may take (default: {MOVE_SECONDS:g})",
+    )
+    parser.add_argument("--hints", action="store_true", help="allow hints, even with guests")
     options.add_removal(parser)
     parser.set_defaults(removal=None)
     options.add_seed(parser)
@@ -33,25 +54,41 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)"
     )
+    parser.add_argument(
+        "--store", metavar="FILE", help="the database of games (default: in your data folder)"
+    )
     parser.add_argument("--no-browser", action="store_true", help="only print the table's address")
 
 
-def _table(arguments: Namespace) -> Table:
-    seats = None if arguments.seats is None else seated(arguments.seats.split(","))
+def _seat(spec: str) -> object:
+    """A kind of seat as it is, and the bot that anything else names."""
+    spec = spec.strip()
+    if spec.isidentifier() and spec not in bot_specs.BUILT_IN:
+        try:
+            return checks.word("a seat", spec, KINDS)
+        except SetupError as error:
+            raise SetupError(f"{error}; or else a bot: {bot_specs.HELP}") from None
+    return bot_specs.bot_from(spec)
+
+
+def _table(arguments: Namespace, roster: Roster) -> Table:
+    specs, hints = arguments.seats, arguments.hints or None
+    seats = None if specs is None else roster.seat(map(_seat, _NEXT_SEAT.split(specs)))
+    for spec in arguments.bot:
+        roster.offer(bot_specs.bot_from(spec))
     if arguments.file is None:
         rules = Rules(arguments.removal or "slide")
         game = Game(len(seats) if seats else 2, seed=arguments.seed, rules=rules)
-        return Table(game, seats, arguments.seed)
+        return Table.opened(game, seats, arguments.seed, hints)
     if arguments.removal is not None:
         raise SetupError("--removal cannot be changed in a saved game")
     game, saved_seats = saves.load(arguments.file)
-    return Table(game, seats or saved_seats, arguments.seed)
+    return roster.check(Table.opened(game, seats or saved_seats, arguments.seed, hints))
 
 
 def _can_serve() -> bool:
     try:
-        for library in ("starlette", "uvicorn"):
-            require(library, "web")
+        require_web()
     except ModuleNotFoundError as error:
         print(f"colorcore: playing in the terminal, since {error}", file=sys.stderr)
         return False
@@ -59,12 +96,16 @@ def _can_serve() -> bool:
 
 
 def run(arguments: Namespace) -> None:
-    port, table = checks.integer("--port", arguments.port, 0, 65535), _table(arguments)
+    port = checks.integer("--port", arguments.port, 0, 65535)
+    store = None if arguments.store is None else checks.path(arguments.store)
+    if arguments.terminal and store is not None:
+        raise SetupError("--store is for the browser; in the terminal, save keeps a game")
+    roster = Roster(arguments.move_seconds)
+    table = _table(arguments, roster)
     if arguments.terminal or not _can_serve():
-        terminal.play(table)
+        terminal.play(table, roster)
         return
-    from colorcore.web.server import serve
-
     wishes = (arguments.file, arguments.seats, arguments.removal, arguments.seed)
-    is_wanted = any(wish is not None for wish in wishes)
-    serve(table if is_wanted else None, arguments.host, port, browser=not arguments.no_browser)
+    wanted = table if any(wish is not None for wish in wishes) else None
+    browser = not arguments.no_browser
+    open_table(wanted, roster, arguments.host, port, store, browser=browser, block=True)

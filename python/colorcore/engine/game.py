@@ -141,9 +141,9 @@ class Game(GameOrView, _native.Game):
         earlier.undo()
         return earlier.board
 
-    def _scene(self) -> "Scene":
+    def _scene(self, names: Sequence[str] | None = None) -> "Scene":
         # A drawing takes many looks, and another thread may play between them.
-        return GameOrView._scene(Game._of(self))
+        return GameOrView._scene(Game._of(self), names)
 
     def __eq__(self, other: object) -> bool:
         return _native.same_game(self, other) if isinstance(other, Game) else NotImplemented

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from colorcore import _native
 from colorcore.base import arrays, checks
-from colorcore.base.errors import Reason
+from colorcore.base.errors import Reason, SetupError
 from colorcore.engine.board import Board
 from colorcore.engine.moves import Move, MoveLike, Place, Remove, move_named
 from colorcore.engine.outcomes import Outcomes
@@ -122,11 +122,20 @@ class GameOrView(_native.GameOrView):
         win_rates, _, _ = _native.rollout(self, scores, lengths, options)
         return Rollouts(scores, lengths, np.array(win_rates))
 
-    def to_svg(self) -> str:
-        """A picture of the field, the hands and the scores. A view's shows no hidden card."""
+    def to_svg(self, names: Sequence[str] | None = None) -> str:
+        """A picture of the field, the hands and the scores. A view's shows no hidden card.
+
+        `names` has one for each player. They are drawn as text, whatever they hold.
+        """
         from colorcore.render.svg import scene_svg
 
-        return scene_svg(self._scene())
+        return scene_svg(self._scene(names))
+
+    def to_png(self, names: Sequence[str] | None = None) -> bytes:
+        """The same picture as the contents of a PNG file. It needs the `png` extra."""
+        from colorcore.render.raster import png
+
+        return png(self.to_svg(names), "png")
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -142,13 +151,24 @@ class GameOrView(_native.GameOrView):
         """The field before the last move."""
         raise NotImplementedError
 
-    def _scene(self) -> "Scene":
+    def _names(self, names: Sequence[str] | None) -> list[str]:
+        if names is None:
+            return [f"player {seat}" for seat in range(self.players)]
+        given = checks.items("names", names, ordered=True)
+        if len(given) != self.players:
+            raise SetupError(f"there are {self.players} players, but {len(given)} names")
+        for name in given:
+            if not isinstance(name, str):
+                raise checks.wrong_type("a name", "a string", name)
+        return given
+
+    def _scene(self, names: Sequence[str] | None = None) -> "Scene":
         from colorcore.render.scene import Player, Scene
 
-        hands, field = self._open_hands(), self.board._drawn()
+        hands, field, counts = self._open_hands(), self.board._drawn(), self.card_counts
         players = tuple(
-            Player(f"player {seat}", self.scores[seat], self.tiles(seat), hands.get(seat), count)
-            for seat, count in enumerate(self.card_counts)
+            Player(name, self.scores[seat], self.tiles(seat), hands.get(seat), counts[seat])
+            for seat, name in enumerate(self._names(names))
         )
         turn = self.phase, self.current_player, self.actions_left, self.winners
         last = next(reversed(self.history), None)

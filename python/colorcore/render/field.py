@@ -1,17 +1,24 @@
 """The field, in the coordinates of `shapes`."""
 
+from functools import cache
+
 from colorcore.engine.moves import Place
+from colorcore.engine.pieces import Color
 from colorcore.render import art, palette, shapes
 from colorcore.render.markup import at
 from colorcore.render.scene import Field
 
 
+@cache
+def _bead(color: Color, turn: int, lobe: int) -> str:
+    return at(*shapes.lobe_centres(turn)[lobe], art.bead(color))
+
+
 def beads(field: Field, laid: Place) -> str:
     """Marks a tile's hexagons that lie in a largest region, or in one that ties with it."""
-    lobes = zip(laid.cells, laid.tile.colors, shapes.lobe_centres(laid.turn), strict=True)
     return "".join(
-        at(x, y, art.bead(color))
-        for cell, color, (x, y) in lobes
+        _bead(color, laid.turn, lobe)
+        for lobe, (cell, color) in enumerate(zip(laid.cells, laid.tile.colors, strict=True))
         for region in field.regions[color]
         if cell in region and len(region) == len(field.regions[color][0])
     )

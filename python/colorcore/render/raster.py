@@ -1,4 +1,4 @@
-"""The drawing of a position as pixels, for video recorders."""
+"""The drawing of a position as pixels, for chats and video recorders."""
 
 import io
 import tempfile
@@ -18,22 +18,25 @@ class Drawable(Protocol):
     def to_svg(self) -> str: ...
 
 
-def rgb_array(position: Drawable, extra: str = "gymnasium") -> NDArray[np.uint8]:
-    """A new array of the shape `SHAPE`, for a game or a view.
-
-    `extra` is the one that the error recommends if a library is missing.
-    """
-    resvg = require("resvg_py", extra)
-    image, fonts = require("PIL.Image", extra), require("PIL.ImageFont", extra)
-    # Pillow's own font makes the frames alike everywhere, even where no font is installed.
+def png(drawing: str, extra: str) -> bytes:
+    """`extra` is the one that the error recommends if a library is missing."""
+    resvg, fonts = require("resvg_py", extra), require("PIL.ImageFont", extra)
+    # Pillow's own font makes the pictures alike everywhere, even where no font is installed.
+    # It has few letters, so a name with others needs those of the system.
     font = fonts.load_default(16)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "font.ttf")
         file.write_bytes(font.font_bytes)
-        png = resvg.svg_to_bytes(
-            position.to_svg(),
-            skip_system_fonts=True,
+        picture = resvg.svg_to_bytes(
+            drawing,
+            skip_system_fonts=drawing.isascii(),
             font_files=[str(file)],
             sans_serif_family=font.getname()[0],
         )
-    return np.array(image.open(io.BytesIO(png)).convert("RGB"))
+    return bytes(picture)
+
+
+def rgb_array(position: Drawable, extra: str = "gymnasium") -> NDArray[np.uint8]:
+    """A new array of the shape `SHAPE`, for a game or a view."""
+    picture = io.BytesIO(png(position.to_svg(), extra))
+    return np.array(require("PIL.Image", extra).open(picture).convert("RGB"))

@@ -1,6 +1,7 @@
 """Where cells and tiles lie in a drawing, and their outlines."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from colorcore.engine.moves import Place
 from colorcore.engine.pieces import Cell
@@ -82,6 +83,7 @@ def lobes(turn: int, inset: float) -> list[str]:
     return [f"M0 0L{_spelt(rim[0])}{_rounded(rim)}Z" for rim in rims]
 
 
+@cache
 def outline(turn: int, inset: float) -> str:
     """The path around a tile whose middle is the origin."""
     rims = [_rim(turn, lobe, inset) for lobe in range(3)]

@@ -1,6 +1,6 @@
 """What the terminal prints before a person's move."""
 
-from colorcore.engine.game import Game
+from colorcore.engine.game import View
 from colorcore.engine.moves import Move, Remove, Score
 from colorcore.engine.rules import Phase
 from colorcore.table import outlook
@@ -31,34 +31,34 @@ def _sizes(sizes: tuple[int, ...], before: tuple[int, ...]) -> str:
     return "".join(f"{size:3}{change:4}" for size, change in zip(sizes, changes, strict=True))
 
 
-def offers(game: Game) -> list[tuple[Move, str]]:
+def offers(view: View) -> list[tuple[Move, str]]:
     """Moves and what they do: each card and removal, and one placement for each outcome."""
-    before = game.board.largest_regions()
-    points = outlook.card_points(game, game.cards(game.current_player))
+    before = view.board.largest_regions()
+    points = outlook.card_points(view)
     found: list[tuple[Move, str]] = [
         (Score(card), f"  scores {worth}")
         for card, worth in points.items()
-        if game.is_legal(Score(card))
+        if view.is_legal(Score(card))
     ]
-    for outcome in sorted(outlook.outcomes(game), key=lambda outcome: outcome.sizes):
+    for outcome in sorted(outlook.outcomes(view), key=lambda outcome: outcome.sizes):
         effect = _sizes(outcome.sizes, before)
-        if game.actions_left == 2 and outcome.card_points:
+        if view.actions_left == 2 and outcome.card_points:
             best = max(outcome.card_points, key=outcome.card_points.__getitem__)
             effect += f"then {best} scores {outcome.card_points[best]}"
-        moves = outcome.moves[:1] if game.phase is Phase.BUILD else outcome.moves
+        moves = outcome.moves[:1] if view.phase is Phase.BUILD else outcome.moves
         found += [(move, effect) for move in moves]
     return found
 
 
-def listing(game: Game) -> str:
+def listing(view: View) -> str:
     """The numbered offers, and why the other tiles cannot be removed."""
     lines = [f"{'':21}  R      G      B      Y"]
-    for number, (move, effect) in enumerate(offers(game), 1):
+    for number, (move, effect) in enumerate(offers(view), 1):
         lines.append(f"{number:3}  {move!s:16}{effect}".rstrip())
-    if game.phase is Phase.DISMANTLE:
+    if view.phase is Phase.DISMANTLE:
         refused: dict[str, list[str]] = {}
-        for removal in (Remove(laid.cell) for laid in game.board.placements):
-            if reason := outlook.refusal(game, removal):
+        for removal in (Remove(laid.cell) for laid in view.board.placements):
+            if reason := outlook.refusal(view, removal):
                 refused.setdefault(reason, []).append(str(removal))
         lines += [f"     {reason}: {' '.join(moves)}" for reason, moves in refused.items()]
     return "\n".join(lines)

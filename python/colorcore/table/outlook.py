@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from colorcore import _native
-from colorcore.engine.game import Game
+from colorcore.engine.game import View
 from colorcore.engine.moves import Move, Score
 from colorcore.engine.pieces import Card
 
@@ -17,9 +17,9 @@ class Outcome:
     moves: list[Move]
 
 
-def refusal(game: Game, move: Move) -> str | None:
+def refusal(view: View, move: Move) -> str | None:
     """Why the move is illegal, as the rest of a sentence about it, or `None`."""
-    reason = _native.why_illegal(game, move)
+    reason = _native.why_illegal(view, move)
     return None if reason is None else reason[1]
 
 
@@ -28,16 +28,16 @@ def _points(hand: tuple[Card, ...], sizes: tuple[int, ...]) -> dict[Card, int]:
     return {card: points for card, points in scored.items() if points is not None}
 
 
-def card_points(game: Game, hand: tuple[Card, ...]) -> dict[Card, int]:
+def card_points(view: View) -> dict[Card, int]:
     """What each card that the field allows would score, whoever is to move."""
-    return _points(hand, game.board.largest_regions())
+    return _points(view.hand, view.board.largest_regions())
 
 
-def outcomes(game: Game) -> list[Outcome]:
+def outcomes(view: View) -> list[Outcome]:
     """Every legal tile move, grouped by the sizes after it."""
-    hand = game.cards(game.current_player)
-    after_each, groups = _native.groups_by_sizes(game)
+    hand = view.hand
+    after_each, groups = _native.groups_by_sizes(view)
     found = [Outcome(sizes, _points(hand, sizes), []) for sizes in after_each]
-    for move, group in zip(game.legal_moves(), groups, strict=True):
+    for move, group in zip(view.legal_moves(), groups, strict=True):
         found[group].moves.append(move)
     return [outcome for outcome in found if not isinstance(outcome.moves[0], Score)]

@@ -1,17 +1,16 @@
 """Who sits at the table."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from colorcore import bots
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
+from colorcore.table.levels import LEVELS
 
-PERSON = "person"
-KINDS = (PERSON, "easy", "medium", "hard")
+PERSON, GUEST = "person", "guest"
+KINDS = (PERSON, GUEST, *LEVELS)
 MAX_NAME = 24
-THINKING_SECONDS = 0.5
 
 # Controls, lone surrogates and line ends, which would upset a terminal or a file.
 _UNFIT = ("Cc", "Cs", "Zl", "Zp")
@@ -19,20 +18,22 @@ _UNFIT = ("Cc", "Cs", "Zl", "Zp")
 
 @dataclass(frozen=True)
 class Seat:
+    """`kind` is one of `KINDS`, or what the roster calls a bot of the host's."""
+
     name: str
     kind: str
 
     @property
-    def is_person(self) -> bool:
-        return self.kind == PERSON
+    def is_bot(self) -> bool:
+        return self.kind not in (PERSON, GUEST)
 
 
-def bot_for(kind: str, seed: int | None) -> bots.Bot:
-    if kind == "easy":
-        return bots.RandomBot(seed)
-    if kind == "medium":
-        return bots.GreedyBot(seed)
-    return bots.SearchBot(seconds=THINKING_SECONDS, seed=seed)
+def title(kind: str) -> str:
+    """What a seat of this kind is called, with room for a number."""
+    if kind in LEVELS:
+        return f"{kind.title()} bot"
+    usual = {PERSON: "Player", GUEST: "Guest"}.get(kind, kind.rpartition(":")[2])
+    return usual[: MAX_NAME - 2]
 
 
 def _checked_name(name: object) -> str:
@@ -45,17 +46,26 @@ def _checked_name(name: object) -> str:
     return name.strip()
 
 
-def seated(kinds: Sequence[object], names: Sequence[object] | None = None) -> tuple[Seat, ...]:
+def checked_kind(kind: object, offered: Collection[str] = ()) -> str:
+    """One of `KINDS`, or of the host's bots that are `offered`. It never names code to run."""
+    if isinstance(kind, str) and kind in offered:
+        return kind
+    return checks.word("a seat", kind, [*KINDS, *offered])
+
+
+def seated(
+    kinds: Sequence[object], names: Sequence[object] | None = None, offered: Collection[str] = ()
+) -> tuple[Seat, ...]:
     """Checked seats. One without a name is called after its kind."""
     checks.integer("the number of seats", len(kinds), 2, 4)
-    known = [checks.word("a seat", kind, KINDS) for kind in kinds]
+    known = [checked_kind(kind, offered) for kind in kinds]
     if names is not None and len(names) != len(known):
         raise SetupError(f"there are {len(known)} seats, but {len(names)} names")
-    seats = []
-    for place, (kind, name) in enumerate(zip(known, names or [""] * len(known), strict=True)):
-        count = f" {known[: place + 1].count(kind)}" if known.count(kind) > 1 else ""
-        usual = f"Player{count}" if kind == PERSON else f"{kind.title()} bot{count}"
-        seats.append(Seat(_checked_name(name) or usual, kind))
+    seats, titles = [], list(map(title, known))
+    for place, name in enumerate(names or [""] * len(known)):
+        usual = titles[place]
+        count = f" {titles[: place + 1].count(usual)}" if titles.count(usual) > 1 else ""
+        seats.append(Seat(_checked_name(name) or _checked_name(usual + count), known[place]))
     return tuple(seats)
 
 

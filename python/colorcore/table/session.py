@@ -1,29 +1,61 @@
-"""Whose move it is, whose cards may be on the screen, and what can be taken back."""
+"""Whose move it is, whose cards a screen may show, and what can be taken back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeAlias
 
-from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, SetupError
-from colorcore.engine.game import Game
+from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move
 from colorcore.table import chronicle
-from colorcore.table.seats import Seat, bot_for, usual_seats
+from colorcore.table.seats import GUEST, PERSON, Seat, title, usual_seats
+
+# A guest's seat, or `HOME`: the table's own screen, which every `"person"` shares.
+Screen: TypeAlias = int | None
+HOME: Screen = None
 
 
+@dataclass(frozen=True)
+class UndoRequest:
+    """`asker` wants only the first `keep` moves to stand. The screens in `awaited` must agree."""
+
+    asker: Screen
+    keep: int
+    awaited: tuple[Screen, ...]
+
+
+@dataclass(frozen=True)
 class Table:
-    """A game and its seats. `revision` counts the changes, so that a late request can be told."""
+    """A game and its seats. A change gives a new table, so one that cannot be stored is no change.
 
-    def __init__(
-        self, game: Game, seats: Sequence[Seat] | None = None, seed: int | None = None
-    ) -> None:
-        self.game = game
-        self.seats = tuple(seats or usual_seats(game.players))
-        if len(self.seats) != game.players:
-            raise SetupError(f"the game has {game.players} players, not {len(self.seats)}")
-        self.revision = 0
-        self._seed = checks.seed(seed)
-        self._revealed: int | None = None
+    `revision` counts the changes to the game and the seats, so that a late request can be told.
+    `revealed` is the person who has taken up their cards at a shared screen.
+    """
+
+    game: Game
+    seats: tuple[Seat, ...]
+    seed: int
+    hints: bool
+    revision: int = 0
+    revealed: int | None = None
+    undo_request: UndoRequest | None = None
+
+    @classmethod
+    def opened(
+        cls,
+        game: Game,
+        seats: Sequence[Seat] | None = None,
+        seed: object = None,
+        hints: bool | None = None,
+    ) -> Self:
+        """Without `hints`, there are hints unless there are guests."""
+        seats = tuple(seats or usual_seats(game.players))
+        if len(seats) != game.players:
+            raise SetupError(f"the game has {game.players} players, not {len(seats)}")
+        if hints is None:
+            hints = all(seat.kind != GUEST for seat in seats)
+        return cls(game.copy(), seats, checks.seed(seed), checks.flag("hints", hints))
 
     @property
     def mover(self) -> Seat:
@@ -31,88 +63,124 @@ class Table:
 
     @property
     def bot_to_move(self) -> bool:
-        return not self.game.is_over and not self.mover.is_person
+        return not self.game.is_over and self.mover.is_bot
 
     @property
-    def viewer(self) -> int | None:
-        """The one seat whose cards may be shown. People who share a screen have to ask."""
-        people = [place for place, seat in enumerate(self.seats) if seat.is_person]
-        return people[0] if len(people) == 1 else self._revealed
+    def guests(self) -> list[int]:
+        return [place for place, seat in enumerate(self.seats) if seat.kind == GUEST]
 
     @property
-    def awaits_reveal(self) -> bool:
-        return not self.game.is_over and self.mover.is_person and self.viewer is None
+    def is_secret(self) -> bool:
+        """Whether the whole record would show someone the hand of a person at another screen."""
+        return bool(self.guests) and not self.game.is_over
 
-    def reveal(self) -> None:
+    @property
+    def thought_seed(self) -> int:
+        return (self.seed + len(self.game.history)) & checks.MAX_SEED
+
+    def people_at(self, screen: Screen) -> list[int]:
+        people = [place for place, seat in enumerate(self.seats) if seat.kind == PERSON]
+        return people if screen is None else [screen]
+
+    def viewer(self, screen: Screen) -> int | None:
+        """The one seat whose cards the screen may show. People who share one have to ask."""
+        people = self.people_at(screen)
+        return people[0] if len(people) == 1 else self.revealed
+
+    def awaits_reveal(self, screen: Screen) -> bool:
+        is_here = not self.game.is_over and self.game.current_player in self.people_at(screen)
+        return is_here and self.viewer(screen) is None
+
+    def own_view(self, screen: Screen) -> View:
+        """The view of the person to move, if they sit at the screen and have their cards."""
+        # Even the refusal of a card would tell what is in the hand.
+        self._need_turn(screen)
+        if self.awaits_reveal(screen):
+            raise ColorcoreError(f"{self.mover.name} has yet to take up their cards")
+        return self.game.view(self.game.current_player)
+
+    def hint_view(self, screen: Screen) -> View:
+        if not self.hints:
+            raise ColorcoreError("this table was opened without hints")
+        return self.own_view(screen)
+
+    def bot_view(self) -> View:
+        self._need_game()
+        if not self.mover.is_bot:
+            raise ColorcoreError(f"it is the turn of {self.mover.name}, who is not a bot")
+        return self.game.view(self.game.current_player)
+
+    def reveal(self, screen: Screen) -> Self:
         """Shows the cards of the person to move, until their turn ends."""
-        self._need_person()
-        self._revealed = self.game.current_player
+        self._need_turn(screen)
+        return replace(self, revealed=self.game.current_player) if screen is None else self
 
-    def play(self, move: Move) -> None:
-        """A person's move."""
-        self._need_open_hand()
-        self.game.play(move)
-        self._changed()
+    def play(self, screen: Screen, move: Move) -> Self:
+        """A person's move. It ends a request to undo."""
+        self.own_view(screen)
+        return replace(self._after(move), undo_request=None)
 
-    def play_for_bot(self, move: Move) -> None:
-        self._need_bot()
-        self.game.play(move)
-        self._changed()
+    def play_for_bot(self, move: Move) -> Self:
+        self.bot_view()
+        return self._after(move)
 
-    def bot_thought(self) -> Callable[[], Move]:
-        """The work of finding the bot's move. It may run in any thread."""
-        self._need_bot()
-        return self._thought(self.mover.kind)
+    def replace_bot(self, kind: str) -> Self:
+        """Gives the seat of the bot whose turn it is to another bot."""
+        seats, place = list(self.seats), self.bot_view().player
+        seats[place] = Seat(title(kind), kind)
+        if not seats[place].is_bot:
+            raise ColorcoreError("only a bot can take over from a bot")
+        return replace(self, seats=tuple(seats), revision=self.revision + 1)
 
-    def hint_thought(self) -> Callable[[], Move]:
-        """The work of finding a good move from what the person to move can see."""
-        self._need_open_hand()
-        return self._thought("hard")
+    def undo(self, screen: Screen) -> Self:
+        """Takes back the screen's last move and all since, once every other screen agrees."""
+        if self.guests:
+            # By then anyone may have read the whole record.
+            self._need_game()
+        if self.undo_request:
+            raise ColorcoreError("there is a request to undo already")
+        people, steps = self.people_at(screen), chronicle.steps(self.game)
+        own = [number for number, step in enumerate(steps) if step.player in people]
+        if not own:
+            raise ColorcoreError("there is no move of a person at this screen to take back")
+        others = (other for other in (HOME, *self.guests) if other != screen)
+        return self._asking(UndoRequest(screen, own[-1], tuple(filter(self.people_at, others))))
 
-    def undo_depth(self) -> int:
-        """How many moves back the last one by a person lies, or 0 if there is none."""
-        movers = (self.seats[step.player] for step in reversed(chronicle.steps(self.game)))
-        return next((depth for depth, seat in enumerate(movers, 1) if seat.is_person), 0)
+    def answer(self, screen: Screen, asker: Screen, agrees: bool) -> Self:
+        """Agrees to the request of `asker` or refuses it, which is also how they withdraw it."""
+        request = self.undo_request
+        if not request or request.asker != asker or not self.people_at(screen):
+            raise ColorcoreError("there is no such request for you to answer")
+        if not agrees:
+            return replace(self, undo_request=None)
+        awaited = tuple(other for other in request.awaited if other != screen)
+        return self._asking(replace(request, awaited=awaited))
 
-    def undo(self) -> None:
-        """Takes back the last move of a person, and those of the bots since."""
-        depth = self.undo_depth()
-        if not depth:
-            raise ColorcoreError("there is no move of a person to take back")
-        for _ in range(depth):
-            self.game.undo()
-        self._changed()
+    def _asking(self, request: UndoRequest) -> Self:
+        if request.awaited:
+            return replace(self, undo_request=request)
+        earlier = chronicle.positions(self.game)[request.keep]
+        return replace(self._at(earlier), undo_request=None)
 
-    def _thought(self, kind: str) -> Callable[[], Move]:
-        view = self.game.view(self.game.current_player)
-        bot = bot_for(kind, (self._seed + len(view.history)) & checks.MAX_SEED)
+    def _after(self, move: Move) -> Self:
+        game = self.game.copy()
+        game.play(move)
+        return self._at(game)
 
-        def think() -> Move:
-            return view.move_of(_native.convert(view, bot.choose(view))[0])
-
-        return think
-
-    def _changed(self) -> None:
-        self.revision += 1
-        if self._revealed != self.game.current_player:
-            self._revealed = None
+    def _at(self, game: Game) -> Self:
+        return replace(
+            self,
+            game=game,
+            revision=self.revision + 1,
+            revealed=self.revealed if self.revealed == game.current_player else None,
+            undo_request=None if game.is_over else self.undo_request,
+        )
 
     def _need_game(self) -> None:
         if self.game.is_over:
             raise ColorcoreError("the game is over")
 
-    def _need_bot(self) -> None:
+    def _need_turn(self, screen: Screen) -> None:
         self._need_game()
-        if self.mover.is_person:
-            raise ColorcoreError(f"it is the turn of {self.mover.name}, who is not a bot")
-
-    def _need_person(self) -> None:
-        self._need_game()
-        if not self.mover.is_person:
+        if self.game.current_player not in self.people_at(screen):
             raise ColorcoreError(f"it is the turn of {self.mover.name}")
-
-    def _need_open_hand(self) -> None:
-        # Even the refusal of a card would tell what is in the hand.
-        self._need_person()
-        if self.awaits_reveal:
-            raise ColorcoreError(f"{self.mover.name} has yet to take up their cards")

@@ -1,13 +1,15 @@
 """Reading a request's body, within limits."""
 
+import asyncio
+
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
-from colorcore.base import checks
 from colorcore.base.errors import RecordError
 from colorcore.records.document import Fields, parse
 
 MAX_REQUEST = 4096
+MAX_SECONDS = 30
 
 
 async def read(request: Request, limit: int) -> bytes:
@@ -16,10 +18,13 @@ async def read(request: Request, limit: int) -> bytes:
         raise HTTPException(415, "a request must be sent as application/json")
     body = bytearray()
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > limit:
-                raise HTTPException(413, f"that is larger than the limit of {limit:,} bytes")
+        async with asyncio.timeout(MAX_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise HTTPException(413, f"that is larger than the limit of {limit:,} bytes")
+    except TimeoutError:
+        raise HTTPException(408, f"the request took more than {MAX_SECONDS} s") from None
     except ClientDisconnect:
         raise HTTPException(400, "the request was cut off") from None
     return bytes(body)
@@ -30,7 +35,3 @@ async def fields(request: Request) -> Fields:
         return parse(await read(request, MAX_REQUEST))
     except RecordError:
         raise HTTPException(400, "a request must be a JSON object") from None
-
-
-def revision(given: Fields) -> int:
-    return checks.index("revision", given["revision"])

@@ -1,78 +1,96 @@
-"""The tables that a server keeps. Only the event loop touches one; bots think in threads."""
+"""The tables of a server: all are in the store, and those in use are in memory too."""
 
 import asyncio
-import secrets
-import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
 
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from colorcore.engine.moves import Move
-from colorcore.table.session import Table
+from colorcore.table.roster import Roster
+from colorcore.table.session import HOME, Screen, Table
+from colorcore.table.store import Store, Stored
+from colorcore.web.hosted import Hosted
 
-MAX_TABLES = 100
-IDLE_SECONDS = 3600
+MAX_LIVE = 200
 
-
-@dataclass
-class Hosted:
-    """A table, under a key that cannot be guessed."""
-
-    table: Table
-    key: str = field(default_factory=lambda: secrets.token_urlsafe(12))
-    used: float = field(default_factory=time.monotonic)
-    _thinking: asyncio.Lock = field(default_factory=asyncio.Lock)
-    _hint: tuple[int, Move] | None = None
-
-    def check(self, revision: int) -> None:
-        """Refuses a request that was made for an earlier position, or made twice."""
-        if revision != self.table.revision:
-            raise HTTPException(409, "the game has moved on since that request; nothing changed")
-
-    async def advance(self, revision: int) -> None:
-        """Lets the bot move, unless that is done or has been overtaken, as after a reload."""
-        async with self._thinking:
-            if revision == self.table.revision:
-                move = await run_in_threadpool(self.table.bot_thought())
-                if revision == self.table.revision:
-                    self.table.play_for_bot(move)
-
-    async def hint(self, revision: int) -> Move:
-        async with self._thinking:
-            self.check(revision)
-            if self._hint is None or self._hint[0] != revision:
-                self._hint = revision, await run_in_threadpool(self.table.hint_thought())
-            self.check(revision)
-            return self._hint[1]
+Result = TypeVar("Result")
 
 
 class Hall:
-    def __init__(self, capacity: int = MAX_TABLES) -> None:
-        self._capacity = capacity
-        self._tables: dict[str, Hosted] = {}
+    def __init__(self, store: Store, roster: Roster) -> None:
+        self.store, self.roster = store, roster
+        # By the game's key, the one that was used last at the end.
+        self._live: dict[str, Hosted] = {}
+        self._screens: dict[str, tuple[Hosted, Screen]] = {}
+        # The store's one thread, so that nobody waits for the disk but those who must.
+        self.clerk = ThreadPoolExecutor(1, "colorcore-store")
+        self._admitting = asyncio.Lock()
 
-    def add(self, table: Table) -> Hosted:
-        if len(self._tables) >= self._capacity:
+    @property
+    def streams(self) -> int:
+        return sum(sum(hosted.streams.values()) for hosted in self._live.values())
+
+    async def stored(self, call: Callable[..., Result], *arguments: Any) -> Result:
+        """Calls a method of the store."""
+        return await asyncio.wrap_future(self.clerk.submit(call, *arguments))
+
+    async def add(self, table: Table) -> Hosted:
+        async with self._admitting:
             self._make_room()
-        hosted = Hosted(table)
-        self._tables[hosted.key] = hosted
+            return self._host(await self.stored(self.store.add, table))
+
+    async def find(self, key: str) -> tuple[Hosted, Screen]:
+        """The table that a key leads to, and the screen that it stands for."""
+        if not self._is_live(key):
+            async with self._admitting:
+                if not self._is_live(key):
+                    await self._load(key)
+        hosted, screen = self._screens[key]
+        self._live[hosted.keys[HOME]] = self._live.pop(hosted.keys[HOME])
+        return hosted, screen
+
+    async def delete(self, key: str) -> None:
+        async with self._admitting:
+            await self.stored(self.store.delete, key)
+            self._drop(key)
+
+    def close_tables(self) -> None:
+        for key in list(self._live):
+            self._drop(key)
+
+    def close_store(self) -> None:
+        self.clerk.shutdown()
+        self.store.close()
+
+    def _is_live(self, key: str) -> bool:
+        return key in self._screens and not self._screens[key][0].is_closed
+
+    async def _load(self, key: str) -> None:
+        stored = await self.stored(self.store.find, key)
+        if stored is None or key not in stored.keys.values():
+            raise HTTPException(404, "that game is no longer on the server")
+        self._drop(stored.keys[HOME])
+        self._make_room()
+        self._host(stored)
+
+    def _host(self, stored: Stored) -> Hosted:
+        hosted = Hosted(stored, self.roster, partial(self.stored, self.store.update))
+        self._live[hosted.keys[HOME]] = hosted
+        self._screens |= {key: (hosted, screen) for screen, key in hosted.keys.items()}
         return hosted
 
-    def find(self, key: str) -> Hosted:
-        if key not in self._tables:
-            raise HTTPException(404, "that game is no longer on the server")
-        self._tables[key].used = time.monotonic()
-        return self._tables[key]
+    def _drop(self, key: str) -> None:
+        if hosted := self._live.pop(key, None):
+            hosted.close()
+            for each in hosted.keys.values():
+                del self._screens[each]
 
     def _make_room(self) -> None:
-        """Drops a finished game, or else an abandoned one, but never one that is being played."""
-        idle_since = time.monotonic() - IDLE_SECONDS
-        spare = [
-            (not hosted.table.game.is_over, hosted.used, key)
-            for key, hosted in self._tables.items()
-            if hosted.table.game.is_over or hosted.used < idle_since
-        ]
-        if not spare:
-            raise HTTPException(429, f"the server is full: {self._capacity} games are under way")
-        del self._tables[min(spare)[2]]
+        """Leaves the table that has lain longest to the store."""
+        if len(self._live) >= MAX_LIVE:
+            idle = next((key for key, hosted in self._live.items() if not hosted.is_in_use), None)
+            if idle is None:
+                raise HTTPException(429, f"the server is full: {MAX_LIVE} games are under way")
+            self._drop(idle)

@@ -1,69 +1,98 @@
-"""Listening, and opening the browser."""
+"""A server in a thread of its own, so that a script and a notebook can run it alike."""
 
-import errno
+import asyncio
 import socket
-import sys
 import threading
-import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import uvicorn
 
-from colorcore.base.errors import SetupError
-from colorcore.table.session import Table
+from colorcore.table.roster import Roster
+from colorcore.table.session import HOME, Table
+from colorcore.table.store import MEMORY, Store, StoreError, usual_path
+from colorcore.web import addresses
 from colorcore.web.app import make_app
-from colorcore.web.guard import is_loopback
+from colorcore.web.events import MAX_STREAMS
 from colorcore.web.hall import Hall
+from colorcore.web.hosted import log
 
-_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+# A screen has its stream, and a connection for its requests.
+MAX_CONNECTIONS = 2 * MAX_STREAMS + 100
 
 
-def listen(host: str, port: int) -> socket.socket:
-    if not host.strip():
-        # The system would take this to mean every address.
-        raise SetupError("the host is empty; give an address such as 127.0.0.1")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+def _open_store(path: str | None) -> Store:
     try:
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, TypeError, UnicodeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise SetupError(f"port {port} is taken; choose another with --port") from None
-        cause = (getattr(error, "strerror", None) or str(error)).partition(" (while")[0]
-        raise SetupError(f"cannot listen on {host}, port {port}: {cause}") from None
-    # Connections inherit this. Without it, the body of each answer waits 40 ms behind its head.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+        return Store(usual_path() if path is None else path)
+    except OSError as error:
+        if path is not None:
+            raise
+        # A service may have no home to write in, and could always open a table without one.
+        log.warning("colorcore: games last only until the server stops (%s); see --store", error)
+        return Store(MEMORY)
 
 
-def address(host: str, port: int) -> str:
-    name = _EVERYWHERE.get(host, host)
-    return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
+class Server:
+    """It listens once it is made. `first` is `table` with its keys."""
 
+    def __init__(
+        self, table: Table | None, roster: Roster, host: str, port: int, store: str | None
+    ) -> None:
+        with ExitStack() as stack:
+            listener = stack.enter_context(addresses.listen(host, port))
+            self.hall = Hall(_open_store(store), roster)
+            stack.callback(self.hall.close_store)
+            self.first = self._last = table and self.hall.store.add(table)
+            stack.callback(self.first_table)
+            self.port: int = listener.getsockname()[1]
+            self.address = addresses.address(host, self.port)
+            self.address_for_others = addresses.address_for_others(host, self.port)
+            config = uvicorn.Config(
+                make_app(self.hall, host, self.address_for_others),
+                # Uvicorn's own set-up would close every logging handler that the process has.
+                log_config=None,
+                log_level="warning",
+                lifespan="off",
+                ws="none",
+                limit_concurrency=MAX_CONNECTIONS,
+                timeout_graceful_shutdown=2,
+            )
+            self._uvicorn = uvicorn.Server(config)
+            self.loop = asyncio.new_event_loop()
+            self._has_ended = threading.Event()
+            arguments = listener, stack.pop_all()
+        threading.Thread(None, self._run, "colorcore-table", arguments, daemon=True).start()
 
-def make_server(hall: Hall, host: str) -> uvicorn.Server:
-    config = uvicorn.Config(
-        make_app(hall, host),
-        # Uvicorn's own set-up would close every logging handler that the process has.
-        log_config=None,
-        log_level="warning",
-        lifespan="off",
-        ws="none",
-        timeout_graceful_shutdown=2,
-    )
-    return uvicorn.Server(config)
+    def _run(self, listener: socket.socket, resources: ExitStack) -> None:
+        try:
+            with resources, asyncio.Runner(loop_factory=lambda: self.loop) as runner:
+                runner.run(self._serve(listener))
+        finally:
+            self._has_ended.set()
 
+    async def _serve(self, listener: socket.socket) -> None:
+        serving = asyncio.create_task(self._uvicorn.serve([listener]))
+        if self.first:
+            # Its bots begin at once.
+            await self.hall.find(self.first.keys[HOME])
+        # Uvicorn would wait for the streams, which never end by themselves.
+        while not (await asyncio.wait([serving], timeout=0.1))[0]:
+            if self._uvicorn.should_exit:
+                self.hall.close_tables()
+        await serving
 
-def serve(table: Table | None, host: str, port: int, *, browser: bool) -> None:
-    """Serves until Ctrl-C. The page opens at `table`, or else offers a new game."""
-    hall = Hall()
-    with listen(host, port) as listener, suppress(KeyboardInterrupt):
-        url = address(host, listener.getsockname()[1])
-        if table is not None:
-            url += f"#{hall.add(table).key}"
-        if not is_loopback(host):
-            print(f"colorcore: anyone who can reach {host} can start games", file=sys.stderr)
-        print(f"The table is at {url} (Ctrl-C stops it)", flush=True)
-        if browser:
-            # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        make_server(hall, host).run([listener])
+    def first_table(self) -> Table | None:
+        """As the store has it, or had it last."""
+        if self.first:
+            with suppress(StoreError, RuntimeError):
+                hall = self.hall
+                self._last = hall.clerk.submit(hall.store.find, self.first.keys[HOME]).result()
+        return self._last.table if self._last else None
+
+    def wait(self) -> None:
+        # Without a timeout, Windows would not let Ctrl-C through.
+        while not self._has_ended.wait(0.5):
+            pass
+
+    def close(self) -> None:
+        self._uvicorn.should_exit = True
+        self.wait()

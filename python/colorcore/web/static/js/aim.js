@@ -1,10 +1,13 @@
 // What the player is about to do: a tile in hand, its turn, and one of the server's choices.
 import { table } from "./session.js";
+import { recall, remember } from "./storage.js";
 
 export const aim = { slot: 0, turn: 0, choice: null, hint: null };
 
 // Where the player last pointed. A tile that is turned or swapped stays near it.
 let anchor = null;
+// The position that the aim is for.
+let aimed = null;
 let listener = () => {};
 
 export function onAim(callback) {
@@ -90,23 +93,12 @@ export function showHint(move) {
 
 const moment = () => `${table.key} ${table.revision} ${table.viewer}`;
 
-// A browser that is set to keep no data refuses even to name its storage.
-function storage() {
-  try {
-    return sessionStorage;
-  } catch {
-    return null;
-  }
-}
-
 // Starts afresh for a new position, or goes on from before a reload.
 export function reset() {
-  const kept = JSON.parse(storage()?.getItem("aim") ?? null);
-  const same = kept?.moment === moment();
-  Object.assign(aim, { slot: 0, choice: null, hint: null }, same && kept.aim);
+  const kept = aimed === null ? recall("sessionStorage", "aim") : { moment: aimed, aim: { ...aim } };
+  aimed = moment();
+  Object.assign(aim, { slot: 0, choice: null, hint: null }, kept?.moment === aimed && kept.aim);
   take(aim.choice?.move);
 }
 
-export function keep() {
-  if (table) storage()?.setItem("aim", JSON.stringify({ moment: moment(), aim }));
-}
+export const keep = () => remember("sessionStorage", "aim", { moment: aimed, aim });

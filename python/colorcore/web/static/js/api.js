@@ -12,11 +12,10 @@ async function request(path, options) {
   throw Object.assign(new Error(error), { status: response.status });
 }
 
-export const get = async (path) => (await request(path)).json();
+export const get = async (path, options) => (await request(path, options)).json();
 export const download = async (path) => (await request(path)).blob();
 
-export async function post(path, content) {
+export function post(path, content) {
   const body = content instanceof Blob ? content : JSON.stringify(content);
-  const headers = { "Content-Type": "application/json" };
-  return (await request(path, { method: "POST", headers, body })).json();
+  return get(path, { method: "POST", headers: { "Content-Type": "application/json" }, body });
 }

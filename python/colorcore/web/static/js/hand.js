@@ -25,7 +25,7 @@ function cardButton({ card, refusal }) {
 
 export function drawCards(table) {
   byId("cards").replaceChildren(...table.hand.map(cardButton));
-  byId("tray").hidden = table.phase === "over" || table.seats.every((seat) => seat.kind !== "person");
+  byId("tray").hidden = table.phase === "over" || (table.guest === null && table.seats.every((seat) => seat.kind !== "person"));
 }
 
 // Before the first action of a turn, cards show what they would score after the chosen move.

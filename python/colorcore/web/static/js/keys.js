@@ -23,7 +23,7 @@ function nextCard() {
 
 function actionFor({ key: name, shiftKey, target }, confirm) {
   const key = name.toLowerCase();
-  if (key in BUTTONS) return () => byId(BUTTONS[key]).click();
+  if (key in BUTTONS) return () => byId(BUTTONS[key]).hidden || byId(BUTTONS[key]).click();
   if (!table) return null;
   if (key in ARROWS && !target.closest("#log")) {
     const [right, down] = ARROWS[key];
@@ -44,7 +44,7 @@ function actionFor({ key: name, shiftKey, target }, confirm) {
 
 export function listen(confirm) {
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open], select:focus")) return;
     // A held Enter must not go on to play a card, or to show the next player's.
     if (event.key === "Enter" && event.repeat) return event.preventDefault();
     const action = actionFor(event, confirm);

@@ -6,11 +6,15 @@ import { drawCurtain } from "./curtain.js";
 import { byId } from "./dom.js";
 import { drawAim, drawField } from "./field.js";
 import { chooseFile, save } from "./files.js";
+import { showGames, showMoreGames } from "./games.js";
 import { drawCards, drawHand } from "./hand.js";
+import { meetServer } from "./host.js";
 import * as keys from "./keys.js";
+import { offerLinks, showLinks } from "./links.js";
 import { drawLog } from "./log.js";
 import { flash, report, stand } from "./notice.js";
 import * as pointer from "./pointer.js";
+import { drawQuestion } from "./question.js";
 import { drawSeats } from "./seats.js";
 import * as session from "./session.js";
 import { offerNewGame } from "./setup.js";
@@ -26,9 +30,9 @@ function confirm() {
 
 async function hint() {
   flash("looking for a good move…");
-  const move = await session.hint();
-  if (!move) return;
-  aiming.showHint(move);
+  const found = await session.hint();
+  if (!found) return;
+  aiming.showHint(found.move);
   if (aim.choice) camera.bringIntoView(aim.choice);
   (aim.choice ? byId("field") : byId("cards").querySelector(".hinted")).focus();
   flash(`hint: ${aim.choice ? "try the marked tile" : "play the marked card"}`);
@@ -49,17 +53,22 @@ aiming.onAim(() => {
 session.onChange((before) => {
   const { table } = session;
   if (!before) byId("setup").close();
-  for (const draw of [drawCards, drawCurtain, drawSeats, drawLog]) draw(table, before);
+  for (const draw of [drawCards, drawCurtain, drawSeats, drawLog, drawQuestion]) draw(table, before);
   aiming.reset();
   drawField(table, before);
   drawStatus(table, before);
   byId("undo").disabled = !table.canUndo;
   byId("hint").disabled = !table.choices.length;
+  byId("hint").hidden = !table.hints;
   byId("save").disabled = false;
+  byId("save").hidden = !table.canSave;
+  byId("invite").hidden = !table.links.length || table.phase === "over";
+  document.body.classList.toggle("guest", table.guest !== null);
   document.body.dataset.revision = table.revision;
   // The button that had the keyboard may be gone.
   const focused = document.activeElement;
   if (!before || focused === document.body || focused.disabled) byId("field").focus();
+  if (!before) offerLinks();
 });
 
 const CLICKS = {
@@ -72,6 +81,10 @@ const CLICKS = {
   "setup-load": chooseFile,
   new: offerNewGame,
   again: offerNewGame,
+  invite: showLinks,
+  "show-games": showGames,
+  "setup-games": showGames,
+  "more-games": showMoreGames,
   "show-rules": showRules,
   turn: () => aiming.turn(1),
   fit: () => camera.fit(),
@@ -86,8 +99,9 @@ pointer.listen(confirm);
 keys.listen(confirm);
 
 async function openAddress() {
-  const key = location.hash.slice(1);
   try {
+    await meetServer();
+    const key = location.hash.slice(1);
     if (key) await session.open(key);
     else offerNewGame();
   } catch (error) {

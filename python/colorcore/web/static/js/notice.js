@@ -6,7 +6,7 @@ const FLASH_MS = 6000;
 let standing = "";
 let timer = null;
 
-const sentence = (text) => text && text[0].toUpperCase() + text.slice(1) + (/[.?…]$/.test(text) ? "" : ".");
+export const sentence = (text) => text && text[0].toUpperCase() + text.slice(1) + (/[.?…]$/.test(text) ? "" : ".");
 
 // Shows a message for a while, over any standing one.
 export function flash(text) {
@@ -28,8 +28,14 @@ export function stand(text) {
   if (isNew || timer === null) dismiss();
 }
 
+// Says what has broken the connection, until it stands again.
+export function showConnection(error) {
+  const words = error?.status ? error.message : "no connection; trying again…";
+  setText(byId("connection"), error ? sentence(words) : "");
+}
+
 export function report(error) {
-  const problem = document.querySelector("dialog[open] .problem");
+  const problem = [...document.querySelectorAll("dialog[open] .problem")].at(-1);
   if (problem) problem.textContent = sentence(error.message);
   else flash(error.message);
 }

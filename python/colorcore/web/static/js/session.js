@@ -1,15 +1,11 @@
 // The table as the server last told it. The address holds its key, so a reload finds it again.
 import { get, post } from "./api.js";
-import { report } from "./notice.js";
-
-// Long enough to see what a bot did, and before trying a silent server again.
-const BOT_PAUSE_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 100 : 700;
-const RETRY_MS = 3000;
+import { report, showConnection } from "./notice.js";
+import { follow } from "./stream.js";
 
 export let table = null;
 
 let listener = () => {};
-let botTimer = null;
 let busy = false;
 
 export function onChange(callback) {
@@ -18,31 +14,30 @@ export function onChange(callback) {
 
 function accept(next) {
   const before = table?.key === next.key ? table : null;
+  if (before && JSON.stringify(before) === JSON.stringify(next)) return;
   table = next;
   history.replaceState(null, "", `#${table.key}`);
   listener(before);
-  wakeBot(BOT_PAUSE_MS);
 }
 
-// Answers can cross, as when a move is taken back while a bot thinks.
-function acceptIfLatest(next) {
-  if (next.key === table.key && next.revision >= table.revision) accept(next);
+function sit(next) {
+  accept(next);
+  showConnection(null);
+  follow(next.key, heard, showConnection);
 }
 
-function wakeBot(delay) {
-  clearTimeout(botTimer);
-  if (table.botToMove) botTimer = setTimeout(advance, delay);
+// The stream is in order, but it can lag behind the answer to a move.
+function heard(next) {
+  if (next.revision >= table.revision) accept(next);
 }
 
 const ask = (verb, fields) => post(`tables/${table.key}/${verb}`, { revision: table.revision, ...fields });
 
-async function advance() {
-  try {
-    acceptIfLatest(await ask("advance"));
-  } catch (error) {
-    report(error);
-    if (!error.status) wakeBot(RETRY_MS);
-  }
+// Takes an answer, unless the stream has told of something newer meanwhile.
+async function refresh(answer) {
+  const asked = table;
+  const next = await answer;
+  if (table === asked || (next.key === table.key && next.revision > table.revision)) accept(next);
 }
 
 // Runs one request at a time, so that a doubled click is dropped. Says whether it went through.
@@ -53,7 +48,7 @@ async function alone(work) {
     await work();
     return true;
   } catch (error) {
-    if (error.status === 409) await get(`tables/${table.key}`).then(acceptIfLatest, () => {});
+    if (error.status === 409) await refresh(get(`tables/${table.key}`)).catch(() => {});
     report(error);
     return false;
   } finally {
@@ -61,19 +56,22 @@ async function alone(work) {
   }
 }
 
-const change = (verb, fields) => alone(async () => acceptIfLatest(await ask(verb, fields)));
+const change = (verb, fields) => alone(() => refresh(ask(verb, fields)));
 
 export const play = (move) => change("play", { move });
 export const undo = () => change("undo");
+export const answer = (agrees) => change("answer", { asker: table.undoRequest.asker, agrees });
 export const reveal = () => change("reveal");
-export const open = async (key) => accept(await get(`tables/${encodeURIComponent(key)}`));
+export const retry = () => change("retry");
+export const replaceBot = (kind) => change("replace", { kind });
+export const open = async (key) => sit(await get(`tables/${encodeURIComponent(key)}`));
 
 // The game before stays in the browser's history, one step back.
 function begin(path, content) {
   return alone(async () => {
     const next = await post(path, content);
     if (table) history.pushState(null, "", `#${next.key}`);
-    accept(next);
+    sit(next);
   });
 }
 
@@ -82,12 +80,13 @@ export const load = (file) => begin("load", file);
 
 // A good move, or null if the game moved on while it was sought.
 export async function hint() {
-  const asked = table;
+  const { key, revision } = table;
+  const isCurrent = () => table.key === key && table.revision === revision;
   try {
-    const { move } = await ask("hint");
-    return table === asked ? move : null;
+    const found = await ask("hint");
+    return isCurrent() ? found : null;
   } catch (error) {
-    if (table === asked) report(error);
+    if (isCurrent()) report(error);
     return null;
   }
 }

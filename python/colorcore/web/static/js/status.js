@@ -4,20 +4,24 @@ import { byId, html, setText } from "./dom.js";
 import { dismiss, flash } from "./notice.js";
 
 // Keeps a name in a right-to-left script from reordering its sentence.
-const nameOf = (table, seat) => `\u2068${table.seats[seat].name}\u2069`;
+export const nameOf = (table, seat) => `\u2068${table.seats[seat].name}\u2069`;
+export const listed = (names) => new Intl.ListFormat("en").format(names);
 
 function verdict(table) {
   const names = table.winners.map((seat) => nameOf(table, seat));
-  return `${new Intl.ListFormat("en").format(names)} ${names.length > 1 ? "share the win" : "wins"}`;
+  return `${listed(names)} ${names.length > 1 ? "share the win" : "wins"}`;
 }
 
 function prompt(table) {
   const name = nameOf(table, table.current);
   if (table.phase === "over") return verdict(table);
+  if (table.trouble) return `${name} has not moved`;
   if (table.botToMove) return `${name} is thinking…`;
   if (table.awaitsReveal) return `${name} is next`;
+  if (table.viewer !== table.current) return `Waiting for ${name}`;
   const verb = table.phase === "build" ? "lay" : "remove";
-  const who = table.seats.filter((seat) => seat.kind === "person").length > 1 ? name : "Your turn";
+  const isShared = table.guest === null && table.seats.filter((seat) => seat.kind === "person").length > 1;
+  const who = isShared ? name : "Your turn";
   if (table.hand.some((card) => !card.refusal)) return `${who}: ${verb} a tile or play a card`;
   return `${who}: ${verb} ${table.actionsLeft === 2 ? "a" : "another"} tile`;
 }
@@ -29,7 +33,10 @@ function progress(table) {
 }
 
 function announce(table, before) {
-  if (table.revision === before?.revision) return;
+  if (table.revision === before?.revision) {
+    if (before.undoRequest && !table.undoRequest) flash("nothing is taken back");
+    return;
+  }
   const step = before && table.log.length > before.log.length ? table.log.at(-1) : null;
   if (step && before.phase === "build" && table.phase === "dismantle") {
     flash("the field is built. Everyone has drawn more cards; now take it apart");
@@ -58,6 +65,7 @@ function drawResult(table) {
 export function drawStatus(table, before) {
   setText(byId("prompt"), prompt(table));
   setText(byId("phase"), progress(table));
+  document.title = `${table.choices.length || table.awaitsReveal ? "Your turn · " : ""}Campos · colorcore`;
   announce(table, before);
   drawResult(table);
 }

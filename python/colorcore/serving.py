@@ -1,0 +1,189 @@
+"""Opening a table from Python. The server is imported when it is first needed."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Self, SupportsIndex
+
+from colorcore.base import checks
+from colorcore.base.errors import ColorcoreError, SetupError
+from colorcore.base.extras import require
+from colorcore.bots.protocol import Bot
+from colorcore.engine.game import Game
+
+if TYPE_CHECKING:
+    from colorcore.table.roster import Roster
+    from colorcore.table.session import Table
+    from colorcore.web.server import Server
+
+PORT = 8642
+# By port, the tables of a notebook. A cell that is run again takes the place of its earlier one.
+_FROM_CELLS: dict[int, "OpenTable"] = {}
+
+
+class OpenTable:
+    """What `serve` gives. The server runs until `close`, the end of a `with` block, or Python's."""
+
+    if TYPE_CHECKING:
+        _server: Server
+
+    def __init__(self) -> None:
+        raise TypeError("an OpenTable comes from serve(seats)")
+
+    @property
+    def url(self) -> str:
+        """The table's own link, for the people at the host's screen."""
+        first = self._server.first
+        return self._server.address + (f"#{first.keys[None]}" if first else "")
+
+    @property
+    def host_url(self) -> str:
+        """The same with the host's key, which also lists and deletes all stored games."""
+        return (
+            f"{self.url}{'&' if self._server.first else '#'}host={self._server.hall.store.host_key}"
+        )
+
+    @property
+    def links(self) -> dict[int, str]:
+        """Each guest's link, by seat."""
+        first, server = self._server.first, self._server
+        address = server.address_for_others or server.address
+        keys = first.keys.items() if first else ()
+        return {seat: f"{address}#{key}" for seat, key in keys if seat is not None}
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game as it stands, with every hand."""
+        if (table := self._server.first_table()) is None:
+            raise ColorcoreError("the server was opened without a game, or that has been deleted")
+        return table.game.copy()
+
+    def close(self) -> None:
+        """Stops the server. The games stay in the store."""
+        self._server.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> str:
+        raise TypeError("a running server cannot be copied or pickled; take its .game or .links")
+
+    def _lines(self) -> list[tuple[str, str]]:
+        seats = self._server.first.table.seats if self._server.first else ()
+        guests = [(f"{seats[seat].name} plays at", link) for seat, link in self.links.items()]
+        return [("The table is at", self.url), *guests, ("The host's link is", self.host_url)]
+
+    def __repr__(self) -> str:
+        return "\n".join(map(" ".join, self._lines()))
+
+    def _repr_html_(self) -> str:
+        from colorcore.render.markup import escape, tag
+
+        return "".join(
+            tag("p", escape(f"{words} "), tag("a", escape(link), href=link, target="_blank"))
+            for words, link in self._lines()
+        )
+
+
+def require_web() -> None:
+    for library in ("starlette", "uvicorn", "platformdirs"):
+        require(library, "web")
+
+
+def _is_interactive() -> bool:
+    import asyncio
+
+    with suppress(RuntimeError):
+        # A notebook's cell runs in an event loop, which waiting would stop.
+        return bool(asyncio.get_running_loop())
+    return hasattr(sys, "ps1")
+
+
+def open_table(
+    table: "Table | None",
+    roster: "Roster",
+    host: str,
+    port: int,
+    store: str | None,
+    *,
+    browser: bool,
+    block: bool,
+) -> OpenTable:
+    """The page opens at `table`, or else offers a new game."""
+    import threading
+    import webbrowser
+
+    from colorcore.web.guard import is_loopback
+    from colorcore.web.server import Server
+
+    opened = object.__new__(OpenTable)
+    opened._server = server = Server(table, roster, host, port, store)
+    if not is_loopback(host):
+        print(f"colorcore: anyone who can reach {host} can start games", file=sys.stderr)
+    if browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(opened.host_url,), daemon=True).start()
+    if not block:
+        return opened
+    with suppress(KeyboardInterrupt), opened:
+        first, _, rest = repr(opened).partition("\n")
+        print(f"{first} (Ctrl-C stops it)\n{rest}", flush=True)
+        if opened.links and not server.address_for_others:
+            print("Only this computer can open the links; for others, listen on host 0.0.0.0")
+        server.wait()
+    return opened
+
+
+def serve(
+    seats: Sequence[str | Bot] | None,
+    *,
+    game: Game | None = None,
+    host: str = "127.0.0.1",
+    port: int = PORT,
+    names: Sequence[str] | None = None,
+    bots: Iterable[Bot] = (),
+    hints: bool | None = None,
+    move_seconds: float = 60.0,
+    seed: SupportsIndex | None = None,
+    store: str | os.PathLike[str] | None = None,
+    browser: bool = True,
+    block: bool | None = None,
+) -> OpenTable:
+    """Opens a table in a browser, with a copy of `game` or a new deal. It needs the `web` extra.
+
+    A seat is `"person"`, `"guest"` (a person with a link of their own), a level, or any bot. With
+    `None` for `seats` nothing is dealt, and the page offers a new game and the stored ones. It may
+    seat the levels, and the bots in `seats` and `bots`.
+
+    A script waits here until Ctrl-C, and a notebook or a prompt goes on, unless `block` says.
+    """
+    require_web()
+    from colorcore.table.roster import Roster
+    from colorcore.table.session import Table
+
+    if not isinstance(host, str):
+        raise checks.wrong_type("host", "a string", host)
+    if not isinstance(game, Game | None):
+        raise checks.wrong_type("game", "a Game", game)
+    roster, table = Roster(move_seconds), None
+    if seats is not None:
+        called = None if names is None else checks.items("names", names, ordered=True)
+        taken = roster.seat(checks.items("seats", seats, ordered=True), called)
+        table = Table.opened(game or Game(len(taken), seed=seed), taken, seed, hints)
+    elif any(setting is not None for setting in (game, names, hints, seed)):
+        raise SetupError("game, names, hints and seed are for a table, so they need seats")
+    for bot in checks.items("bots", bots, ordered=True):
+        roster.offer(bot)
+    port, browser = checks.integer("port", port, 0, 65535), checks.flag("browser", browser)
+    path, is_interactive = None if store is None else checks.path(store), _is_interactive()
+    block = not is_interactive if block is None else checks.flag("block", block)
+    if earlier := _FROM_CELLS.pop(port, None):
+        earlier.close()
+    opened = open_table(table, roster, host, port, path, browser=browser, block=block)
+    if is_interactive:
+        _FROM_CELLS[opened._server.port] = opened
+    return opened
