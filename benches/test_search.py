@@ -26,24 +26,34 @@ def trivial(leaves):
     return np.zeros(len(leaves.actions), np.float32), np.zeros((len(leaves), 2), np.float32)
 
 
-@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="holds the peer to one core")
-def test_guided_search_against_mctx(race):
-    """Every leaf gets its observation and its features, though the guide reads neither."""
+@pytest.fixture(scope="module")
+def peer():
+    if not hasattr(os, "sched_setaffinity"):
+        pytest.skip("the peer cannot be held to one core")
+    fresh = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, fresh, mctx_hex.take_one_core) as pool:
+        yield pool
+
+
+@pytest.mark.parametrize("read", ["actions", "observations", "features"])
+def test_guided_search_against_mctx(race, peer, read):
+    """The search works out only the arrays that a guide reads. pgx always makes its observation."""
+
+    def guide(leaves):
+        getattr(leaves, read)
+        return trivial(leaves)
+
     asked = views()
-    bot = cc.bots.SearchBot(simulations=SIMULATIONS, guide=trivial, root_noise=1, seed=1)
+    bot = cc.bots.SearchBot(simulations=SIMULATIONS, guide=guide, root_noise=1, seed=1)
 
     def ours():
         return SIMULATIONS * len(bot.analyze_many(asked))
 
-    with ProcessPoolExecutor(
-        1, multiprocessing.get_context("spawn"), mctx_hex.take_one_core
-    ) as peer:
+    def theirs():
+        return peer.submit(mctx_hex.search, GAMES, SIMULATIONS).result()
 
-        def theirs():
-            return peer.submit(mctx_hex.search, GAMES, SIMULATIONS).result()
-
-        title = "guided search of 256 games on one core, against mctx on pgx's hex"
-        race(title, ours, theirs, unit="simulations")
+    title = f"guided search on one core, reading the {read}, against mctx on pgx's hex"
+    race(title, ours, theirs, unit="simulations")
 
 
 def test_leaves_in_a_call(capsys):
@@ -58,6 +68,6 @@ def test_leaves_in_a_call(capsys):
     mean, median = statistics.mean(counts), statistics.median(counts)
     with capsys.disabled():
         print(
-            f"\n{len(counts)} calls for {GAMES} games: {mean:.0f} leaves in the mean, {median:.0f} in the median"
+            f"\n{len(counts)} calls for {GAMES} games: mean {mean:.0f} leaves, median {median:.0f}"
         )
     assert mean >= 200

@@ -24,6 +24,7 @@ __all__ = [
     "Game",
     "GameOrView",
     "GuidedSearch",
+    "Leaves",
     "LegalActions",
     "View",
     "bag_tiles",
@@ -130,6 +131,12 @@ def search(
 ) -> _Found: ...
 
 @final
+class Leaves:
+    def outcomes(self) -> tuple[_Int64, _Outcomes]: ...
+    def observations(self) -> _Float32: ...
+    def features(self, threads: int | None) -> _Float32: ...
+
+@final
 class GuidedSearch:
     def __new__(
         cls,
@@ -139,9 +146,7 @@ class GuidedSearch:
         root_noise: float,
         constants: object,
     ) -> Self: ...
-    def leaves(
-        self, threads: int | None, with_features: bool
-    ) -> tuple[_Float32, _Int64, _Outcomes] | None: ...
+    def leaves(self) -> Leaves | None: ...
     def answer(self, logits: _Float32, values: _Float32) -> None: ...
     def analyses(self) -> list[_Found]: ...
 

@@ -166,6 +166,7 @@ def test_other_threads_run_during_a_search():
         "SearchBot(seconds=3600).choose(view)",
         "SearchBot(simulations=10**9, threads=2).choose(view)",
         "SearchBot(seconds=3600, evaluator=lambda o, m: (m, o[:, 0, :2])).choose(view)",
+        "SearchBot(seconds=3600, guide=lambda x: (x.points, x.sizes[: len(x), :2])).choose(view)",
         "cc.solve(game)",
     ],
 )

@@ -1,7 +1,8 @@
 """Showing the search's leaves to a user's network, and checking what it answers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ class Leaves:
     """Positions, each from its mover's seat (n, 43, 24), and their outcomes end to end.
 
     Leaf `i` has the rows `offsets[i]:offsets[i + 1]` of the other arrays, which are as in
-    `view.outcomes()`.
+    `view.outcomes()`. The search works out `observations` and `features` only if they are read.
     """
 
     observations: Floats
@@ -31,7 +32,7 @@ class Leaves:
     features: Floats
 
     def __len__(self) -> int:
-        return len(self.observations)
+        return len(self.offsets) - 1
 
     def padded(self) -> dict[str, NDArray[Any]]:
         """The arrays by name, with a row for each leaf, as a `Dataset` serves them.
@@ -64,17 +65,27 @@ class Constants:
     read_hands: bool = False
 
 
-def next_leaves(
-    search: _native.GuidedSearch, threads: int | None, *, with_features: bool
-) -> Leaves | None:
-    """What the search needs to know next, or `None` once it is done."""
-    found = search.leaves(threads, with_features)
-    if found is None:
-        return None
-    observations, offsets, (actions, sizes, points, counts, features) = found
-    seen = observations.reshape(-1, *_native.OBSERVATION_SHAPE)
-    rows = features.reshape(-1, _native.NUM_FEATURES)
-    return Leaves(seen, offsets, actions, sizes.reshape(-1, 4), points, counts, rows)
+class LazyLeaves(Leaves):
+    """The search's own leaves. Most networks read only one of the two large arrays."""
+
+    _source: _native.Leaves
+    _threads: int | None
+
+    def __init__(self, source: _native.Leaves, threads: int | None) -> None:
+        offsets, (actions, sizes, points, counts, _) = source.outcomes()
+        vars(self).update(_source=source, _threads=threads, offsets=offsets, actions=actions)
+        vars(self).update(sizes=sizes.reshape(-1, 4), points=points, counts=counts)
+
+    @cached_property
+    def observations(self) -> Floats:
+        return self._source.observations().reshape(-1, *_native.OBSERVATION_SHAPE)
+
+    @cached_property
+    def features(self) -> Floats:
+        return self._source.features(self._threads).reshape(-1, _native.NUM_FEATURES)
+
+    def __reduce__(self) -> tuple[type[Leaves], tuple[object, ...]]:
+        return Leaves, tuple(getattr(self, field.name) for field in fields(self))
 
 
 def _floats(name: str, given: ArrayLike, shape: tuple[int, ...]) -> Floats:

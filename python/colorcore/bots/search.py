@@ -11,7 +11,7 @@ from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.bots.analysis import Analysis
-from colorcore.bots.guide import Constants, Evaluator, Guide, ask_evaluator, ask_guide, next_leaves
+from colorcore.bots.guide import Constants, Evaluator, Guide, LazyLeaves, ask_evaluator, ask_guide
 from colorcore.bots.protocol import Identity, checked_view
 from colorcore.engine.game import View
 
@@ -25,7 +25,7 @@ class SearchBot:
     """Information-set tree search, with greedy rollouts or guided by your network.
 
     The budget for each action is `seconds` (0.1 if neither is given) or `simulations`. With
-    `simulations`, the choice depends on `seed` and the view alone, not on `threads` or `batch_size`.
+    `simulations`, the choice depends on `seed` and the view alone, not on threads or batches.
     `root_noise`, from 0 to 1, varies the first moves that are tried, as self-play needs.
 
     `guide(leaves)` returns a logit for each of `leaves.actions`, and expected rewards
@@ -34,8 +34,8 @@ class SearchBot:
 
     The rest are a guided search's constants. Without `grouped`, a guide rates every legal move. At
     most `considered` actions are tried at the root. The best value adds
-    `value_scale * (visit_offset + most visits)` more to a logit than the worst. `read_hands` guesses
-    the other hands from their owners' moves.
+    `value_scale * (visit_offset + most visits)` more to a logit than the worst. With `read_hands`,
+    the other hands are guessed from their owners' moves.
     """
 
     # For a bot that the first release pickled.
@@ -134,8 +134,8 @@ class SearchBot:
             found = (_native.search(view, budget, seed, threads, noise) for view, seed in views)
             return [Analysis(*columns) for columns in found]
         search = _native.GuidedSearch(views, budget, self._batch_size, noise, constants)
-        while leaves := next_leaves(search, threads, with_features=self._guide is not None):
-            search.answer(*ask(leaves, views[0][0].players))
+        while leaves := search.leaves():
+            search.answer(*ask(LazyLeaves(leaves, threads), views[0][0].players))
         return [Analysis(*columns) for columns in search.analyses()]
 
     def choose(self, view: View) -> int:

@@ -1,5 +1,6 @@
 //! Search and the solver.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use colorcore::{Analysis, Budget, Guidance, Search, Workers};
@@ -12,9 +13,6 @@ use crate::outcomes::{Column, Columns, column, columns, grouping};
 
 /// Every legal action, its visits, its value and its share of the policy; and the root's value.
 type Found<'py> = (Column<'py, i64>, Column<'py, i64>, Column<'py, f32>, Column<'py, f32>, f32);
-
-/// The flat observations, the offsets and the outcomes of some leaves.
-type Shown<'py> = (Column<'py, f32>, Column<'py, i64>, Columns<'py>);
 
 fn duration(seconds: f64) -> PyResult<Duration> {
     Duration::try_from_secs_f64(seconds).map_err(|error| refuse(error.to_string()))
@@ -59,6 +57,28 @@ pub struct Constants {
     read_hands: bool,
 }
 
+/// Its arrays are flat.
+#[pyclass(frozen, module = "colorcore._native")]
+pub struct Leaves(Arc<colorcore::Leaves>);
+
+#[pymethods]
+impl Leaves {
+    /// The offsets, and the outcomes without their features.
+    fn outcomes<'py>(&self, py: Python<'py>) -> (Column<'py, i64>, Columns<'py>) {
+        let offsets = column(py, [0].iter().chain(&self.0.ends).map(|&end| end as i64));
+        (offsets, columns(py, &self.0.outcomes, Vec::new()))
+    }
+
+    fn observations<'py>(&self, py: Python<'py>) -> Column<'py, f32> {
+        py.detach(|| self.0.observations()).into_flattened().into_flattened().into_pyarray(py)
+    }
+
+    fn features<'py>(&self, py: Python<'py>, threads: Option<usize>) -> PyResult<Column<'py, f32>> {
+        let features = interruptible(py, threads, |workers| self.0.features(workers))?;
+        Ok(features.into_flattened().into_pyarray(py))
+    }
+}
+
 #[pyclass(module = "colorcore._native")]
 pub struct GuidedSearch(colorcore::GuidedSearch);
 
@@ -88,25 +108,8 @@ impl GuidedSearch {
     }
 
     /// The next leaves, or `None` at the end.
-    fn leaves<'py>(
-        &mut self,
-        py: Python<'py>,
-        threads: Option<usize>,
-        with_features: bool,
-    ) -> PyResult<Option<Shown<'py>>> {
-        let search = &mut self.0;
-        let shown = interruptible(py, threads, move |workers| {
-            let Some(leaves) = search.leaves(workers)? else { return Ok(None) };
-            let features = if with_features { leaves.features(workers)? } else { Vec::new() };
-            Ok(Some((leaves, leaves.observations(), features)))
-        })?;
-        Ok(shown.map(|(leaves, observations, features)| {
-            (
-                observations.into_flattened().into_flattened().into_pyarray(py),
-                column(py, [0].iter().chain(&leaves.ends).map(|&end| end as i64)),
-                columns(py, &leaves.outcomes, features),
-            )
-        }))
+    fn leaves(&mut self, py: Python<'_>) -> PyResult<Option<Leaves>> {
+        Ok(interruptible(py, None, |workers| self.0.leaves(workers))?.map(Leaves))
     }
 
     fn answer(

@@ -88,7 +88,8 @@ fn under(at: Point, turn: usize, hexagon: usize) -> usize {
 impl<'a> Rim<'a> {
     #[inline(always)]
     pub fn new(cpu: impl Cpu, board: &'a Board, regions: &Regions) -> Self {
-        let mut rim = Self { board, numbers: [0; CELLS], regions: Default::default() };
+        let mut rim =
+            Self { board, numbers: [0; CELLS], regions: [const { ArrayVec::new_const() }; 4] };
         for tile in board.present {
             for hexagon in 0..3 {
                 rim.numbers[under(board.point(tile), board.turn(tile), hexagon)] = COVERED;

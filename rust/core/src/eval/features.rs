@@ -211,7 +211,8 @@ impl Position {
         tuned!(|cpu| self.write_features_with(cpu, &Survey::of(cpu, self), outcomes, rows));
     }
 
-    #[inline(always)]
+    /// Too large to be compiled again for each caller.
+    #[inline(never)]
     pub(crate) fn write_features_with(
         &self,
         cpu: impl Cpu,
@@ -219,12 +220,17 @@ impl Position {
         outcomes: &[Outcome],
         rows: &mut [Features],
     ) {
-        let setting = Setting::new(cpu, self, survey);
-        for (&outcome, out) in outcomes.iter().zip(rows.iter_mut()) {
-            let features: Features = bytemuck::cast(setting.row(cpu, outcome));
-            for (out, feature) in out.iter_mut().zip(features) {
-                *out = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
-            }
-        }
+        cpu.run(
+            #[inline(always)]
+            || {
+                let setting = Setting::new(cpu, self, survey);
+                for (&outcome, out) in outcomes.iter().zip(rows.iter_mut()) {
+                    let features: Features = bytemuck::cast(setting.row(cpu, outcome));
+                    for (out, feature) in out.iter_mut().zip(features) {
+                        *out = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
+                    }
+                }
+            },
+        );
     }
 }

@@ -121,23 +121,6 @@ impl Position {
         survey: &Survey,
         mut each: impl FnMut(Preview),
     ) {
-        self.each_tile_preview(
-            cpu,
-            survey,
-            #[inline(always)]
-            |preview, _| each(preview),
-        );
-        survey.each_card_preview(each);
-    }
-
-    /// The same for the tile actions, each with its tile: a slot of the hand, or one of the field.
-    #[inline(always)]
-    pub(super) fn each_tile_preview(
-        &self,
-        cpu: impl Cpu,
-        survey: &Survey,
-        mut each: impl FnMut(Preview, usize),
-    ) {
         if self.phase == Phase::Build {
             let variants = self.variants();
             self.board.sizes_after_laying(
@@ -147,10 +130,7 @@ impl Position {
                 #[inline(always)]
                 |spot, after| {
                     for (variant, &sizes) in after[..variants].iter().enumerate() {
-                        each(
-                            Preview { action: Action::lay(spot, variant), sizes, points: 0 },
-                            variant / 3,
-                        );
+                        each(Preview { action: Action::lay(spot, variant), sizes, points: 0 });
                     }
                 },
             );
@@ -158,9 +138,10 @@ impl Position {
             let after =
                 self.board.sizes_after_removing(cpu, &survey.regions, survey.legal.removals);
             for tile in survey.legal.removals {
-                each(Preview { action: Action::remove(tile), sizes: after[tile], points: 0 }, tile);
+                each(Preview { action: Action::remove(tile), sizes: after[tile], points: 0 });
             }
         }
+        survey.each_card_preview(each);
     }
 
     /// What every legal action would do, ascending.

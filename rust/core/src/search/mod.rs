@@ -3,7 +3,7 @@
 mod analysis;
 pub(crate) mod beliefs;
 pub(crate) mod budget;
-mod guided;
+pub(crate) mod guided;
 mod halving;
 pub(crate) mod model;
 mod simulation;

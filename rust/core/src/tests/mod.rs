@@ -9,6 +9,7 @@ mod cpu;
 mod edge;
 mod features;
 mod fields;
+mod guided;
 mod keys;
 mod layouts;
 mod legal_sets;

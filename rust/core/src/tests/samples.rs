@@ -136,6 +136,10 @@ pub fn after(position: &Position, action: crate::Action) -> Position {
     after
 }
 
+pub fn movers_view(game: &Game) -> crate::View {
+    game.view(game.position().current_player()).unwrap()
+}
+
 /// A game after this many actions by one policy.
 pub fn played(players: usize, seed: u64, policy: Policy, actions: usize) -> Game {
     let mut game = Game::new(players, Rules::default(), &Deal::seeded(seed)).unwrap();

@@ -2,17 +2,13 @@
 
 use std::time::Duration;
 
-use crate::{Analysis, Budget, Error, Game, Phase, Policy, Search, View, Workers, solve};
+use crate::{Analysis, Budget, Error, Game, Phase, Policy, Search, Workers, solve};
 
-use super::samples::{assert_refused, moments, played};
+use super::samples::{assert_refused, moments, movers_view, played};
 
 fn search(simulations: u64) -> Search<'static> {
     let workers = Workers { threads: Some(1), ..Workers::default() };
     Search { budget: Budget::Simulations(simulations), seed: 1, root_noise: 0.0, workers }
-}
-
-fn movers_view(game: &Game) -> View {
-    game.view(game.position().current_player()).unwrap()
 }
 
 fn tried(analysis: &Analysis) -> usize {

@@ -10,7 +10,7 @@ use crate::pieces::{Card, Cards, Sizes};
 use crate::tuning::guided::CERTAIN_TILES;
 
 /// The actions after which the mover is sure to win alone. None until few tiles are left.
-pub(super) fn certain_wins(position: &Position) -> Vec<Action> {
+pub(crate) fn certain_wins(position: &Position) -> Vec<Action> {
     if position.phase != Phase::Dismantle || position.board.len() > CERTAIN_TILES {
         return Vec::new();
     }

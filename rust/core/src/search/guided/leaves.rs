@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use crate::cpu::tuned;
 use crate::error::{Result, ensure};
 use crate::eval::Features;
-use crate::game::{Grouping, Outcome, Outcomes, Position};
+use crate::game::{Grouping, Outcome, Outcomes, Position, Survey};
 use crate::observation::Observation;
 use crate::parallel::Workers;
 use crate::search::tree::ByKey;
@@ -12,10 +13,10 @@ use crate::search::tree::ByKey;
 /// A step takes no further leaf once it has this many outcomes: 32 MB of features.
 const MAX_OUTCOMES: usize = 1 << 17;
 /// The leaves in one piece of a thread's work.
-const PIECE: usize = 64;
+const PIECE: usize = 16;
 
 /// Positions to evaluate. No two look the same to their movers.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Leaves {
     /// What a mover cannot see is made up.
     pub positions: Vec<Position>,
@@ -23,10 +24,21 @@ pub struct Leaves {
     pub outcomes: Vec<Outcome>,
     /// Where each one's outcomes end.
     pub ends: Vec<usize>,
+    surveys: Vec<Survey>,
     indices: ByKey<usize>,
 }
 
 impl Leaves {
+    /// With room for as much as `other` holds.
+    pub(super) fn like(other: &Self) -> Self {
+        let mut leaves = Self::default();
+        leaves.positions.reserve(other.len());
+        leaves.outcomes.reserve(other.outcomes.len());
+        leaves.surveys.reserve(other.len());
+        leaves.indices.reserve(other.len());
+        leaves
+    }
+
     /// The number of positions.
     pub fn len(&self) -> usize {
         self.positions.len()
@@ -45,8 +57,15 @@ impl Leaves {
     /// Each leaf from its mover's seat.
     pub fn observations(&self) -> Vec<Observation> {
         let mut observations = vec![[[0.0; _]; _]; self.len()];
-        for (position, out) in self.positions.iter().zip(&mut observations) {
-            position.observe(position.current_player(), out);
+        for ((position, survey), out) in
+            self.positions.iter().zip(&self.surveys).zip(&mut observations)
+        {
+            tuned!(|cpu| position.observe_with(
+                cpu,
+                &survey.regions,
+                position.current_player(),
+                out
+            ));
         }
         observations
     }
@@ -60,7 +79,14 @@ impl Leaves {
             .collect();
         workers.share(each.chunks_mut(PIECE), |piece| {
             for (leaf, rows) in piece {
-                self.positions[*leaf].write_features(&self.outcomes[self.rows(*leaf)], rows);
+                let (position, outcomes) =
+                    (&self.positions[*leaf], &self.outcomes[self.rows(*leaf)]);
+                tuned!(|cpu| position.write_features_with(
+                    cpu,
+                    &self.surveys[*leaf],
+                    outcomes,
+                    rows
+                ));
             }
         })?;
         Ok(features)
@@ -70,7 +96,11 @@ impl Leaves {
     pub(super) fn add(&mut self, key: u64, position: &Position, grouping: Grouping) -> usize {
         *self.indices.entry(key).or_insert_with(|| {
             let mut outcomes = Outcomes::new();
-            position.list_outcomes(grouping, &mut outcomes);
+            self.surveys.push(tuned!(|cpu| {
+                let survey = Survey::of(cpu, position);
+                position.list_outcomes_with(cpu, &survey, grouping, &mut outcomes);
+                survey
+            }));
             self.outcomes.extend_from_slice(&outcomes);
             self.ends.push(self.outcomes.len());
             self.positions.push(*position);
@@ -80,13 +110,6 @@ impl Leaves {
 
     pub(super) fn is_full(&self) -> bool {
         self.outcomes.len() >= MAX_OUTCOMES
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.positions.clear();
-        self.outcomes.clear();
-        self.ends.clear();
-        self.indices.clear();
     }
 
     pub(super) fn check_answer(

@@ -4,14 +4,15 @@
 //! each player knows. The search never calls the network: it hands out leaves, and is given answers.
 
 mod arms;
-mod certain;
+pub(crate) mod certain;
 mod leaves;
-mod root;
+pub(crate) mod root;
 mod tree;
 mod visit;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+use std::sync::Arc;
 
 use crate::error::{Result, ensure};
 use crate::game::{Grouping, View};
@@ -89,7 +90,8 @@ pub struct GuidedSearch {
     /// Each root's questions that are not among the leaves yet, and those that are, with their leaf.
     unasked: VecDeque<(usize, Question)>,
     asked: Vec<(usize, Question, usize)>,
-    leaves: Leaves,
+    /// The caller may keep them, and ask for their features at any time.
+    leaves: Arc<Leaves>,
     most_leaves: usize,
 }
 
@@ -116,17 +118,18 @@ impl GuidedSearch {
             ready: BinaryHeap::new(),
             unasked: VecDeque::new(),
             asked: Vec::new(),
-            leaves: Leaves::default(),
+            leaves: Arc::default(),
         })
     }
 
     /// The positions that need an answer next, or `None` once all searches are done.
-    pub fn leaves(&mut self, workers: Workers) -> Result<Option<&Leaves>> {
+    pub fn leaves(&mut self, workers: Workers) -> Result<Option<Arc<Leaves>>> {
         let mut poll = workers.poll();
         while self.leaves.len() < self.most_leaves && !self.leaves.is_full() {
             if let Some((game, question)) = self.unasked.pop_front() {
                 let (key, position) = self.roots[game].leaf(question);
-                let leaf = self.leaves.add(key, position, self.guidance.grouping);
+                let leaf =
+                    Arc::make_mut(&mut self.leaves).add(key, position, self.guidance.grouping);
                 self.asked.push((game, question, leaf));
             } else if let Some(&Reverse((_, game))) = self.ready.peek() {
                 poll.check()?;
@@ -140,7 +143,7 @@ impl GuidedSearch {
                 break;
             }
         }
-        Ok((!self.leaves.is_empty()).then_some(&self.leaves))
+        Ok((!self.leaves.is_empty()).then(|| Arc::clone(&self.leaves)))
     }
 
     /// Reports on the games that are done, and begins as many as are sure to fit in memory.
@@ -170,7 +173,7 @@ impl GuidedSearch {
                 self.ready.push(Reverse((self.roots[game].answers, game)));
             }
         }
-        self.leaves.clear();
+        self.leaves = Arc::new(Leaves::like(&self.leaves));
         Ok(())
     }
 

@@ -24,13 +24,13 @@ const ROOM_PER_VISIT: usize = 4096;
 
 /// A visit of the sweep that has found a leaf.
 #[derive(Clone, Copy)]
-pub(super) struct Question(usize);
+pub(crate) struct Question(usize);
 
-pub(super) struct Root {
+pub(crate) struct Root {
     view: View,
     course: Course,
     meter: Meter,
-    tree: Tree,
+    pub tree: Tree,
     arms: Arms,
     /// The part of the budget after which the worse half is dropped.
     round_ends: f64,

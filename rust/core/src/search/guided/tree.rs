@@ -17,7 +17,7 @@ const NODE_ROOM: usize = 4;
 
 /// An action out of a node.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub action: Action,
     /// The highest of a node is 0.
     pub logit: f32,
@@ -36,7 +36,7 @@ impl Edge {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub key: u64,
     pub mover: usize,
     /// What the network expects, by player.
@@ -47,7 +47,7 @@ pub(super) struct Node {
 
 /// Orders of moves that the mover cannot tell apart meet in one node.
 #[derive(Default)]
-pub(super) struct Tree {
+pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
     indices: ByKey<usize>,
@@ -192,7 +192,7 @@ impl Tree {
 
 /// Turns a node's logits and values into a better policy.
 #[derive(Clone, Copy)]
-pub(super) struct Improved {
+pub(crate) struct Improved {
     /// The value of an edge without one: the node's own, mixed with those that were found.
     untried: f32,
     best: f32,
