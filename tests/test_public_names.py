@@ -10,6 +10,7 @@ import pytest
 
 import colorcore as cc
 from colorcore import cli
+from colorcore.engine.results import Arrays
 
 PACKAGE = Path(cc.__file__).parent
 PAGE = (Path(__file__).parent.parent / "docs" / "api.md").read_text(encoding="utf-8")
@@ -20,6 +21,16 @@ SPANS = [
 ]
 NAMED = set(re.findall(r"\w+", " ".join(SPANS)))
 PUBLIC = {name: getattr(module, name) for module in (cc, cc.bots) for name in module.__all__}
+# Protocols, and what only colorcore makes.
+NOT_CALLED = (
+    cc.View,
+    cc.OpenTable,
+    cc.Solution,
+    cc.Standings,
+    cc.Ratings,
+    cc.bots.Bot,
+    cc.bots.Repeatable,
+)
 
 
 def exports():
@@ -45,14 +56,7 @@ def calls():
         if inspect.isfunction(value):
             yield name, value
         elif inspect.isclass(value) and not issubclass(value, (enum.Enum, Exception)):
-            if value not in (
-                cc.View,
-                cc.OpenTable,
-                cc.bots.Bot,
-                cc.bots.Repeatable,
-                cc.Standings,
-                cc.Ratings,
-            ):
+            if value not in NOT_CALLED and not issubclass(value, Arrays):
                 yield name, value
             for member in members(value):
                 if callable(method := getattr(value, member, None)):

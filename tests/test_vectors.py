@@ -1,16 +1,16 @@
 """The vectors in tests/data, on the core and on the reference."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 import colorcore as cc
 from colorcore import reference
+from tests.games import DATA
 
 
 def read(name):
-    lines = (Path(__file__).parent / "data" / name).read_text(encoding="utf-8").splitlines()
+    lines = (DATA / name).read_text(encoding="utf-8").splitlines()
     return [json.loads(line) for line in lines]
 
 

@@ -14,13 +14,14 @@ from colorcore.base.errors import (
     RecordError,
     SetupError,
 )
-from colorcore.bots.endgame import solve
+from colorcore.bots.endgame import Solution, solve
 from colorcore.engine.batch import GameBatch
 from colorcore.engine.board import Board
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move, Place, Remove, Score, parse_move
 from colorcore.engine.outcomes import BatchOutcomes, Outcomes
 from colorcore.engine.pieces import Card, Color, Tile
+from colorcore.engine.results import BatchPreview, Evaluation, Preview, Rollouts, Step
 from colorcore.engine.rules import Phase, Rules
 from colorcore.serving import OpenTable, serve
 
@@ -63,12 +64,14 @@ __all__ = [
     "NUM_FEATURES",
     "OBSERVATION_SHAPE",
     "BatchOutcomes",
+    "BatchPreview",
     "Board",
     "BotError",
     "Card",
     "Color",
     "ColorcoreError",
     "Dataset",
+    "Evaluation",
     "Game",
     "GameBatch",
     "IllegalMoveError",
@@ -79,14 +82,18 @@ __all__ = [
     "Outcomes",
     "Phase",
     "Place",
+    "Preview",
     "Ratings",
     "Reason",
     "RecordError",
     "Remove",
+    "Rollouts",
     "Rules",
     "Score",
     "SetupError",
+    "Solution",
     "Standings",
+    "Step",
     "Tile",
     "View",
     "arena",

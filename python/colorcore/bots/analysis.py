@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.engine.results import Arrays
 
-@dataclass(frozen=True, eq=False, init=False)
-class Analysis:
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Analysis(Arrays):
     """Every legal action (n,), the simulations credited to it, and its mean reward.
 
     The first of the most visited is the choice. An action without visits has the value -1. `policy`

@@ -1,8 +1,7 @@
 """A field of tiles, apart from any game."""
 
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, NoReturn, Self, cast
 
 from colorcore import _native
 from colorcore.base import checks
@@ -12,6 +11,20 @@ from colorcore.engine.rules import REMOVALS
 
 if TYPE_CHECKING:
     from colorcore.render.scene import Field
+
+
+class _Cells(dict[Cell, Color]):
+    """A dictionary that cannot be changed. Unlike a `MappingProxyType`, it can be pickled."""
+
+    __slots__ = ()
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("a board's cells cannot be changed")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[Cell, Color]]]:
+        return type(self), (dict(self),)
 
 
 class Board:
@@ -42,7 +55,7 @@ class Board:
     def cells(self) -> Mapping[Cell, Color]:
         """The colour of each covered cell."""
         painted = (zip(laid.cells, laid.tile.colors, strict=True) for laid in self.placements)
-        return MappingProxyType({cell: color for tile in painted for cell, color in tile})
+        return _Cells({cell: color for tile in painted for cell, color in tile})
 
     def largest_regions(self) -> tuple[int, int, int, int]:
         """The four sizes, in the order R G B Y."""

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.engine.results import Arrays
 
-@dataclass(frozen=True, eq=False)
-class Outcomes:
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Outcomes(Arrays):
     """Placements of one tile that lead to the same sizes are one group. Other actions stand alone.
 
     For each group: its lowest action (n,), the sizes after it (n, 4), its points (n,), how many
