@@ -1,5 +1,6 @@
 """Every public call has types that can be read, and results that can be named and pickled."""
 
+import dataclasses
 import importlib
 import inspect
 import pickle
@@ -19,7 +20,8 @@ def functions(name, value):
     if inspect.isfunction(value):
         yield name, value
     elif inspect.isclass(value):
-        yield name, value
+        if dataclasses.is_dataclass(value):
+            yield name, value
         for member in ("__init__", *members(value)):
             found = getattr(value, member, None)
             found = getattr(found, "fget", getattr(found, "func", found))

@@ -6,9 +6,9 @@ require("pyspiel", "openspiel")
 
 import pyspiel
 
-from colorcore.adapters.openspiel.game import GAME_TYPE, CamposGame
+from colorcore.adapters.openspiel.game import GAME_TYPE, CamposGame, Observer
 from colorcore.adapters.openspiel.state import CamposState
 
-__all__ = ["CamposGame", "CamposState"]
+__all__ = ["CamposGame", "CamposState", "Observer"]
 
 pyspiel.register_game(GAME_TYPE, CamposGame)

@@ -3,7 +3,7 @@
 use colorcore::{Action, LegalSet};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyIterator, PyList, PyTuple, PyType};
+use pyo3::types::{IntoPyDict, PyDict, PyInt, PyIterator, PyList, PyTuple, PyType};
 
 use super::Source;
 use super::ids::{id, id_list};
@@ -130,6 +130,15 @@ impl ActionsOf {
     #[new]
     fn new() -> Self {
         Self
+    }
+
+    /// It looks like a method to `inspect`, so `typing.get_type_hints` must find something.
+    #[getter]
+    fn __annotations__<'py>(
+        _slf: &Bound<'py, Self>,
+        py: Python<'py>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        [("return", py.get_type::<LegalActions>())].into_py_dict(py)
     }
 
     fn __get__<'py>(
