@@ -63,7 +63,7 @@ jobs:
       - name: Check the wheel against the test vectors
         run: |
           python -m pip install dist/*.whl hypothesis pytest
-          python -m pytest tests/test_vectors.py tests/test_import.py
+          python -m pytest tests/reference/test_vectors.py tests/test_import.py
           colorcore rollout --games 100000
       - uses: actions/upload-artifact@v6
         with:
