@@ -1,7 +1,8 @@
 """The whole API, with wrong types and wild values mixed in.
 
 No call may panic or hang, an error must be one of the promised kinds, and a call that fails must
-change nothing. For a long search: pytest tests/engine/test_state_machine.py --hypothesis-profile=long
+change nothing. For a long search:
+pytest tests/engine/test_state_machine.py --hypothesis-profile=long
 """
 
 import pickle

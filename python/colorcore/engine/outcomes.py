@@ -24,7 +24,7 @@ class Outcomes(Arrays):
     groups: NDArray[np.int64]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class BatchOutcomes(Outcomes):
     """The outcomes of a batch, end to end: game `i` has the rows `offsets[i]:offsets[i + 1]`.
 
