@@ -48,7 +48,7 @@ def index(name: str, value: Any) -> int:
 
 
 def integer(name: str, value: object, least: int, most: int) -> int:
-    number = index(name, value)
+    number = value if type(value) is int else index(name, value)
     if not least <= number <= most:
         raise SetupError(f"{name} must be {least} to {most}, not {shown(number)}")
     return number

@@ -1,4 +1,4 @@
-//! A game whose draws are supplied one at a time, with ids as OpenSpiel has them.
+//! A game whose draws are supplied one at a time, with ids as its adapter passes them.
 
 use colorcore::{Action, Draw, Event, Phase};
 use pyo3::prelude::*;

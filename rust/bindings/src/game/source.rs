@@ -45,7 +45,6 @@ impl Source<'_> {
 
     /// Reads the position, unless its legal moves are another player's.
     #[inline(always)]
-    #[expect(clippy::wrong_self_convention, reason = "named for the player to move")]
     pub fn to_move<T>(self, read: impl FnOnce(&Position) -> T) -> PyResult<Option<T>> {
         self.check_turn().ok().map(|()| self.position(read)).transpose()
     }

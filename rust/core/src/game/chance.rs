@@ -92,11 +92,12 @@ impl Chance {
         }
         if !self.is_due() {
             let Game { position, setup, actions, .. } = &mut self.game;
-            if let Some(&action) = actions.last() {
-                *position = self.before;
-                tuned!(|cpu| position.apply(cpu, action, &mut &setup.order));
-            } else {
-                *position = setup.opening();
+            match actions.last() {
+                Some(&action) => {
+                    *position = self.before;
+                    tuned!(|cpu| position.apply(cpu, action, &mut &setup.order));
+                }
+                None => *position = setup.opening(),
             }
         }
         Ok(())

@@ -70,6 +70,7 @@ impl Game {
     /// # Ok::<(), colorcore::Error>(())
     /// ```
     #[must_use]
+    #[expect(clippy::missing_panics_doc, reason = "no argument can make it panic")]
     pub fn recolored(&self, names: &Recoloring) -> Self {
         self.replay_recolored(names).expect("the rules treat all colours alike")
     }
@@ -118,6 +119,7 @@ impl Game {
 impl View {
     /// The same player's view of [`Game::recolored`].
     #[must_use]
+    #[expect(clippy::missing_panics_doc, reason = "no argument can make it panic")]
     pub fn recolored(&self, names: &Recoloring) -> Self {
         self.stand_in().recolored(names).view(self.player()).expect("the player is the same")
     }
