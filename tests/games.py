@@ -62,6 +62,14 @@ def dismantling(board=ROW, **changes):
     return building(board, **{"phase": "dismantle", "tiles": [[], []], **changes})
 
 
+def blundered():
+    """A finished game that player 0 loses, for scoring 1 where they could score 4."""
+    game = dismantling(cards=[["R>B:G", "B>Y:R"], []], scores=[3, 6])
+    for move in ("x4,0", "R>B:G", "x0,0", "x2,0"):
+        game.play(move)
+    return game
+
+
 def assorted():
     """Games of every kind, by name."""
     return {

@@ -27,12 +27,14 @@ from colorcore.serving import OpenTable, serve
 
 # Loaded when first asked for, so that `import colorcore` does not pay for executors and archives.
 _LATER = {
-    "Dataset": "dataset",
-    "Ratings": "standings",
-    "Standings": "standings",
-    "arena": "arena",
-    "selfplay": "selfplay",
-    "tournament": "tournament",
+    "Dataset": "matches.dataset",
+    "Ratings": "matches.standings",
+    "Review": "reviews.result",
+    "Standings": "matches.standings",
+    "arena": "matches.arena",
+    "review": "reviews.judging",
+    "selfplay": "matches.selfplay",
+    "tournament": "matches.tournament",
 }
 
 if TYPE_CHECKING:
@@ -41,12 +43,14 @@ if TYPE_CHECKING:
     from colorcore.matches.selfplay import selfplay
     from colorcore.matches.standings import Ratings, Standings
     from colorcore.matches.tournament import tournament
+    from colorcore.reviews.judging import review
+    from colorcore.reviews.result import Review
 else:
 
     def __getattr__(name: str) -> object:
         if name not in _LATER:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"colorcore.matches.{_LATER[name]}"), name)
+        return getattr(import_module(f"colorcore.{_LATER[name]}"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *_LATER})
@@ -87,6 +91,7 @@ __all__ = [
     "Reason",
     "RecordError",
     "Remove",
+    "Review",
     "Rollouts",
     "Rules",
     "Score",
@@ -99,6 +104,7 @@ __all__ = [
     "arena",
     "bots",
     "parse_move",
+    "review",
     "selfplay",
     "serve",
     "solve",

@@ -129,6 +129,9 @@ def tally_deals(
 def search(
     view: View, budget: _Budget, seed: int, threads: int | None, root_noise: float
 ) -> _Found: ...
+def rate(
+    view: View, moves: Sequence[object], budget: _Budget, seed: int, threads: int | None
+) -> tuple[NDArray[np.int64], list[NDArray[np.float64]], int]: ...
 
 @final
 class Leaves:

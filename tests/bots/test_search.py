@@ -167,6 +167,8 @@ def test_other_threads_run_during_a_search():
         "SearchBot(simulations=10**9, threads=2).choose(view)",
         "SearchBot(seconds=3600, evaluator=lambda o, m: (m, o[:, 0, :2])).choose(view)",
         "SearchBot(seconds=3600, guide=lambda x: (x.points, x.sizes[: len(x), :2])).choose(view)",
+        "SearchBot(seconds=50, threads=2).rate(view, view.legal_actions())",
+        "cc.review(game, seconds=5000)",
         "cc.solve(game)",
     ],
 )

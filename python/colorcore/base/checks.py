@@ -17,6 +17,7 @@ from colorcore.base.errors import SetupError
 MAX_SEED = 2**64 - 1
 MAX_GAMES = 10**12
 MAX_SECONDS = 86_400
+MAX_SIMULATIONS = 10**9
 # Longer sequences are refused unread. Those that are nearly right get the core's exact message.
 MAX_ITEMS = 10_000
 POLICIES = ("random", "greedy", "net")
@@ -71,6 +72,15 @@ def real(name: str, value: object, most: float = _ANY_FLOAT, *, zero: bool = Tru
 
 def seconds(value: object) -> float:
     return real("seconds", value, MAX_SECONDS, zero=False)
+
+
+def budget(seconds_: object, simulations: object, default: float) -> tuple[float | None, int]:
+    """The seconds, or else `None` and the simulations. With neither, it is `default` seconds."""
+    if simulations is None:
+        return seconds(default if seconds_ is None else seconds_), 0
+    if seconds_ is not None:
+        raise SetupError("give a budget in seconds or in simulations, not both")
+    return None, integer("simulations", simulations, 1, MAX_SIMULATIONS)
 
 
 def flag(name: str, value: object) -> bool:

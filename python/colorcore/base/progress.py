@@ -53,3 +53,10 @@ def games_bar(
     )
     bar.score = score
     return bar
+
+
+def part_bar(label: str) -> _Bar:
+    """The same for work that has no games to count, in thousandths."""
+    bar = games_bar(1000, delay=0.2)
+    bar.bar_format = label + " {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    return bar

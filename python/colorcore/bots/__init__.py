@@ -5,6 +5,7 @@ from colorcore.bots.baselines import GreedyBot, NetBot, RandomBot
 from colorcore.bots.guide import Leaves
 from colorcore.bots.process import ProcessBot
 from colorcore.bots.protocol import Bot, Identity, Repeatable
+from colorcore.bots.rating import Rating
 from colorcore.bots.search import SearchBot
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "NetBot",
     "ProcessBot",
     "RandomBot",
+    "Rating",
     "Repeatable",
     "SearchBot",
 ]

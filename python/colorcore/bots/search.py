@@ -1,7 +1,7 @@
 """The strong player."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
@@ -13,12 +13,15 @@ from colorcore.base.errors import SetupError
 from colorcore.bots.analysis import Analysis
 from colorcore.bots.guide import Constants, Evaluator, Guide, LazyLeaves, ask_evaluator, ask_guide
 from colorcore.bots.protocol import Identity, checked_view
+from colorcore.bots.rating import Rating
 from colorcore.engine.game import View
+from colorcore.engine.moves import MoveLike
 
 _DEFAULT_SECONDS = 0.1
-_MAX_SIMULATIONS = 10**9
 _MAX_BATCH = 4096
 _MAX_CONSTANT = 10**6
+# How many actions are rated if none are given.
+_FEW = 5
 
 
 class SearchBot:
@@ -59,19 +62,12 @@ class SearchBot:
         visit_offset: float = Constants.visit_offset,
         read_hands: bool = Constants.read_hands,
     ) -> None:
-        if seconds is not None and simulations is not None:
-            raise SetupError("give a budget in seconds or in simulations, not both")
+        self._seconds, self._simulations = checks.budget(seconds, simulations, _DEFAULT_SECONDS)
         for name, function in [("evaluator", evaluator), ("guide", guide)]:
             if function is not None and not callable(function):
                 raise checks.wrong_type(name, "a function", function)
         if evaluator is not None and guide is not None:
             raise SetupError("give a guide or an evaluator, not both")
-        self._seconds: float | None = None
-        self._simulations = 0
-        if simulations is None:
-            self._seconds = checks.seconds(_DEFAULT_SECONDS if seconds is None else seconds)
-        else:
-            self._simulations = checks.integer("simulations", simulations, 1, _MAX_SIMULATIONS)
         self._seed = checks.seed(seed)
         self._threads = checks.threads(threads)
         self._evaluator = evaluator
@@ -137,6 +133,31 @@ class SearchBot:
         while leaves := search.leaves():
             search.answer(*ask(LazyLeaves(leaves, threads), views[0][0].players))
         return [Analysis(*columns) for columns in search.analyses()]
+
+    def rate(self, view: View, actions: Iterable[MoveLike] | None = None) -> Rating:
+        """Rates any legal moves of the view's player, with equal effort on the same samples.
+
+        Without `actions`, half of the budget finds the best few, and they come best first.
+        """
+        if actions is not None:
+            return self._rate(checked_view(view), checks.items("actions", actions))
+        half = copy.copy(self)
+        half._seconds = self._seconds and self._seconds / 2
+        half._simulations, half._root_noise = (self._simulations + 1) // 2, 0
+        return half._rate(view, half._best_few(checked_view(view), _FEW))._best_first()
+
+    def _best_few(self, view: View, most: int) -> list[int]:
+        if 0 < len(legal := view.legal_actions()) <= most:
+            return legal
+        found = self.analyze(view)
+        rows = (-found.visits).argsort(kind="stable")[:most]
+        return [int(found.actions[row]) for row in rows if found.visits[row]]
+
+    def _rate(self, view: View, moves: Sequence[MoveLike]) -> Rating:
+        budget = self._seconds, self._simulations
+        actions, columns, samples = _native.rate(view, moves, budget, self._seed, self._threads)
+        chances, margins, errors, gap_errors = columns
+        return Rating(actions, chances, margins, errors, gap_errors, samples)
 
     def choose(self, view: View) -> int:
         """The id of the best action found. A forced one takes no time."""

@@ -16,6 +16,7 @@ from colorcore.base.errors import ColorcoreError, one_line
 COMMANDS = [
     "rollout",
     "replay",
+    "review",
     "play",
     "arena",
     "tournament",

@@ -1,7 +1,10 @@
 """The flags that several commands share."""
 
 from argparse import ArgumentParser
+from pathlib import Path
 
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
 from colorcore.engine.rules import REMOVALS
 
 
@@ -25,3 +28,13 @@ def add_seed(parser: ArgumentParser) -> None:
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def add_record(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a record, as Game.save writes it")
+
+
+def check_output(out: str, record: str) -> None:
+    out = checks.path(out)
+    if Path(out).is_file() and Path(out).samefile(checks.path(record)):
+        raise SetupError(f"{out} is the record itself; name another file to write")

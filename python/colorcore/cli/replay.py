@@ -3,7 +3,6 @@
 import json
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
 from colorcore.base import checks
@@ -12,13 +11,12 @@ from colorcore.cli import options
 from colorcore.engine.game import Game
 from colorcore.records import write_atomically
 from colorcore.render.replay import replay_html
-from colorcore.render.scene import Scene
 from colorcore.render.svg import scene_svg
 from colorcore.table import chronicle, saves
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a record, as Game.save writes it")
+    options.add_record(parser)
     parser.add_argument("--html", metavar="OUT", help="write a page that steps through the game")
     parser.add_argument("--svg", metavar="OUT", help="draw one position")
     parser.add_argument(
@@ -50,14 +48,6 @@ def _print_moves(game: Game) -> None:
     print(f"\n{game}")
 
 
-def _page(title: str, game: Game, scenes: Sequence[Scene]) -> str:
-    captions = [
-        f"{number}. {scenes[0].players[step.player].name} {step.deed}"
-        for number, step in enumerate(chronicle.steps(game), 1)
-    ]
-    return replay_html(title, scenes, ["The start", *captions])
-
-
 def _check_outputs(arguments: Namespace) -> None:
     if arguments.at is not None and arguments.svg is None:
         raise SetupError("--at chooses the position for --svg, which is not given")
@@ -65,8 +55,7 @@ def _check_outputs(arguments: Namespace) -> None:
     if len(set(map(os.path.realpath, outs))) < len(outs):
         raise SetupError("--html and --svg name the same file")
     for out in outs:
-        if Path(out).is_file() and Path(out).samefile(checks.path(arguments.file)):
-            raise SetupError(f"{out} is the record itself; name another file to write")
+        options.check_output(out, arguments.file)
 
 
 def run(arguments: Namespace) -> None:
@@ -80,7 +69,9 @@ def run(arguments: Namespace) -> None:
         write_atomically(arguments.svg, f"{picture}\n".encode())
     if arguments.html is not None:
         scenes = [chronicle.scene_of(position, seats) for position in positions]
-        write_atomically(arguments.html, _page(Path(arguments.file).name, game, scenes).encode())
+        captions = chronicle.captions(game, [player.name for player in scenes[0].players])
+        page = replay_html(Path(arguments.file).name, scenes, captions)
+        write_atomically(arguments.html, page.encode())
     if arguments.json:
         _print_json(game)
     elif arguments.html is None and arguments.svg is None:

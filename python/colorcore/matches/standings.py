@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.base.sheets import Printed, Sheet
 from colorcore.matches.elo import Floats, ratings
 from colorcore.matches.intervals import intervals
 
@@ -24,39 +24,13 @@ def by_deal(values: Floats, players: int) -> Floats:
     return means
 
 
-class _Printed:
-    """A title over rows of cells, the first of which has the headings. A name comes last."""
-
-    def _sheet(self) -> tuple[str, list[list[str]]]:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        title, rows = self._sheet()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)][:-1]
-        lines = ["  ".join([*map(str.rjust, row, widths), _printable(row[-1])]) for row in rows]
-        return "\n".join([title, *lines])
-
-    def _repr_html_(self) -> str:
-        title, rows = self._sheet()
-        lines = [
-            "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
-            for tag, row in zip(["th"] + ["td"] * (len(rows) - 1), rows, strict=True)
-        ]
-        body = "".join(f"<tr>{line}</tr>" for line in lines)
-        return f"<table><caption>{escape(title)}</caption>{body}</table>"
-
-
-def _printable(name: str) -> str:
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in name)
-
-
 def _rating(elo: float, interval: Sequence[float] | Floats) -> list[str]:
     low, high = map(round, interval)
     return [f"{round(elo):+}", f"{low:+} to {high:+}"] if low < high else ["0", ""]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Standings(_Printed):
+class Standings(Printed):
     """How the bots of an arena did, each in its place in the list that was given.
 
     `win_rates` is (bots,) and `intervals` (bots, 2). `scores` and `seats` are (games, bots).
@@ -101,7 +75,7 @@ class Standings(_Printed):
         table = np.arange(len(self.names), dtype=np.int16)
         return ratings(table[None], by_deal(shares_of(self.scores), len(table)))
 
-    def _sheet(self) -> tuple[str, list[list[str]]]:
+    def _sheet(self) -> Sheet:
         title = f"{self.games:,} games (seed {self.seed})"
         if self.sprt:
             elo0, elo1 = (f"{elo:+g} Elo" for elo in self.sprt)
@@ -115,11 +89,11 @@ class Standings(_Printed):
         for bot, (low, high) in enumerate(self.intervals):
             wins = [f"{self.win_rates[bot]:.1%}", f"{low:.1%} - {high:.1%}", f"{means[bot]:.1f}"]
             rows.append([*wins, *_rating(elo[bot], reach[bot]), self.names[bot]])
-        return title, rows
+        return [title], rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ratings(_Printed):
+class Ratings(Printed):
     """How the bots of a tournament did, each in its place among the `names` that were given.
 
     `elo` is (bots,), with the first at 0, and its 95% `intervals` are (bots, 2). `crosstable` is
@@ -138,7 +112,7 @@ class Ratings(_Printed):
     scores: NDArray[np.int16]
     records: tuple[str, ...]
 
-    def _sheet(self) -> tuple[str, list[list[str]]]:
+    def _sheet(self) -> Sheet:
         order = np.argsort(-self.elo, kind="stable")
         places = [str(place + 1) for place in range(len(order))]
         rows = [["", "Elo", "95% interval", *places, "bot"]]
@@ -146,4 +120,4 @@ class Ratings(_Printed):
             against = ["-" if np.isnan(x) else f"{x:.0%}" for x in self.crosstable[bot, order]]
             rating = _rating(self.elo[bot], self.intervals[bot])
             rows.append([place, *rating, *against, self.names[bot]])
-        return f"{self.games:,} games (seed {self.seed})", rows
+        return [f"{self.games:,} games (seed {self.seed})"], rows

@@ -1,7 +1,7 @@
 """Lines over the moves of a game, drawn as steps."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 
 from colorcore.render import palette
@@ -13,12 +13,12 @@ LEFT, RIGHT, TOP, BOTTOM = 40, 456, 40, 212
 
 @dataclass(frozen=True)
 class Line:
-    """A value before the first move and after each. `mark` is drawn at the line's peak."""
+    """A value before the first move and after each. `marks` are drawn on it, at their moves."""
 
     values: Sequence[int]
     stroke: str
     dashes: str = "none"
-    mark: str = ""
+    marks: Mapping[int, str] = field(default_factory=dict)
 
 
 def _interval(most: int) -> int:
@@ -27,9 +27,10 @@ def _interval(most: int) -> int:
     return next(step for step in steps if 5 * step >= most)
 
 
-def chart(title: str, lines: Sequence[Line], dismantling_from: int | None) -> str:
+def chart(title: str, lines: Sequence[Line], dismantling_from: int | None, top: int = 1) -> str:
+    """The scale reaches `top` at least."""
     moves = max(len(lines[0].values) - 1, 1)
-    most = max(1, *(max(line.values) for line in lines))
+    most = max(top, *(max(line.values) for line in lines))
 
     def x(move: int) -> float:
         return LEFT + (RIGHT - LEFT) * move / moves
@@ -54,9 +55,7 @@ def chart(title: str, lines: Sequence[Line], dismantling_from: int | None) -> st
         style = {"stroke": line.stroke, "stroke_dasharray": line.dashes}
         parts.append(tag("path", d=path, fill="none", stroke_width=2.2, **style))
     for line in lines:
-        if line.mark:
-            peak = max(line.values)
-            parts.append(at(x(line.values.index(peak)), y(peak), line.mark, scale=0.6))
+        parts += (at(x(move), y(line.values[move]), mark) for move, mark in line.marks.items())
     cursor = {"class": "cursor", "data_left": str(LEFT), "data_right": str(RIGHT)}
     parts.append(rect((LEFT, TOP, 1.5, BOTTOM - TOP), palette.PAPER, 0, **cursor))
     return document(WIDTH, HEIGHT, f"{title}, move by move", *parts)

@@ -5,7 +5,7 @@ from functools import cache
 from colorcore.engine.moves import Place
 from colorcore.engine.pieces import Color
 from colorcore.render import art, palette, shapes
-from colorcore.render.markup import at
+from colorcore.render.markup import at, tag
 from colorcore.render.scene import Field
 
 
@@ -33,6 +33,13 @@ def last_move(field: Field, changed: Place | None) -> str:
     else:
         line = art.ring(changed.turn, palette.MUTED, 2.5, stroke_dasharray="6 6")
     return at(*shapes.middle(changed), line)
+
+
+def better_move(tile: Place, *, laid: bool) -> str:
+    """A line around a tile that was better laid or removed. One to lay floats on top."""
+    ghost = tag("g", art.tile(tile.tile, tile.turn), opacity=0.8) if laid else ""
+    lines = art.ring(tile.turn, palette.SHADOW, 11), art.ring(tile.turn, palette.BETTER, 6)
+    return at(*shapes.middle(tile), ghost, *lines)
 
 
 def whole(field: Field, changed: Place | None = None) -> str:

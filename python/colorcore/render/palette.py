@@ -11,6 +11,8 @@ PAPER = "#fbf5e6"
 INK = "#1b2731"
 MUTED = "#a3b6c4"
 ACCENT = "#ffd479"
+MISTAKE = "#ff6b81"
+BETTER = "#5ff5c8"
 CARD_BACK = "#3d5a73"
 
 

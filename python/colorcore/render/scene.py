@@ -30,7 +30,10 @@ class Player:
 
 @dataclass(frozen=True)
 class Scene:
-    """A position. `last_tile` is the tile that `last_move` laid or removed."""
+    """A position. `last_tile` is the tile that `last_move` laid or removed.
+
+    A review adds the move that would have been better, with its tile.
+    """
 
     field: Field
     players: tuple[Player, ...]
@@ -41,6 +44,8 @@ class Scene:
     bag: int
     last_move: Move | None
     last_tile: Place | None
+    better_move: Move | None = None
+    better_tile: Place | None = None
 
     @property
     def status(self) -> str:

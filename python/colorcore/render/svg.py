@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from colorcore.engine.moves import Score
+from colorcore.engine.moves import Move, Place, Score
 from colorcore.engine.pieces import Color
 from colorcore.engine.rules import Phase
 from colorcore.render import art, field, palette, shapes
@@ -96,13 +96,20 @@ def _seats(scene: Scene) -> list[str]:
     ]
 
 
-def _last_move(scene: Scene) -> str:
-    if scene.last_move is None:
+def _move(label: str, move: Move | None, y: float, ink: str) -> str:
+    if move is None:
         return ""
-    words, card = f"last move  {scene.last_move}", ""
-    if isinstance(scene.last_move, Score):
-        card = at(622, 600, art.card(scene.last_move.card), scale=0.6)
-    return text(594 if card else 640, 606, words, 15, palette.MUTED, text_anchor="end") + card
+    card = at(622, y - 6, art.card(move.card), scale=0.6) if isinstance(move, Score) else ""
+    return text(594 if card else 640, y, f"{label}  {move}", 15, ink, text_anchor="end") + card
+
+
+def _field(scene: Scene) -> str:
+    tiles = field.whole(scene.field, scene.last_tile)
+    if scene.better_tile is None:
+        return tiles
+    # The move that was played stays in sight where the two overlap.
+    better = field.better_move(scene.better_tile, laid=isinstance(scene.better_move, Place))
+    return tiles + better + field.last_move(scene.field, scene.last_tile)
 
 
 def scene_svg(scene: Scene, bounds: Box | None = None) -> str:
@@ -110,14 +117,15 @@ def scene_svg(scene: Scene, bounds: Box | None = None) -> str:
     changed = [scene.last_tile] if scene.last_tile else []
     bounds = bounds or shapes.bounds([*scene.field.placements, *changed], 4)
     bag = f", {scene.bag} in the bag" if scene.phase is Phase.BUILD else ""
+    better = _move("better", scene.better_move, 36, palette.BETTER)
     return document(
         WIDTH,
         HEIGHT,
         f"{scene.phase}: {scene.status}; {_sizes_in_words(scene.field)}",
         text(20, 30, f"{scene.phase}{bag}", 14, palette.MUTED),
         at(20, 30, _heading(scene.status, 20, 620)),
-        fitted(field.whole(scene.field, scene.last_tile), bounds, _FIELD, most=1.2),
+        fitted(_field(scene), bounds, _FIELD, most=1.2),
         at(20, 600, _sizes(scene.field)),
-        _last_move(scene),
+        _move("last move", scene.last_move, 606, palette.MUTED) + better,
         *_seats(scene),
     )

@@ -59,6 +59,12 @@ def steps(game: Game) -> list[Step]:
     return found
 
 
+def captions(game: Game, names: Sequence[str]) -> list[str]:
+    """One for each of the `positions`."""
+    deeds = (f"{names[step.player]} {step.deed}" for step in steps(game))
+    return ["The start", *(f"{number}. {deed}" for number, deed in enumerate(deeds, 1))]
+
+
 def scene_of(position: GameOrView, seats: Sequence[Seat] | None) -> Scene:
     """What a drawing of the position shows, with the players' own names."""
     return position._scene([seat.name for seat in seats] if seats else None)

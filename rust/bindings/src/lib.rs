@@ -32,7 +32,7 @@ mod native {
         network::{Network, choose_by_network},
         outcomes::{outcomes, write_slots},
         rollout::{evaluate, rollout, tally_deals},
-        search::{GuidedSearch, Leaves, search, solve},
+        search::{GuidedSearch, Leaves, rate, search, solve},
         setup::{check_rules, deal, from_layout},
         symmetry::{color_orders, recolor_game, recolor_rows, recolor_view},
         values::{card_name, card_names, card_points, parse_move, tile_name, tile_names, triangle},

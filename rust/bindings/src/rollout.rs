@@ -1,6 +1,6 @@
 //! Rollouts. Each works on a copy of the position, so other threads may use the game meanwhile.
 
-use colorcore::{Origin, Policy, Rollouts, Tally};
+use colorcore::{Action, Origin, Policy, Rollouts, Tally};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, write};
@@ -51,6 +51,18 @@ pub fn rollout(
     Ok(means(&tally, origin.players()))
 }
 
+/// The action that each id, move or notation means, or the error for the first illegal one.
+pub fn legal_actions(view: &colorcore::View, moves: &[Bound<'_, PyAny>]) -> PyResult<Vec<Action>> {
+    let position = view.stand_in().position();
+    let legal = |request: &Bound<'_, PyAny>| {
+        let request: Request = request.extract()?;
+        Source::View(view)
+            .check(&request)?
+            .map_err(|reason| raise(request.refusal(position, reason)))
+    };
+    moves.iter().map(legal).collect()
+}
+
 #[pyfunction]
 pub fn evaluate(
     py: Python<'_>,
@@ -60,16 +72,9 @@ pub fn evaluate(
     options: Options,
 ) -> PyResult<Vec<(u16, Means)>> {
     let view = view.core();
-    let position = view.stand_in().position();
-    let legal = |request: &Bound<'_, PyAny>| {
-        let request: Request = request.extract()?;
-        Source::View(view)
-            .check(&request)?
-            .map_err(|reason| raise(request.refusal(position, reason)))
-    };
-    let actions = actions.iter().map(legal).collect::<PyResult<Vec<_>>>()?;
+    let actions = legal_actions(view, &actions)?;
     let tallies = run(py, options, |rollouts| rollouts.evaluate(view, &actions, games))?;
-    let players = position.players();
+    let players = view.stand_in().position().players();
     Ok(actions
         .iter()
         .zip(tallies)

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use colorcore::{Analysis, Budget, Guidance, Search, Workers};
+use colorcore::{Analysis, Budget, Guidance, Rating, Search, Workers};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::errors::{interruptible, raise, refuse};
 use crate::game::{Game, View};
 use crate::outcomes::{Column, Columns, column, columns, grouping};
+use crate::rollout::legal_actions;
 
 /// Every legal action, its visits, its value and its share of the policy; and the root's value.
 type Found<'py> = (Column<'py, i64>, Column<'py, i64>, Column<'py, f32>, Column<'py, f32>, f32);
@@ -45,6 +46,27 @@ pub fn search<'py>(
     let (view, budget) = (view.core(), budget_of(budget)?);
     let search = |workers: Workers| Search { budget, seed, root_noise, workers }.analyze(view);
     Ok(found(py, interruptible(py, threads, search)?))
+}
+
+/// The actions, the columns of their ratings, and the number of samples.
+#[pyfunction]
+pub fn rate<'py>(
+    py: Python<'py>,
+    view: &View,
+    moves: Vec<Bound<'py, PyAny>>,
+    budget: (Option<f64>, u64),
+    seed: u64,
+    threads: Option<usize>,
+) -> PyResult<(Column<'py, i64>, [Column<'py, f64>; 4], u64)> {
+    let (view, budget) = (view.core(), budget_of(budget)?);
+    let actions = legal_actions(view, &moves)?;
+    let (ratings, samples) = interruptible(py, threads, |workers| {
+        Search { budget, seed, root_noise: 0.0, workers }.rate(view, &actions)
+    })?;
+    let fields: [fn(&Rating) -> f64; 4] =
+        [|one| one.win_chance, |one| one.margin, |one| one.error, |one| one.gap_error];
+    let columns = fields.map(|field| column(py, ratings.iter().map(field)));
+    Ok((column(py, actions.iter().map(|action| action.0.into())), columns, samples))
 }
 
 /// The constants of a guided search, as attributes.

@@ -52,4 +52,6 @@ pub use parallel::{MAX_THREADS, Workers, cores};
 pub use pieces::{Card, Cards, Color, MAX_TILES, Recoloring, Sizes, Tile};
 pub use rollout::{Origin, Policy, Rollouts, Tally};
 pub use rules::{Removal, Rules};
-pub use search::{Analysis, Budget, Guidance, GuidedSearch, Leaves, Search, Solution, solve};
+pub use search::{
+    Analysis, Budget, Guidance, GuidedSearch, Leaves, Rating, Search, Solution, solve,
+};

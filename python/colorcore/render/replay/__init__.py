@@ -1,7 +1,8 @@
 """One page that steps through a game, and needs no other file."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from importlib.resources import files
 from string import Template
 
@@ -9,8 +10,8 @@ from colorcore.engine.pieces import Color
 from colorcore.engine.rules import Phase
 from colorcore.render import art, shapes
 from colorcore.render.chart import Line, chart
-from colorcore.render.markup import escape, tag
-from colorcore.render.palette import PAINTS
+from colorcore.render.markup import at, escape, tag
+from colorcore.render.palette import MISTAKE, PAINTS
 from colorcore.render.scene import Scene
 from colorcore.render.svg import scene_svg
 
@@ -18,42 +19,93 @@ from colorcore.render.svg import scene_svg
 _PENS = (("#fbf5e6", "none"), ("#d59cff", "8 3"), ("#5fe0dc", "2 3"), ("#ff9f5a", "9 3 2 3"))
 
 
-def _frames(scenes: Sequence[Scene]) -> str:
+@dataclass(frozen=True)
+class Commentary:
+    """What a review adds, by the number of moves played. `notes` and `summary` are markup.
+
+    `chances` are each player's, in percent. `mistakes` has the player who made each, and `instead`
+    the position after the better move.
+    """
+
+    chances: Sequence[Sequence[int]]
+    mistakes: Mapping[int, int]
+    instead: Mapping[int, Scene]
+    notes: Sequence[str]
+    summary: str
+
+
+def _frames(scenes: Sequence[Scene], instead: Mapping[int, Scene]) -> str:
     """The pictures as JSON. They have most of their elements in common, so each is stored once."""
-    bounds = shapes.bounds((laid for scene in scenes for laid in scene.field.placements), 4)
+    fields = (scene.field for scene in [*scenes, *instead.values()])
+    bounds = shapes.bounds((laid for field in fields for laid in field.placements), 4)
     pool: dict[str, int] = {}
-    frames = [
-        [pool.setdefault(part, len(pool)) for part in scene_svg(scene, bounds).split("<")]
-        for scene in scenes
-    ]
+
+    def frame(scene: Scene) -> list[int]:
+        return [pool.setdefault(part, len(pool)) for part in scene_svg(scene, bounds).split("<")]
+
+    frames, others = list(map(frame, scenes)), {move: frame(one) for move, one in instead.items()}
     # Splitting has left no "<" that could end the script element.
-    return json.dumps({"parts": list(pool), "frames": frames}, separators=(",", ":"))
+    stored = {"parts": list(pool), "frames": frames, "others": others}
+    return json.dumps(stored, separators=(",", ":"))
 
 
-def _charts(scenes: Sequence[Scene]) -> dict[str, str]:
-    later = (move for move, scene in enumerate(scenes) if scene.phase is not Phase.BUILD)
-    turning_point = next(later, None)
-    scores, legend = [], []
-    for seat, player in enumerate(scenes[0].players):
-        stroke, dashes = _PENS[seat]
-        scores.append(Line([scene.players[seat].score for scene in scenes], stroke, dashes))
+def _legend(scene: Scene) -> str:
+    keys = []
+    for player, (stroke, dashes) in zip(scene.players, _PENS, strict=False):
         sample = tag("path", d="M0 4H30", stroke=stroke, stroke_width=3, stroke_dasharray=dashes)
         key = tag("svg", sample, width=30, height=8)
-        legend.append(tag("li", key, tag("bdi", escape(player.name))))
-    sizes = [
-        Line(
-            [scene.field.sizes[rank] for scene in scenes], PAINTS[color].fill, mark=art.chip(color)
-        )
-        for rank, color in enumerate(Color)
-    ]
-    return {
-        "scores": chart("Scores", scores, turning_point),
-        "legend": "".join(legend),
-        "sizes": chart("Largest regions", sizes, turning_point),
+        keys.append(tag("li", key, tag("bdi", escape(player.name))))
+    return tag("ul", *keys)
+
+
+def _chances(commentary: Commentary, seat: int) -> Line:
+    ring = {"fill": MISTAKE, "stroke": _PENS[seat][0], "stroke_width": 1.5}
+    marks = {
+        move: tag("circle", r=5.5, data_go=move, **ring)
+        for move, player in commentary.mistakes.items()
+        if player == seat
     }
+    return Line(commentary.chances[seat], *_PENS[seat], marks)
 
 
-def replay_html(title: str, scenes: Sequence[Scene], captions: Sequence[str]) -> str:
+def _sizes(scenes: Sequence[Scene], color: Color) -> Line:
+    sizes = [scene.field.sizes[list(Color).index(color)] for scene in scenes]
+    peak = {sizes.index(max(sizes)): at(0, 0, art.chip(color), scale=0.6)}
+    return Line(sizes, PAINTS[color].fill, marks=peak)
+
+
+def _figures(scenes: Sequence[Scene], commentary: Commentary | None) -> str:
+    later = (move for move, scene in enumerate(scenes) if scene.phase is not Phase.BUILD)
+    turning_point, seats = next(later, None), range(len(scenes[0].players))
+    scores = [Line([scene.players[seat].score for scene in scenes], *_PENS[seat]) for seat in seats]
+    sizes = [_sizes(scenes, color) for color in Color]
+    figures = [
+        tag("figure", chart("Scores", scores, turning_point), _legend(scenes[0])),
+        tag("figure", chart("Largest regions", sizes, turning_point)),
+    ]
+    if commentary is not None:
+        lines = [_chances(commentary, seat) for seat in seats]
+        chances = chart("Win chances in %, as each could tell", lines, turning_point, 100)
+        figures[:0] = [tag("figure", chances, _legend(scenes[0]), id="chances"), commentary.summary]
+    return "".join(figures)
+
+
+def _notes(commentary: Commentary | None) -> str:
+    if commentary is None:
+        return ""
+    notes = (tag("p", note, hidden="") for note in commentary.notes)
+    buttons = tag("button", "Show the better move", id="instead", aria_pressed="false", hidden="")
+    if commentary.mistakes:
+        buttons += tag("button", "Next mistake", id="mistake")
+    return tag("div", tag("div", *notes, aria_live="polite"), buttons, id="notes")
+
+
+def replay_html(
+    title: str,
+    scenes: Sequence[Scene],
+    captions: Sequence[str],
+    commentary: Commentary | None = None,
+) -> str:
     """`scenes` has the start and the position after each move; `captions` has one for each."""
     page, style, script = (
         files(__name__).joinpath(f"page.{kind}").read_text("utf-8")
@@ -63,8 +115,9 @@ def replay_html(title: str, scenes: Sequence[Scene], captions: Sequence[str]) ->
         title=escape(title),
         style=style,
         script=script,
-        frames=_frames(scenes),
+        frames=_frames(scenes, commentary.instead if commentary else {}),
         last=len(scenes) - 1,
         options="".join(tag("option", escape(caption)) for caption in captions),
-        **_charts(scenes),
+        notes=_notes(commentary),
+        figures=_figures(scenes, commentary),
     )

@@ -3,9 +3,11 @@
 mod analysis;
 pub(crate) mod beliefs;
 pub(crate) mod budget;
+mod endings;
 pub(crate) mod guided;
 mod halving;
 pub(crate) mod model;
+mod rating;
 mod simulation;
 mod solver;
 mod tree;
@@ -18,6 +20,7 @@ use crate::parallel::Workers;
 pub use analysis::Analysis;
 pub use budget::Budget;
 pub use guided::{Guidance, GuidedSearch, Leaves};
+pub use rating::Rating;
 pub use solver::{Solution, solve};
 
 /// A request to search. It is given a view, so it cannot cheat even by mistake.

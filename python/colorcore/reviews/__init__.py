@@ -1,0 +1,1 @@
+"""Reviews of games: what each move lost, judged by what its player could know."""

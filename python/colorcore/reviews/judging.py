@@ -1,0 +1,145 @@
+"""Finding a rival for each move of a game, and measuring the move against it.
+
+The best of several noisy ratings looks better than it is. So one pass picks the rivals, and a
+second measures them on samples that the first has not seen.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, SupportsIndex
+
+import numpy as np
+
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.progress import part_bar
+from colorcore.bots.rating import Rating
+from colorcore.bots.search import SearchBot
+from colorcore.engine.game import Game, View
+from colorcore.reviews.result import Review
+from colorcore.table import chronicle
+
+_DEFAULT_SECONDS = 10
+# The parts of the budget for finding candidates and for picking the rivals. The rest measures them.
+_FINDING, _PICKING = 0.25, 0.3
+_CANDIDATES = 4
+# A mistake loses this many errors and points, over this many samples.
+_CLEAR, _MIN_LOSS, _MIN_SAMPLES = 3, 1, 12
+# Beyond this loss, in points, a move is measured no longer than others.
+_GRAVE = 8
+
+Progress = Callable[[float], object]
+
+
+class _Verdict(NamedTuple):
+    """A move against its rival, which is the move itself if none is better."""
+
+    best: int
+    loss: float
+    error: float
+    win_chance: float
+    best_win_chance: float
+    samples: int
+
+    @classmethod
+    def of(cls, rating: Rating) -> "_Verdict":
+        """The move is the first that is rated, and wins a tie."""
+        best, chances = rating.margins.argmax(), rating.win_chances
+        loss, error = rating.margins[best] - rating.margins[0], rating.gap_errors[0]
+        action = int(rating.actions[best])
+        return cls(action, loss, error if best else 0, chances[0], chances[best], rating.samples)
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.samples >= _MIN_SAMPLES and self.loss >= max(_CLEAR * self.error, _MIN_LOSS)
+
+
+class _Purse:
+    """Hands out the budget in parts. The later ones make up for time that is saved or overrun."""
+
+    def __init__(self, seconds: float | None, simulations: int, threads: int | None) -> None:
+        self._end = None if seconds is None else time.monotonic() + seconds
+        self._simulations, self._threads = simulations, threads
+        self.spent = 0.0
+
+    def bot(self, part: float, seed: int) -> SearchBot:
+        left, self.spent = max(1 - self.spent, part), self.spent + part
+        if self._end is None:
+            simulations = max(round(part * self._simulations), 1)
+            return SearchBot(simulations=simulations, seed=seed, threads=self._threads)
+        seconds = max((self._end - time.monotonic()) * part / left, 1e-6)
+        return SearchBot(seconds=seconds, seed=seed, threads=self._threads)
+
+
+def _judge(
+    moves: Sequence[tuple[View, int]], purse: _Purse, seed: int, report: Progress
+) -> list[_Verdict]:
+    verdicts = []
+    for view, action in moves:
+        actions = purse.bot(_FINDING / len(moves), seed)._best_few(view, _CANDIDATES)
+        rivals = [other for other in actions if other != action]
+        rating = purse.bot(_PICKING / len(moves), seed).rate(view, [action, *rivals])
+        verdicts.append(_Verdict.of(rating))
+        report(purse.spent)
+    # The worse a move may be, the more it matters how bad it is.
+    needs = {
+        move: min(1 + verdict.loss + verdict.error, _GRAVE) ** 2
+        for move, verdict in enumerate(verdicts)
+        if verdict.loss > 0
+    }
+    rest, total = 1 - purse.spent, sum(needs.values())
+    for move, need in needs.items():
+        (view, action), bot = moves[move], purse.bot(rest * need / total, seed ^ 1 << 63)
+        verdicts[move] = _Verdict.of(bot.rate(view, [action, verdicts[move].best]))
+        report(min(purse.spent, 1))
+    report(1)
+    return verdicts
+
+
+@contextmanager
+def _reporter(progress: bool | Progress) -> Iterator[Progress]:
+    if callable(progress):
+        yield progress
+    elif checks.flag("progress", progress):
+        with part_bar("reviewing") as bar:
+            yield lambda part: bar.update(round(part * bar.total) - bar.n)
+    else:
+        yield lambda _: None
+
+
+def review(
+    game: Game,
+    *,
+    seconds: float | None = None,
+    seed: SupportsIndex | None = None,
+    simulations: int | None = None,
+    threads: int | None = None,
+    progress: bool | Progress = True,
+) -> Review:
+    """Rates each move of a game from its mover's view. The game need not be over.
+
+    The budget for the whole game is `seconds` (10 if neither is given) or `simulations`, with which
+    the result depends on `seed` and the game alone. `progress` shows a bar on a terminal or in a
+    notebook; a function in its place is called with the part that is done, from 0 to 1.
+    """
+    if not isinstance(game, Game):
+        raise checks.wrong_type("game", "a Game", game)
+    budget = checks.budget(seconds, simulations, _DEFAULT_SECONDS)
+    seed, purse = checks.seed(seed), _Purse(*budget, checks.threads(threads))
+    *earlier, game = chronicle.positions(Game._of(game))
+    views = [position.view(position.current_player) for position in earlier]
+    with _reporter(progress) as report:
+        verdicts = _judge(list(zip(views, _native.played(game), strict=True)), purse, seed, report)
+    mistakes = [move for move, verdict in enumerate(verdicts) if verdict.is_mistake]
+    return Review(
+        game=game,
+        seed=seed,
+        movers=np.array([view.player for view in views], np.int64),
+        best=tuple(view.move_of(one.best) for view, one in zip(views, verdicts, strict=True)),
+        losses=np.array([one.loss for one in verdicts], float),
+        errors=np.array([one.error for one in verdicts], float),
+        win_chances=np.array([one.win_chance for one in verdicts], float),
+        best_win_chances=np.array([one.best_win_chance for one in verdicts], float),
+        mistakes=tuple(sorted(mistakes, key=lambda move: -verdicts[move].loss)),
+    )

@@ -1,0 +1,80 @@
+"""A review as a page: the replay, with what the review says of each move."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from colorcore.engine.game import Game
+from colorcore.render.markup import escape, tag
+from colorcore.render.replay import Commentary, replay_html
+from colorcore.reviews.result import Review
+from colorcore.table import chronicle
+
+
+def _percent(chance: float) -> int:
+    """0 and 100 are kept for what is certain."""
+    return round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)
+
+
+def _chances(review: Review, player: int) -> list[int]:
+    """At the start and after each move. A player's own holds until their next move."""
+    game = review.game
+    chances = [1 / game.players]
+    for mover, chance in zip(review.movers, review.win_chances, strict=True):
+        chances.append(chance if mover == player else chances[-1])
+    if game.is_over:
+        chances[-1] = (player in game.winners) / len(game.winners)
+    return list(map(_percent, chances))
+
+
+def _note(review: Review, move: int, name: str) -> str:
+    best, chance = escape(str(review.best[move])), _percent(review.win_chances[move])
+    loss = f"{review.losses[move]:.1f} ± {review.errors[move]:.1f} points"
+    outlook = f"{tag('bdi', escape(name))} could expect to win {chance}% of such games"
+    if move in review.mistakes:
+        instead = _percent(review.best_win_chances[move])
+        verdict = f"{tag('b', 'A mistake.')} {best} was better by {loss}."
+        return f"{verdict} {outlook}, and {instead}% after the better move."
+    if review.losses[move] >= 0.05:
+        return f"No clear mistake. {best} may be better, by {loss}. {outlook}."
+    return f"No better move was found. {outlook}."
+
+
+def _summary(review: Review, player: int, name: str) -> str:
+    history = review.game.history
+    buttons = (
+        tag(
+            "button",
+            tag("span", escape(f"{move + 1}. {history[move]}")),
+            tag("b", f"&minus;{review.losses[move]:.1f}"),
+            data_go=move + 1,
+        )
+        for move in review._mistakes_of(player)
+    )
+    record = tag("p", tag("bdi", escape(name)), f" {review._record_of(player)}.")
+    return tag("section", record, tag("div", "", *buttons))
+
+
+def _after_the_best(review: Review, before: Game, move: int) -> Game:
+    game = before.copy()
+    game.play(review.best[move])
+    return game
+
+
+def review_html(review: Review, names: Sequence[str] | None, title: str) -> str:
+    names, positions = review.game._names(names), chronicle.positions(review.game)
+    scenes = [position._scene(names) for position in positions]
+    instead = {
+        move + 1: _after_the_best(review, positions[move], move)._scene(names)
+        for move in review.mistakes
+    }
+    for at, other in instead.items():
+        scenes[at] = replace(scenes[at], better_move=other.last_move, better_tile=other.last_tile)
+    notes = [_note(review, move, names[mover]) for move, mover in enumerate(review.movers)]
+    commentary = Commentary(
+        chances=[_chances(review, player) for player in range(len(names))],
+        mistakes={move + 1: int(review.movers[move]) for move in review.mistakes},
+        instead=instead,
+        notes=["Each move is judged by what its player could know.", *notes],
+        summary="".join(_summary(review, player, name) for player, name in enumerate(names)),
+    )
+    return replay_html(title, scenes, chronicle.captions(review.game, names), commentary)

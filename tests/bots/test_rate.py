@@ -1,0 +1,114 @@
+"""`SearchBot.rate`."""
+
+import numpy as np
+import pytest
+
+import colorcore as cc
+from colorcore.bots import SearchBot
+from tests.games import assorted, copies, dismantling, played, played_greedily, view_of
+
+GAMES = {name: game for name, game in assorted().items() if not game.is_over}
+
+
+def rate(game, actions=None, simulations=60, seed=1, **settings):
+    return SearchBot(simulations=simulations, seed=seed, **settings).rate(view_of(game), actions)
+
+
+def columns(rating):
+    return np.array([rating.actions, rating.win_chances, rating.margins, rating.errors])
+
+
+def endgame(seed, tiles):
+    game = played_greedily(40, seed)
+    while game.phase == "build" or len(game.board.placements) > tiles:
+        game.play(cc.bots.GreedyBot(seed).choose(view_of(game)))
+    return game
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_legal_move_can_be_rated_on_any_budget(game):
+    rating = rate(game, game.legal_moves(), simulations=1)
+    assert rating.actions.tolist() == game.legal_actions()
+    assert rating.samples == 2
+    assert np.isfinite(columns(rating)).all()
+    assert ((rating.win_chances >= 0) & (rating.win_chances <= 1)).all()
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_the_best_few_come_best_first(game):
+    rating = rate(game)
+    assert 1 <= len(set(rating.actions)) == len(rating.actions) <= 5
+    assert rating.margins.tolist() == sorted(rating.margins, reverse=True)
+    assert rating.gap_errors[0] == 0 or rating.margins[0] == rating.margins[1]
+
+
+def test_actions_keep_their_order_and_share_the_budget():
+    game = played(9)
+    first, second = game.legal_actions()[:2]
+    rating = rate(game, [second, str(game.move_of(first)), game.move_of(second)])
+    assert rating.samples == 30
+    assert (columns(rating) == columns(rate(game, [first, second]))[:, [1, 0, 1]]).all()
+    assert columns(rate(game, [])).shape == (4, 0)
+
+
+@pytest.mark.parametrize("game", [played(9, 3), endgame(1, 7)])
+def test_a_rating_depends_on_the_seed_and_not_on_the_threads(game):
+    assert np.array_equal(columns(rate(game)), columns(rate(game, threads=3)))
+    assert not np.array_equal(columns(rate(game)), columns(rate(game, seed=2)))
+
+
+@pytest.mark.parametrize("moves", [20, 45])
+def test_the_errors_are_the_spread_over_seeds(moves):
+    game = played_greedily(moves)
+    actions = game.legal_actions()[:2]
+    ratings = [rate(game, actions, 80, seed) for seed in range(40)]
+    margins = np.array([rating.margins for rating in ratings])
+    error = np.mean([rating.errors[0] for rating in ratings])
+    gap_error = np.mean([rating.gap_errors.max() for rating in ratings])
+    assert margins[:, 0].std() == pytest.approx(error, rel=0.35)
+    assert np.diff(margins).std() == pytest.approx(gap_error, rel=0.35)
+    assert gap_error < error * 2**0.5
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize(("score", "chance"), [(100, 1), (0, 0)])
+def test_a_game_that_is_decided_in_every_world_has_a_chance_of_1_or_0(players, score, chance):
+    others = range(players - 1)
+    game = dismantling(
+        tiles=[[]] * players,
+        cards=[["R>G:B"], *(2 for _ in others)],
+        scores=[score, *(50 for _ in others)],
+    )
+    assert set(rate(game).win_chances) == {chance}
+
+
+def test_a_guided_bot_rates_what_its_guide_finds():
+    def guide(leaves):
+        return 60.0 * (leaves.actions == leaves.actions[-1]), np.zeros((len(leaves), 2))
+
+    game = played(4)
+    assert game.outcomes().actions[-1] in rate(game, guide=guide).actions
+
+
+def test_what_cannot_be_rated_is_refused():
+    game, bot = played(4), SearchBot(simulations=10)
+    for view, actions, reason in [
+        (view_of(game), ["x0,0"], cc.Reason.WRONG_PHASE),
+        (game.view(1), None, cc.Reason.NOT_YOUR_TURN),
+        (game.view(1), [], cc.Reason.NOT_YOUR_TURN),
+        (view_of(played(99)), None, cc.Reason.GAME_OVER),
+    ]:
+        with pytest.raises(cc.IllegalMoveError) as refusal:
+            bot.rate(view, actions)
+        assert refusal.value.reason is reason
+    with pytest.raises(TypeError, match="view must be a View"):
+        bot.rate(game)
+    with pytest.raises(TypeError, match="actions must be a sequence"):
+        bot.rate(view_of(game), 3)
+
+
+def test_a_rating_prints_and_pickles():
+    rating = rate(played(4))
+    assert f"{rating.margins[0]:+.1f} ± {rating.errors[0]:.1f}" in str(rating)
+    assert rating._repr_html_().count("<tr>") == 1 + len(rating.actions)
+    assert {str(one) for one in copies(rating)} == {str(rating)}

@@ -1,0 +1,112 @@
+"""`review`. Its page is tried in a browser in tests/web."""
+
+import numpy as np
+import pytest
+
+import colorcore as cc
+from colorcore.bots import Rating, SearchBot
+from tests.games import assorted, blundered, copies, played, view_of
+
+GAMES = assorted()
+
+
+def review(game, simulations=600, seed=1, **settings):
+    return cc.review(game, simulations=simulations, seed=seed, **settings)
+
+
+def figures(found):
+    return np.array([found.losses, found.errors, found.win_chances, found.best_win_chances])
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_move_of_any_game_is_judged(game):
+    before, found = game.copy(), review(game)
+    assert game == before == found.game
+    assert figures(found).shape == (4, len(game.history))
+    assert (figures(found) >= 0).all()
+    assert (figures(found)[2:] <= 1).all()
+    assert found.total_losses.sum() == pytest.approx(found.losses.sum())
+    for index in reversed(range(len(game.history))):
+        move = before.undo()
+        assert found.movers[index] == before.current_player
+        assert before.is_legal(found.best[index])
+        assert (found.best[index] == move) == (found.losses[index] == 0)
+    assert "</html>" in found.to_html()
+
+
+def test_a_card_that_is_thrown_away_is_the_mistake():
+    found = review(blundered())
+    assert found.mistakes == (1,)
+    assert (str(found.best[1]), found.losses[1], found.errors[1]) == ("B>Y:R", 3, 0)
+    assert (found.win_chances[1], found.best_win_chances[1]) == (0, 1)
+    assert found.total_losses.tolist() == [3, 0]
+
+
+def test_a_move_is_judged_by_what_its_player_could_know():
+    game = played(2)
+    game.undo()
+    other = game.view(0).sample(5)
+    assert other.cards(1) != game.cards(1)
+    assert np.array_equal(figures(review(game, 200)), figures(review(other, 200)))
+
+
+def test_with_simulations_a_review_repeats_whatever_the_threads():
+    game = played(8)
+    found = review(game, threads=1)
+    assert np.array_equal(figures(found), figures(review(game, threads=3)))
+    assert not np.array_equal(figures(found), figures(review(game, seed=2)))
+
+
+def test_the_luckiest_of_equal_moves_is_not_taken_for_better(monkeypatch):
+    """All moves are worth the same here, and a rating is noise that follows from the seed."""
+
+    def rate(bot, view, actions):
+        seeds = ([bot._seed, view.key(), action] for action in actions)
+        margins = np.array([np.random.default_rng(seed).normal(0, 3) for seed in seeds])
+        ones = np.ones(len(actions))
+        return Rating(np.array(actions), ones / 2, margins, 3 * ones, 18**0.5 * ones, 100)
+
+    monkeypatch.setattr(SearchBot, "rate", rate)
+    monkeypatch.setattr(SearchBot, "_best_few", lambda _, view, most: view.legal_actions()[:most])
+    found = review(played(99))
+    assert not found.mistakes
+    # Measured on the samples that picked them, about 4 in 5 of the rivals would stay ahead.
+    assert 0.2 < (found.losses > 0).mean() < 0.55
+
+
+def test_a_few_samples_prove_no_mistake():
+    found = review(played(99), simulations=1)
+    assert found.losses.max() > 3
+    assert not found.mistakes
+
+
+def test_progress_rises_to_1_and_may_stop_the_review():
+    parts = []
+    cc.review(played(6), seconds=0.02, progress=parts.append)
+    assert parts == sorted(parts)
+    assert 0 < parts[0] < parts[-1] == 1
+    with pytest.raises(ZeroDivisionError):
+        cc.review(played(99), seconds=5, progress=lambda _: 1 / 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "error", "words"),
+    [
+        ({"game": view_of(played(2))}, TypeError, "game must be a Game, not View"),
+        ({"seconds": 0}, cc.SetupError, "seconds must be above 0"),
+        ({"seconds": 1, "simulations": 9}, cc.SetupError, "not both"),
+        ({"seed": -1}, cc.SetupError, "seed must be"),
+        ({"threads": 0}, cc.SetupError, "threads must be"),
+        ({"progress": "yes"}, TypeError, "progress must be"),
+    ],
+)
+def test_bad_arguments_are_refused_even_with_no_move_to_judge(settings, error, words):
+    with pytest.raises(error, match=words):
+        cc.review(**{"game": played(0), **settings})
+
+
+def test_a_review_prints_and_pickles():
+    found = review(blundered())
+    assert "player 1 lost 0.0 points in all, and made no mistakes" in str(found)
+    assert "<td>B&gt;Y:R</td>" in found._repr_html_()
+    assert {one.to_html() for one in copies(found)} == {found.to_html()}
