@@ -11,6 +11,8 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import GreedyBot, RandomBot
+from colorcore.matches.reflection import fresh
+from colorcore.matches.seeds import derive
 from tests.games import in_child
 from tests.matches.bots import Failing, First, Locked, Moody
 
@@ -121,6 +123,17 @@ def test_a_bots_generators_differ_from_game_to_game(make):
     cc.arena([Bot(), Bot()], 4, seed=1)
     assert len(set(draws)) == 8
     assert draws[:8] == draws[8:]
+
+
+def test_generators_are_seeded_in_the_order_that_stored_runs_rely_on():
+    bot = First()
+    bot.numpy, bot.nested, bot.dice = np.random.default_rng(), [random.Random()], random.Random()
+    bot.same = bot.dice
+    twin, seeds = fresh(bot, 7), [derive(7, "generator", number) for number in range(3)]
+    assert twin.numpy.random() == np.random.default_rng(seeds[0]).random()
+    assert twin.nested[0].getstate() == random.Random(seeds[1]).getstate()
+    assert twin.dice.getstate() == random.Random(seeds[2]).getstate()
+    assert twin.same is twin.dice is not bot.dice
 
 
 def test_a_repeatable_bot_names_and_copies_itself():

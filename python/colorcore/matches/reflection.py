@@ -120,11 +120,27 @@ def _short(text: str) -> str:
     return f"{text[: _MAX_SETTING - 12]}...#{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
+class _Memo(dict[int, Any]):
+    """Spares `deepcopy` the 625 numbers of each of these `Random`s, which will be reseeded anyway.
+
+    That would cost more than all else in a game. Each joins the copies when its turn comes.
+    """
+
+    def __init__(self, dice: set[int]) -> None:
+        self._dice = dice
+
+    def get(self, key: int, missing: Any = None) -> Any:  # type: ignore[override]
+        if key in self._dice and key not in self:
+            self[key] = random.Random(0)
+        return super().get(key, missing)
+
+
 def fresh(bot: Any, seed: int) -> Any:
     """A copy of `bot` for one game, whose random choices follow from `seed`."""
     if is_repeatable(bot):
         return bot.for_game(seed)
-    copied: dict[int, Any] = {}
+    dice = {id(own) for own in getattr(bot, "__dict__", {}).values() if type(own) is random.Random}
+    copied: dict[int, Any] = _Memo(dice) if dice else {}
     twin = copy.deepcopy(bot, copied)
     # Left as copied, a generator would give every game the same numbers. Sources go first, and are
     # counted apart, so that the generators keep the seeds that stored runs gave them.
