@@ -129,7 +129,7 @@ class _Memo(dict[int, Any]):
     def __init__(self, dice: set[int]) -> None:
         self._dice = dice
 
-    def get(self, key: int, missing: Any = None) -> Any:  # type: ignore[override]
+    def get(self, key: int, missing: Any = None) -> Any:
         if key in self._dice and key not in self:
             self[key] = random.Random(0)
         return super().get(key, missing)
