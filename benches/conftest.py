@@ -1,7 +1,10 @@
 """Benchmarks are races: colorcore and a peer take turns in one run, and the ratio is reported."""
 
+import multiprocessing
+import os
 import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -46,6 +49,23 @@ def race(benchmark):
         return result["ratio"]
 
     return run
+
+
+@pytest.fixture
+def one_core():
+    """Holds this thread to one core, and gives a process for the peer that begins on the same.
+
+    A library that starts there makes no threads that would wait for each other.
+    """
+    if not hasattr(os, "sched_setaffinity"):
+        pytest.skip("this system cannot hold a process to one core")
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as peer:
+            yield peer
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,13 +1,12 @@
 """Batches against the environments that people train on. Both sides run one loop."""
 
 import gymnasium
-import jax
 import numpy as np
-import pgx.experimental
 import pytest
 
 import colorcore as cc
 import colorcore.adapters.gymnasium
+from benches import pgx_hex
 
 SIZE = 1024
 # About one game's length, so that every stage of play is in each round.
@@ -37,36 +36,36 @@ def batch_steps(size, steps, *, reuse=False, threads=None):
     return work
 
 
-def pgx_steps(size, steps):
-    """The same for pgx's hex: one compiled call a step, which also resets finished games."""
-    env = pgx.make("hex")
-    step = jax.vmap(pgx.experimental.auto_reset(env.step, env.init))
+def test_batch_against_pgx_hex_on_one_core(race, one_core):
+    def theirs():
+        return one_core.submit(pgx_hex.play, SIZE, STEPS).result()
 
-    def advance(state, key):
-        key, pick, deal = jax.random.split(key, 3)
-        # One number a game. A categorical draw would charge pgx one for each action.
-        counts = state.legal_action_mask.cumsum(1)
-        rank = jax.random.randint(pick, (size, 1), 0, counts[:, -1:])
-        return step(state, (counts > rank).argmax(1), jax.random.split(deal, size)), key
-
-    advance = jax.jit(advance, donate_argnums=0)
-    key = jax.random.key(1)
-    carry = jax.jit(jax.vmap(env.init))(jax.random.split(key, size)), key
-
-    def work():
-        nonlocal carry
-        for _ in range(steps):
-            carry = advance(*carry)
-        jax.block_until_ready(carry)
-        return size * steps
-
-    return work
+    ours = batch_steps(SIZE, STEPS, reuse=True, threads=1)
+    race("1,024 games on one core, against pgx's hex", ours, theirs, unit="steps")
 
 
-@pytest.mark.parametrize("reuse", [False, True])
-def test_batch_against_pgx_hex(race, reuse):
-    title = f"1,024 games into {'`out`' if reuse else 'new arrays'}, against pgx's hex"
-    race(title, batch_steps(SIZE, STEPS, reuse=reuse), pgx_steps(SIZE, STEPS), unit="steps")
+def test_batch_into_new_arrays_against_pgx_hex(race):
+    ours, theirs = batch_steps(SIZE, STEPS), lambda: pgx_hex.play(SIZE, STEPS)
+    race("1,024 games into new arrays on every core, against pgx's hex", ours, theirs, unit="steps")
+
+
+def test_batch_on_two_threads_against_one(race):
+    ours, theirs = (batch_steps(SIZE, 4 * STEPS, reuse=True, threads=threads) for threads in (2, 1))
+    race("1,024 games, two threads against one", ours, theirs, unit="steps")
+
+
+def test_batch_against_zeroing_its_arrays(race):
+    """No step that writes every entry can be quicker than this."""
+    batch = staggered(SIZE)
+    arrays = [batch.observations().view(np.uint8), batch.action_masks().view(np.uint8)]
+
+    def theirs():
+        for array in arrays * STEPS:
+            array.fill(0)
+        return SIZE * STEPS
+
+    ours = batch_steps(SIZE, STEPS, reuse=True, threads=1)
+    race("1,024 games, against only zeroing their arrays", ours, theirs, unit="steps")
 
 
 def test_batch_preview_against_a_python_loop(race):

@@ -118,9 +118,7 @@ def main() -> None:
         save()
         plot(curve, out / "curve.png")
         shutil.rmtree(out / f"round-{number + 1 - WINDOW}", ignore_errors=True)
-        print(
-            f"round {number}: {gate.elo[1]:+.0f} Elo for the old network, {wins:.0%} against GreedyBot"
-        )
+        print(f"round {number}: {-gate.elo[1]:+.0f} Elo, and {wins:.0%} against GreedyBot")
     print(cc.arena([best, cc.bots.GreedyBot()], 2 * games, workers=1))
 
 

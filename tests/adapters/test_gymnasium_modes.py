@@ -10,7 +10,7 @@ import colorcore as cc
 
 gymnasium = pytest.importorskip("gymnasium")
 
-import colorcore.adapters.gymnasium  # noqa: F401
+import colorcore.adapters.gymnasium
 
 NAMES = ["colorcore/Campos-v0", "colorcore/CamposOutcomes-v0"]
 

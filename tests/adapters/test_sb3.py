@@ -1,5 +1,4 @@
 """Stable-Baselines3's `VecEnv`, against the Gymnasium environment that it wraps."""
-# ruff: noqa: E402
 
 import numpy as np
 import pytest
