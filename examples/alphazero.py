@@ -6,6 +6,7 @@ python examples/alphazero.py --minutes 10
 
 import argparse
 import copy
+import itertools
 import shutil
 import time
 from pathlib import Path
@@ -21,21 +22,29 @@ import colorcore as cc
 
 DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 SIMULATIONS, WIDTH, WINDOW = 16, 64, 2
+# A value of 1 is a final lead of this many points.
+POINTS = 80
 
 
 class Network(nn.Module):
-    """Gives each outcome a logit and a value from its features. It is a guide, and a bot."""
+    """Rates each outcome from its features. It is a guide for the search, and a bot without one."""
 
     def __init__(self) -> None:
         super().__init__()
         hidden = nn.Linear(cc.NUM_FEATURES, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH), nn.ReLU()
-        self.rows = nn.Sequential(*hidden, nn.Linear(WIDTH, 2))
+        self.hidden, self.heads = nn.Sequential(*hidden), nn.Linear(WIDTH, 2)
+        nn.init.zeros_(self.heads.weight)
 
     def forward(self, features: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Log-probabilities (positions, slots), and what each mover can expect by them."""
-        out = features.new_zeros(*mask.shape, 2).index_put((mask,), self.rows(features[mask]))
-        policy = out[..., 0].masked_fill(~mask, -1e9).log_softmax(1)
-        return policy, (policy.exp().detach() * out[..., 1]).sum(1).tanh()
+        """For each position and outcome: its log-probability, and the mover's value after it."""
+        rows = features[mask]
+        rated = self.heads(self.hidden(rows))
+        logits, values = rated.new_zeros(*mask.shape, 2).index_put((mask,), rated).unbind(2)
+        # The network learns what is still to come; the lead so far is a feature, in 32nds.
+        values = values + features[..., 5] * 32 / POINTS
+        # The policy leans on the values, which see every outcome and not only those searched.
+        logits = logits + POINTS / 4 * values.detach()
+        return logits.masked_fill(~mask, -1e9).log_softmax(1), values
 
     @torch.no_grad()
     def guide(self, leaves: cc.bots.Leaves) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -43,24 +52,27 @@ class Network(nn.Module):
         features, mask = (
             torch.as_tensor(padded[key], device=DEVICE) for key in ("features", "mask")
         )
-        policy, value = self(features, mask)
+        policy, values = self(features, mask)
+        value = (policy.exp() * values).sum(1)
         return policy[mask].cpu().numpy(), torch.stack([value, -value], 1).cpu().numpy()
 
     @torch.no_grad()
     def choose(self, view: cc.View) -> int:
         found = view.outcomes()
-        logits = self.rows(torch.as_tensor(found.features, device=DEVICE))[:, 0]
-        return int(found.actions[int(logits.argmax())])
+        features = torch.as_tensor(found.features[None], device=DEVICE)
+        policy, _ = self(features, torch.ones_like(features[..., 0], dtype=torch.bool))
+        return int(found.actions[int(policy.argmax())])
 
 
 def train(network: Network, optimizer: torch.optim.Optimizer, folders: list[Path]) -> None:
-    for arrays in cc.Dataset(*folders, batch_size=512):
+    dataset = cc.Dataset(*folders, batch_size=256)
+    for arrays in itertools.chain(dataset, dataset):
         batch = {key: torch.as_tensor(array, device=DEVICE) for key, array in arrays.items()}
-        policy, value = network(batch["features"], batch["mask"])
+        policy, values = network(batch["features"], batch["mask"])
         # A margin teaches more than a win does, and the search's value has less luck in it.
-        margin = torch.tanh((batch["scores"][:, 0] - batch["scores"][:, 1]) / 40)
-        error = value - (margin + batch["value"]) / 2
-        loss = 20 * error.square().mean() - (batch["policy"] * policy).sum(1).mean()
+        margin = (batch["scores"][:, 0] - batch["scores"][:, 1]) / POINTS
+        error = (batch["policy"] * values).sum(1) - (margin + 2 * batch["value"]) / 3
+        loss = 100 * error.square().mean() - (batch["policy"] * policy).sum(1).mean()
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
