@@ -1,6 +1,7 @@
 """The guided search through `guide=`. test_evaluator.py has its dense form."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -216,6 +217,15 @@ def test_any_time_budget_gives_legal_moves(seconds):
     for view, analysis in zip(asked, found, strict=True):
         assert analysis.visits.sum() > 0
         assert view.is_legal(analysis.actions[analysis.visits.argmax()])
+
+
+def test_an_analysis_of_the_first_release_has_a_policy_and_a_value():
+    stored = Path(__file__).parents[1] / "data" / "v1" / "pickles" / "analysis.pickle"
+    analysis = pickle.loads(stored.read_bytes())
+    assert analysis.policy == pytest.approx([0.05, 0.05, 0.35, 0.55])
+    assert analysis.value == pytest.approx(-0.7218, abs=1e-4)
+    analysis = SearchBot(simulations=9, guide=judge).analyze(cc.Game(seed=1).view(0))
+    assert columns(pickle.loads(pickle.dumps(analysis))) == columns(analysis)
 
 
 def test_rollouts_have_the_same_calls():

@@ -33,7 +33,7 @@ class Analysis(Arrays):
         value: float | None = None,
     ) -> None:
         if policy is None:
-            policy = np.divide(visits, max(np.sum(visits), 1), dtype=np.float32)
+            policy = np.divide(visits, int(np.sum(visits)) or 1, dtype=np.float32)
         if value is None:
             value = float(np.dot(policy, values))
         vars(self).update(actions=actions, visits=visits, values=values, policy=policy, value=value)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -72,10 +72,13 @@ class LazyLeaves(Leaves):
     _source: _native.Leaves
     _threads: int | None
 
-    def __init__(self, source: _native.Leaves, threads: int | None) -> None:
+    @classmethod
+    def of(cls, source: _native.Leaves, threads: int | None) -> Self:
+        leaves = object.__new__(cls)
         offsets, (actions, sizes, points, counts, _) = source.outcomes()
-        vars(self).update(_source=source, _threads=threads, offsets=offsets, actions=actions)
-        vars(self).update(sizes=sizes.reshape(-1, 4), points=points, counts=counts)
+        vars(leaves).update(_source=source, _threads=threads, offsets=offsets, actions=actions)
+        vars(leaves).update(sizes=sizes.reshape(-1, 4), points=points, counts=counts)
+        return leaves
 
     @cached_property
     def observations(self) -> Floats:

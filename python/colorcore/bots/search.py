@@ -131,7 +131,7 @@ class SearchBot:
             return [Analysis(*columns) for columns in found]
         search = _native.GuidedSearch(views, budget, self._batch_size, noise, constants)
         while leaves := search.leaves():
-            search.answer(*ask(LazyLeaves(leaves, threads), views[0][0].players))
+            search.answer(*ask(LazyLeaves.of(leaves, threads), views[0][0].players))
         return [Analysis(*columns) for columns in search.analyses()]
 
     def rate(self, view: View, actions: Iterable[MoveLike] | None = None) -> Rating:

@@ -18,7 +18,7 @@ fn rows(position: &Position, grouping: Grouping) -> Vec<(Outcome, Features)> {
 
 /// A colour's drift and swing while building, from its cells.
 fn growth(board: &Board, color: Color) -> [f32; 2] {
-    let taken: Vec<_> = board.placements().flat_map(|placement| placement.cells()).collect();
+    let taken: Vec<_> = board.placements().flat_map(crate::Placement::cells).collect();
     let steps = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)];
     let beside = |region: &Vec<Cell>| -> HashSet<Cell> {
         let around = |&Cell { q, r }| steps.map(|(x, y)| Cell { q: q + x, r: r + y });
