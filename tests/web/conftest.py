@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import ExitStack
+from importlib.util import find_spec
 
 import pytest
 
@@ -26,6 +27,8 @@ def site():
 @pytest.fixture(autouse=True)
 def quick_thinking(monkeypatch):
     monkeypatch.setattr("colorcore.table.levels.THINKING_SECONDS", 0.01)
+    if find_spec("starlette"):
+        monkeypatch.setattr("colorcore.web.hosted.REVIEW_SECONDS", 0.1)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from tests.web.sites import refusal
 
 def all_that_is_sent(link, game):
     """The answers to every request of a screen, with the keys taken out."""
-    answers = [link.show(), link.show("/save"), link.ask("hint")]
+    answers = [link.show(), link.show("/save"), link.show("/review"), link.ask("hint")]
     # The refusal of a card must not tell who holds it.
     cards = [card for card in ("R>G:B", "B>Y:R", "Y>R:G", "G>B:Y") if not game.is_legal(card)]
     answers += [link.ask("play", move=card) for card in cards]

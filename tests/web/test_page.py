@@ -227,9 +227,21 @@ def test_a_hint_is_marked_and_can_be_played(sit):
     with page.expect_response(re.compile("hint$")) as answer:
         page.click("#hint")
     page.wait_for_selector("#hinted .rim")
+    expect(page.locator("#notice")).to_contain_text(answer.value.json()["odds"])
     page.keyboard.press("Enter")
     reaches(page, 1)
     assert str(link.game.history[-1]) == answer.value.json()["move"]
+
+
+def test_a_finished_game_opens_its_review(sit):
+    page, _ = sit(played(99), names=[NAME, ""])
+    page.click("#show-review")
+    review = page.frame_locator("#review iframe")
+    expect(review.locator("#chances")).to_contain_text(NAME)
+    review.locator("#next").click()
+    expect(review.locator("#slider")).to_have_value("1")
+    page.click("#review [data-close]")
+    expect(page.locator("#again")).to_be_visible()
 
 
 def test_people_who_share_a_screen_do_not_see_each_others_cards(sit):

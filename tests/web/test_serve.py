@@ -53,13 +53,14 @@ def test_a_notebook_gets_its_links_at_once_and_can_run_the_cell_again():
 
 @pytest.mark.usefixtures("web")
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
-def test_a_script_waits_and_ctrl_c_ends_it_despite_a_stream_and_a_stuck_bot():
-    code = """if True:
+@pytest.mark.parametrize("bot", ["Stuck()", "cc.bots.SearchBot(seconds=50)"])
+def test_a_script_waits_and_ctrl_c_ends_it_despite_a_stream_and_a_thinking_bot(bot):
+    code = f"""if True:
         import colorcore as cc, signal, time
         signal.signal(signal.SIGINT, signal.default_int_handler)
         class Stuck:
             def choose(self, view): time.sleep(600)
-        print(len(cc.serve([Stuck(), "person"], port=0, browser=False).game.history))"""
+        print(len(cc.serve([{bot}, "person"], port=0, browser=False).game.history))"""
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-c", code], text=True, **pipes) as script:
         try:

@@ -133,8 +133,8 @@ def test_a_doubled_request_is_done_once(site):
 @pytest.fixture
 def slow_bot(monkeypatch):
     bot = SlowBot()
-    for level in LEVELS:
-        monkeypatch.setitem(LEVELS, level, lambda _: bot)
+    monkeypatch.setitem(LEVELS, "medium", lambda _: bot)
+    monkeypatch.setattr("colorcore.bots.SearchBot.choose", lambda _, view: bot.choose(view))
     return bot
 
 
@@ -166,6 +166,26 @@ def test_a_hint_is_legal_and_plays_nothing(site):
     hosted = site.seat(game := played(4))
     assert game.is_legal(hosted.ask("hint").json()["move"])
     assert hosted.game == played(4)
+
+
+@pytest.mark.parametrize(
+    ("scores", "chance", "odds"), [([90, 0], 1, "over 99% to win"), ([0, 90], 0, "under 1% to win")]
+)
+def test_a_hint_has_its_win_chance(site, scores, chance, odds):
+    hint = site.seat(dismantling(scores=scores)).ask("hint").json()
+    assert (hint["chance"], hint["odds"]) == (pytest.approx(chance, abs=0.005), odds)
+
+
+def test_a_finished_game_has_one_review_for_all_and_an_unfinished_one_none(site):
+    home = site.seat(played(99), ["person", "guest"], ["<i>Ann", ""])
+    pages = [link.show("/review") for link in (home, home.guest(1))]
+    assert pages[0].text == pages[1].text
+    assert (
+        "&lt;i&gt;Ann lost" in re.sub("</?bdi>", "", pages[0].text),
+        "<i>" in pages[0].text,
+    ) == (True, False)
+    assert pages[0].headers["content-security-policy"] == "sandbox allow-scripts"
+    assert site.seat(played(50)).show("/review").status_code == 403
 
 
 def test_a_save_loads_as_the_same_table(site, client):

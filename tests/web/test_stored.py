@@ -1,17 +1,21 @@
 """Games outlive the server, and only the host can list them."""
 
+import asyncio
 import os
 import shutil
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 import colorcore as cc
 from colorcore import cli
-from colorcore.table.store import Store, StoreError
+from colorcore.table.session import Table
+from colorcore.table.store import Change, Store, StoreError
 from tests.games import DATA, played
 from tests.web.sites import Link, client_of, command, refusal
 
@@ -110,6 +114,29 @@ def test_a_bots_move_that_cannot_be_stored_is_reported_and_made_later(make_site,
     )
     run(store, "DROP TRIGGER no")
     assert link.ask("advance").json()["log"][2]["seat"] == 1
+
+
+def test_changes_that_wait_for_the_disk_share_a_write_but_not_a_failure(store):
+    from colorcore.web.clerk import Clerk
+
+    async def change_all(revision):
+        is_free = threading.Event()
+        clerk.submit(is_free.wait, 60)
+        changes = (Change(key, revision, replace(table, revision=revision + 1)) for key in keys)
+        kept = asyncio.gather(*map(clerk.keep, changes), return_exceptions=True)
+        await asyncio.sleep(0)
+        is_free.set()
+        return await kept
+
+    with closing(Clerk(Store(str(store)))) as clerk:
+        table, statements = Table.opened(played(0)), []
+        keys = [clerk.store.add(table).keys[None] for _ in range(3)]
+        clerk.store._db.set_trace_callback(statements.append)
+        assert (asyncio.run(change_all(0)), statements.count("COMMIT")) == ([True] * 3, 1)
+        when = f"WHEN old.key = '{keys[1]}' BEGIN SELECT RAISE(FAIL, 'damaged'); END"
+        run(store, f"CREATE TRIGGER no BEFORE UPDATE ON games {when}")
+        assert list(map(type, asyncio.run(change_all(1)))) == [bool, StoreError, bool]
+        assert [clerk.store.find(key).table.revision for key in keys] == [2, 1, 2]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ from colorcore.base.errors import ColorcoreError, SetupError, explain
 from colorcore.bots.protocol import Bot, is_built_in, is_repeatable
 from colorcore.engine.game import View
 from colorcore.engine.moves import Move
+from colorcore.table import hints
+from colorcore.table.hints import Hint
 from colorcore.table.levels import LEVELS
 from colorcore.table.seats import KINDS, Seat, seated
 from colorcore.table.session import Table
@@ -111,9 +113,9 @@ class Roster:
             raise BotTroubleError(f"{seat.name} failed", explain(error)) from error
         return thought.result()
 
-    def hint(self, view: View, seed: int) -> Move:
+    def hint(self, view: View, seed: int) -> Hint:
         with self._places["hard"]:
-            return _move(LEVELS["hard"](seed), view)
+            return hints.hint(view, seed)
 
 
 def _absent(seat: Seat) -> str:

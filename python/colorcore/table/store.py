@@ -5,10 +5,11 @@ import os
 import secrets
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, RecordError
@@ -39,8 +40,12 @@ class StoreError(ColorcoreError):
     """The database refused or failed. The message does not say where it lies."""
 
 
-class OvertakenError(StoreError):
-    """Another server with the same database has changed or deleted the game."""
+class Change(NamedTuple):
+    """`table` is to take the place of the one that has this key and this revision."""
+
+    key: str
+    revision: int
+    table: Table
 
 
 @dataclass(frozen=True)
@@ -150,16 +155,15 @@ class Store:
             db.executemany("INSERT INTO guests VALUES (?, ?, ?)", guests)
         return Stored(table, keys)
 
-    def update(self, key: str, revision: int, table: Table) -> None:
-        """Puts `table` in the place of the one with that revision."""
-        with _failing("nothing changed, since it could not be stored"):
-            done = self._db.execute(
-                "UPDATE games SET revision = ?, changed = ?, save = ?, state = ?"
-                " WHERE key = ? AND revision = ?",
-                (*_columns(table), key, revision),
-            )
-        if not done.rowcount:
-            raise OvertakenError("another server has changed this game; nothing changed here")
+    def update(self, changes: Sequence[Change]) -> list[bool]:
+        """Whether each was made. It is not if another server has changed or deleted the game."""
+        statement = (
+            "UPDATE games SET revision = ?, changed = ?, save = ?, state = ?"
+            " WHERE key = ? AND revision = ?"
+        )
+        rows = [(*_columns(table), key, revision) for key, revision, table in changes]
+        with _failing("nothing changed, since it could not be stored"), self._writing() as db:
+            return [db.execute(statement, row).rowcount == 1 for row in rows]
 
     def find(self, key: str) -> Stored | None:
         """The game that a key of any of its screens leads to."""

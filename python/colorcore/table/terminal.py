@@ -118,7 +118,8 @@ class _Terminal:
                 moves = [] if self.table.bot_to_move else self.table.game.legal_moves()
                 print(textwrap.fill("  ".join(map(str, moves)), 78, break_on_hyphens=False))
             case "hint", "":
-                print(f"try {self.roster.hint(self._view(), self.table.thought_seed)}")
+                hint = self.roster.hint(self._view(), self.table.thought_seed)
+                print(f"try {hint.move}: {hint.odds}")
             case "undo", "":
                 self.table = self.table.undo(HOME)
             case "retry", "" if self.table.bot_to_move:

@@ -98,7 +98,7 @@ async def games(request: Request) -> Response:
     hall, skip = _hosts_hall(request), request.query_params.get("skip", "0")
     if not (skip.isdecimal() and len(skip) <= len(str(MAX_GAMES))):
         raise HTTPException(400, "skip must be a number of games")
-    found = await hall.stored(hall.store.latest, int(skip), GAMES_ON_A_PAGE + 1)
+    found = await hall.clerk.call(hall.store.latest, int(skip), GAMES_ON_A_PAGE + 1)
     page = [summary(*game) for game in found[:GAMES_ON_A_PAGE]]
     return JSONResponse({"games": page, "hasMore": len(found) > len(page)})
 

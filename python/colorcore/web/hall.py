@@ -1,45 +1,34 @@
 """The tables of a server: all are in the store, and those in use are in memory too."""
 
 import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 
 from colorcore.table.roster import Roster
 from colorcore.table.session import HOME, Screen, Table
 from colorcore.table.store import Store, Stored
+from colorcore.web.clerk import Clerk
 from colorcore.web.hosted import Hosted
 
 MAX_LIVE = 200
 
-Result = TypeVar("Result")
-
 
 class Hall:
     def __init__(self, store: Store, roster: Roster) -> None:
-        self.store, self.roster = store, roster
+        self.store, self.roster, self.clerk = store, roster, Clerk(store)
         # By the game's key, the one that was used last at the end.
         self._live: dict[str, Hosted] = {}
         self._screens: dict[str, tuple[Hosted, Screen]] = {}
-        # The store's one thread, so that nobody waits for the disk but those who must.
-        self.clerk = ThreadPoolExecutor(1, "colorcore-store")
         self._admitting = asyncio.Lock()
 
     @property
     def streams(self) -> int:
         return sum(sum(hosted.streams.values()) for hosted in self._live.values())
 
-    async def stored(self, call: Callable[..., Result], *arguments: Any) -> Result:
-        """Calls a method of the store."""
-        return await asyncio.wrap_future(self.clerk.submit(call, *arguments))
-
     async def add(self, table: Table) -> Hosted:
         async with self._admitting:
             self._make_room()
-            return self._host(await self.stored(self.store.add, table))
+            return self._host(await self.clerk.call(self.store.add, table))
 
     async def find(self, key: str) -> tuple[Hosted, Screen]:
         """The table that a key leads to, and the screen that it stands for."""
@@ -53,22 +42,18 @@ class Hall:
 
     async def delete(self, key: str) -> None:
         async with self._admitting:
-            await self.stored(self.store.delete, key)
+            await self.clerk.call(self.store.delete, key)
             self._drop(key)
 
-    def close_tables(self) -> None:
+    def close(self) -> None:
         for key in list(self._live):
             self._drop(key)
-
-    def close_store(self) -> None:
-        self.clerk.shutdown()
-        self.store.close()
 
     def _is_live(self, key: str) -> bool:
         return key in self._screens and not self._screens[key][0].is_closed
 
     async def _load(self, key: str) -> None:
-        stored = await self.stored(self.store.find, key)
+        stored = await self.clerk.call(self.store.find, key)
         if stored is None or key not in stored.keys.values():
             raise HTTPException(404, "that game is no longer on the server")
         self._drop(stored.keys[HOME])
@@ -76,7 +61,7 @@ class Hall:
         self._host(stored)
 
     def _host(self, stored: Stored) -> Hosted:
-        hosted = Hosted(stored, self.roster, partial(self.stored, self.store.update))
+        hosted = Hosted(stored, self.roster, self.clerk)
         self._live[hosted.keys[HOME]] = hosted
         self._screens |= {key: (hosted, screen) for screen, key in hosted.keys.items()}
         return hosted

@@ -2,42 +2,55 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 
-from colorcore.engine.moves import Move
+from colorcore.reviews.judging import review
+from colorcore.table.hints import Hint
 from colorcore.table.roster import BotTroubleError, Roster, in_background
 from colorcore.table.session import HOME, Screen, Table
-from colorcore.table.store import OvertakenError, Stored, StoreError
+from colorcore.table.store import Change, Stored, StoreError
+from colorcore.web.clerk import Clerk
 from colorcore.web.snapshot import encoded, snapshot
 
 # Long enough to see what happened before a bot moves.
 PAUSE_SECONDS = 0.7
+REVIEW_SECONDS = 8
+
+Advice = TypeVar("Advice")
 
 log = logging.getLogger("colorcore")
+# A review takes every core.
+_reviewing = threading.Lock()
+
+
+def _review_page(table: Table) -> str:
+    with _reviewing:
+        judged = review(table.game, seconds=REVIEW_SECONDS, seed=table.seed, progress=False)
+    return judged.to_html([seat.name for seat in table.seats])
 
 
 class Hosted:
-    """`keep(key, revision, table)` stores a change. `trouble` says why the bot has not moved."""
+    """`trouble` says why the bot has not moved."""
 
-    def __init__(
-        self, stored: Stored, roster: Roster, keep: Callable[[str, int, Table], Awaitable[None]]
-    ) -> None:
+    def __init__(self, stored: Stored, roster: Roster, clerk: Clerk) -> None:
         self.table, self.keys = stored.table, stored.keys
         self.trouble: str | None = None
         self.is_closed = False
         # Set at the next change, and then replaced.
         self.news = asyncio.Event()
         self.streams = dict.fromkeys(self.keys, 0)
-        self._roster, self._keep = roster, keep
+        self._roster, self._clerk = roster, clerk
         self._changing = asyncio.Lock()
         self._told: dict[Screen, bytes] = {}
         self._driver: asyncio.Task[None] | None = None
         self._hurry = asyncio.Event()
-        self._hint: tuple[int, Future[Move]] | None = None
+        self._advice: tuple[int, Future[Any]] | None = None
         self._announce()
 
     @property
@@ -60,12 +73,12 @@ class Hosted:
         async with self._changing:
             self.check(revision)
             table = changed(self.table)
-            try:
-                await self._keep(self.keys[HOME], revision, table)
-            except OvertakenError as error:
+            if not await self._clerk.keep(Change(self.keys[HOME], revision, table)):
                 # The next request reads the game anew.
                 self.close()
-                raise HTTPException(409, str(error)) from None
+                raise HTTPException(
+                    409, "another server has changed this game; nothing changed here"
+                )
             if table.revision != revision:
                 self.trouble = None
                 self._hurry.clear()
@@ -87,14 +100,25 @@ class Hosted:
                 raise HTTPException(422, self.trouble)
             await self.news.wait()
 
-    async def hint(self, screen: Screen, revision: int) -> Move:
+    async def hint(self, screen: Screen, revision: int) -> Hint:
         self.check(revision)
         view, seed = self.table.hint_view(screen), self.table.thought_seed
-        if self._hint is None or self._hint[0] != revision:
-            self._hint = revision, in_background(lambda: self._roster.hint(view, seed))
-        hint = await asyncio.wrap_future(self._hint[1])
+        return await self._advised(lambda: self._roster.hint(view, seed))
+
+    async def review(self) -> str:
+        """A page. It shows every hand."""
+        if not (table := self.table).game.is_over:
+            raise HTTPException(403, "a game is reviewed once it is over")
+        return await self._advised(lambda: _review_page(table))
+
+    async def _advised(self, work: Callable[[], Advice]) -> Advice:
+        """A position has one hint, or at the end one review, however often it is asked for."""
+        revision = self.table.revision
+        if self._advice is None or self._advice[0] != revision:
+            self._advice = revision, in_background(work)
+        advice: Advice = await asyncio.wrap_future(self._advice[1])
         self.check(revision)
-        return hint
+        return advice
 
     def close(self) -> None:
         """Ends the streams. A bot that is thinking will find nobody waiting."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from colorcore.base import checks
@@ -104,10 +104,17 @@ async def advance(request: Request) -> Response:
 
 async def hint(request: Request) -> Response:
     hosted, screen, revision, _ = await _asked(request)
-    return JSONResponse({"move": str(await hosted.hint(screen, revision))})
+    found = await hosted.hint(screen, revision)
+    return JSONResponse({"move": str(found.move), "chance": found.win_chance, "odds": found.odds})
 
 
-_READS = (events, save)
+async def review(request: Request) -> Response:
+    # The page has its script within it, so it is kept apart from the table and the host's key.
+    headers = {"content-security-policy": "sandbox allow-scripts"}
+    return HTMLResponse(await (await _found(request))[0].review(), headers=headers)
+
+
+_READS = (events, save, review)
 _CHANGES = (play, undo, answer, reveal, replace, retry, advance, hint)
 ROUTES = [
     Route("/api/tables/{key}", show),

@@ -40,7 +40,7 @@ class Server:
         with ExitStack() as stack:
             listener = stack.enter_context(addresses.listen(host, port))
             self.hall = Hall(_open_store(store), roster)
-            stack.callback(self.hall.close_store)
+            stack.callback(self.hall.clerk.close)
             self.first = self._last = table and self.hall.store.add(table)
             stack.callback(self.first_table)
             self.port: int = listener.getsockname()[1]
@@ -77,7 +77,7 @@ class Server:
         # Uvicorn would wait for the streams, which never end by themselves.
         while not (await asyncio.wait([serving], timeout=0.1))[0]:
             if self._uvicorn.should_exit:
-                self.hall.close_tables()
+                self.hall.close()
         await serving
 
     def first_table(self) -> Table | None:

@@ -15,6 +15,7 @@ import { drawLog } from "./log.js";
 import { flash, report, stand } from "./notice.js";
 import * as pointer from "./pointer.js";
 import { drawQuestion } from "./question.js";
+import { showReview } from "./review.js";
 import { drawSeats } from "./seats.js";
 import * as session from "./session.js";
 import { offerNewGame } from "./setup.js";
@@ -35,7 +36,7 @@ async function hint() {
   aiming.showHint(found.move);
   if (aim.choice) camera.bringIntoView(aim.choice);
   (aim.choice ? byId("field") : byId("cards").querySelector(".hinted")).focus();
-  flash(`hint: ${aim.choice ? "try the marked tile" : "play the marked card"}`);
+  flash(`hint: ${aim.choice ? "try the marked tile" : "play the marked card"}; ${found.odds}`);
 }
 
 function showRules() {
@@ -81,6 +82,7 @@ const CLICKS = {
   "setup-load": chooseFile,
   new: offerNewGame,
   again: offerNewGame,
+  "show-review": showReview,
   invite: showLinks,
   "show-games": showGames,
   "setup-games": showGames,
