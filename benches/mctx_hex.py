@@ -1,12 +1,6 @@
 """mctx's Gumbel search on pgx's hex, with a trivial guide. Call it in a process of its own."""
 
 import functools
-import os
-
-
-def take_one_core():
-    """Before JAX is imported, so that it starts no threads that would wait for each other."""
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
 
 @functools.cache

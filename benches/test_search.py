@@ -1,9 +1,6 @@
 """The guided search, with a guide that costs next to nothing."""
 
-import multiprocessing
-import os
 import statistics
-from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
@@ -26,17 +23,8 @@ def trivial(leaves):
     return np.zeros(len(leaves.actions), np.float32), np.zeros((len(leaves), 2), np.float32)
 
 
-@pytest.fixture(scope="module")
-def peer():
-    if not hasattr(os, "sched_setaffinity"):
-        pytest.skip("the peer cannot be held to one core")
-    fresh = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, fresh, mctx_hex.take_one_core) as pool:
-        yield pool
-
-
 @pytest.mark.parametrize("read", ["actions", "observations", "features"])
-def test_guided_search_against_mctx(race, peer, read):
+def test_guided_search_against_mctx(race, one_core, read):
     """The search works out only the arrays that a guide reads. pgx always makes its observation."""
 
     def guide(leaves):
@@ -50,7 +38,7 @@ def test_guided_search_against_mctx(race, peer, read):
         return SIMULATIONS * len(bot.analyze_many(asked))
 
     def theirs():
-        return peer.submit(mctx_hex.search, GAMES, SIMULATIONS).result()
+        return one_core.submit(mctx_hex.search, GAMES, SIMULATIONS).result()
 
     title = f"guided search on one core, reading the {read}, against mctx on pgx's hex"
     race(title, ours, theirs, unit="simulations")

@@ -51,9 +51,10 @@ impl Source<'_> {
 
     #[inline(always)]
     pub fn legal_set(self) -> PyResult<LegalSet> {
-        match self.check_turn() {
-            Ok(()) => self.position(Position::legal_set),
-            Err(_) => Ok(LegalSet::default()),
+        match self {
+            Self::Game(game) => game.with(colorcore::Game::legal_set),
+            Self::View(_) if self.check_turn().is_ok() => self.position(Position::legal_set),
+            Self::View(_) => Ok(LegalSet::default()),
         }
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use tinyvec::ArrayVec;
 
+use crate::board::{Exits, TileSet};
 use crate::cpu::{Cpu, tuned};
 use crate::error::Result;
 use crate::moves::Move;
@@ -40,6 +41,8 @@ pub struct Game {
     pub(super) setup: Setup,
     pub(super) actions: ArrayVec<[Action; MAX_ACTIONS]>,
     pub(super) witnessed: Witnessed,
+    /// What [`Game::legal_set`] last found out in the second phase, and for which tiles.
+    pub(super) exits: Option<(TileSet, Exits)>,
 }
 
 impl Game {
@@ -57,8 +60,13 @@ impl Game {
         let hands = if setup.start.is_none() { setup.players } else { 0 };
         let pairs = (0..hands).map(|player| 1 << (2 * player)).sum();
         let witnessed = Witnessed { pairs, ..Witnessed::default() };
-        let mut game =
-            Self { position: setup.opening(), setup, actions: ArrayVec::new(), witnessed };
+        let mut game = Self {
+            position: setup.opening(),
+            setup,
+            actions: ArrayVec::new(),
+            witnessed,
+            exits: None,
+        };
         for &action in actions {
             game.apply(action);
         }

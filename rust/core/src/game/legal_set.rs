@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use crate::bits::bits;
-use crate::board::Spot;
+use crate::board::{Exits, Spot, TileSet};
 use crate::cpu::{Cpu, tuned};
 use crate::pieces::MAX_TILES;
 
-use super::{Action, Decoded, NUM_ACTIONS, Phase, Position};
+use super::{Action, Decoded, Game, NUM_ACTIONS, Others, Phase, Position};
 
 /// The legal actions of a position, ascending. Later moves do not change it.
 ///
@@ -35,13 +35,18 @@ impl Position {
     /// The legal actions, in a form that is quicker to make than their list.
     #[inline(always)]
     pub fn legal_set(&self) -> LegalSet {
+        self.legal_set_with(self.other_actions())
+    }
+
+    #[inline(always)]
+    fn legal_set_with(&self, others: u64) -> LegalSet {
         let mut set = LegalSet::default();
         if self.phase == Phase::Build {
             set.spots = std::array::from_fn(|anchor| self.board.open_spots(anchor));
             set.variants = self.variants() as u16;
             set.placements = self.board.spot_count() as u16 * set.variants;
         }
-        set.others = self.other_actions();
+        set.others = others;
         set.len = set.placements + set.others.count_ones() as u16;
         set
     }
@@ -49,6 +54,35 @@ impl Position {
     /// Kept apart so that the set itself is built in its caller, and not copied there.
     fn other_actions(&self) -> u64 {
         tuned!(|cpu| self.legal_others(cpu).bits())
+    }
+}
+
+impl Game {
+    /// [`Position::legal_set`] for a loop that asks after every move: it remembers which tiles can go.
+    #[inline(always)]
+    pub fn legal_set(&mut self) -> LegalSet {
+        let others = self.other_actions();
+        self.position.legal_set_with(others)
+    }
+
+    fn other_actions(&mut self) -> u64 {
+        let Position { board, removal, phase, .. } = &self.position;
+        let (field, mut removals) = (board.present(), TileSet::NONE);
+        tuned!(|cpu| {
+            if *phase == Phase::Dismantle {
+                let exits = match self.exits {
+                    Some((before, mut exits)) if (before - field).len() <= 1 => {
+                        for tile in before - field {
+                            exits.update(cpu, board, tile, *removal);
+                        }
+                        exits
+                    }
+                    _ => Exits::of(cpu, board, field, *removal),
+                };
+                (self.exits, removals) = (Some((field, exits)), exits.removable(field));
+            }
+            Others { removals, cards: self.position.legal_cards(cpu) }.bits()
+        })
     }
 }
 

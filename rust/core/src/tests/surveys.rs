@@ -7,7 +7,7 @@ use crate::game::Survey;
 use crate::rollout::greedy;
 use crate::{Action, NUM_ACTIONS, Phase};
 
-use super::samples::{REMOVALS, fields, moments, pick, positions, rng};
+use super::samples::{REMOVALS, fields, moments, pick, play_randomly, positions, rng};
 
 #[test]
 fn a_survey_keeps_up_with_whole_games() {
@@ -56,6 +56,23 @@ fn a_survey_and_a_mask_allow_the_legal_actions_and_no_other() {
             let legal = position.check(action).is_ok();
             assert_eq!(survey.allows(&position, action), legal);
             assert_eq!(mask.get(usize::from(action.0)).unwrap_or(&0), &u8::from(legal));
+        }
+    }
+}
+
+#[test]
+fn a_game_gives_its_positions_legal_set_however_seldom_it_is_asked_and_after_an_undo() {
+    for seed in 0..6 {
+        let (mut game, mut rng) = (moments(seed).next().unwrap(), rng(seed));
+        while game.position().phase() != Phase::Over {
+            if rng.below(4) > 0 {
+                let legal = game.legal_set();
+                let listed: Vec<_> = (0..legal.len()).flat_map(|index| legal.get(index)).collect();
+                assert_eq!(listed, game.position().legal_actions());
+            }
+            if rng.below(6) > 0 || game.undo().is_none() {
+                play_randomly(&mut game, &mut rng);
+            }
         }
     }
 }
