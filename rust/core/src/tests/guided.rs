@@ -60,8 +60,15 @@ fn the_policy_is_the_prior_moved_by_the_completed_values() {
         .iter()
         .map(|one| (found.policy[index(one.action)], value(&after(game.position(), one.action))))
         .unzip();
-    let untried = policy.iter().find(|&p| policy.iter().filter(|&q| q == p).count() > 2).unwrap();
-    let tried: Vec<_> = policy.iter().zip(tried).filter(|(share, _)| *share != untried).collect();
+    let untried = policy
+        .iter()
+        .find(|&p| policy.iter().filter(|q| q.to_bits() == p.to_bits()).count() > 2)
+        .unwrap();
+    let tried: Vec<_> = policy
+        .iter()
+        .zip(tried)
+        .filter(|(share, _)| share.to_bits() != untried.to_bits())
+        .collect();
     assert_eq!(tried.len(), 2);
     let mixed = (value(game.position()) + tried[0].1 + tried[1].1) / 3.0;
     let spread = tried[0].1.max(tried[1].1) - tried[0].1.min(tried[1].1).min(mixed);

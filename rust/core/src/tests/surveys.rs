@@ -67,7 +67,8 @@ fn a_game_gives_its_positions_legal_set_however_seldom_it_is_asked_and_after_an_
         while game.position().phase() != Phase::Over {
             if rng.below(4) > 0 {
                 let legal = game.legal_set();
-                let listed: Vec<_> = (0..legal.len()).flat_map(|index| legal.get(index)).collect();
+                let listed: Vec<_> =
+                    (0..legal.len()).filter_map(|index| legal.get(index)).collect();
                 assert_eq!(listed, game.position().legal_actions());
             }
             if rng.below(6) > 0 || game.undo().is_none() {
