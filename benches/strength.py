@@ -1,6 +1,6 @@
 """How well the bots play, and what they show about the game.
 
-    python -m benches.strength [ROW ...] [--games N] [--seed S]
+    python -m benches.strength [ROW ...] [--games N] [--seed S] [--first FOLDER] [--keep FOLDER]
 
 Bots with a time budget need a quiet machine: there is one game on each core at a time.
 """
@@ -10,75 +10,34 @@ import random
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 import colorcore as cc
-from colorcore.base.extras import require
-from colorcore.bots import Bot, GreedyBot, SearchBot
+from benches.rivals import OpenSpielBot, other_search
+from colorcore.bots import Bot, GreedyBot, NetBot, RandomBot, SearchBot
 from colorcore.cli.bot_specs import bot_from
 from colorcore.matches.intervals import intervals
 from colorcore.matches.standings import by_deal, shares_of
 
 
-class OpenSpielBot:
-    """OpenSpiel's Python ISMCTS on our adapter, with random rollouts, stopped by the clock.
+@dataclass(frozen=True)
+class Run:
+    """What the command line asks of one row."""
 
-    Doubts go its way: setting up its state is free, it may finish the simulation that crosses the
-    deadline, and where visits are equal it plays the better value instead of drawing lots.
-    """
+    games: int
+    seed: int
+    bot: Bot
+    first: Path | None
+    path: Path | None
+    workers: int | None
 
-    # The default of OpenSpiel's MCTS example, whose games have rewards from -1 to 1 too.
-    UCT_C = 2.0
-
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self.simulations: list[int] = []
-        self._dice = np.random.RandomState()
-
-    def choose(self, view: cc.View) -> int:
-        ismcts = require("open_spiel.python.algorithms.ismcts", "openspiel")
-        mcts = require("open_spiel.python.algorithms.mcts", "openspiel")
-        if len(actions := view.legal_actions()) == 1:
-            return actions[0]
-        state = self._state(view)
-        evaluator = mcts.RandomRolloutEvaluator(1, self._dice)
-        bot = ismcts.ISMCTSBot(
-            state.get_game(), evaluator, self.UCT_C, 2**62, random_state=self._dice
-        )
-
-        def resample(root: Any, player: int) -> Any:
-            if time.perf_counter() > deadline and bot._root_node.child_info:
-                raise TimeoutError
-            return root.resample_from_infostate(player, self._dice.random)
-
-        bot.set_resampler(resample)
-        deadline = time.perf_counter() + self.seconds
-        with suppress(TimeoutError):
-            bot.run_search(state)
-        self.simulations.append(bot._root_node.total_visits + 1)
-        children = bot._root_node.child_info
-        return int(max(children, key=lambda a: (children[a].visits, children[a].value())))
-
-    def _state(self, view: cc.View) -> Any:
-        """An OpenSpiel state that the player cannot tell from the real one."""
-        require("colorcore.adapters.openspiel", "openspiel")
-        record = json.loads(view.sample(self._dice.randint(2**31)).to_json())
-        game = require("pyspiel", "openspiel").load_game("colorcore", {"players": view.players})
-        state = game.new_initial_state()
-        bag, deck, moves = (record[key][::-1] for key in ("bag", "deck", "moves"))
-        while moves or state.is_chance_node():
-            if state.is_chance_node():
-                draws = {state.action_to_string(a).split()[-1]: a for a in state.legal_actions()}
-                state.apply_action(draws[(deck if ">" in next(iter(draws)) else bag).pop()])
-            else:
-                state.apply_action(state.view(state.current_player()).action_of(moves.pop()))
-        assert state.view(view.player) == view
-        return state
+    def arena(self, *bots: Bot) -> None:
+        print(cc.arena(bots, self.games, seed=self.seed, path=self.path, workers=self.workers))
 
 
 def rate(shares: NDArray[np.float64]) -> str:
@@ -118,33 +77,49 @@ def milliseconds(bot: Bot, games: int, seed: int) -> NDArray[np.float64]:
     return np.array(taken)
 
 
-def against(seconds: float, others: list[Bot], games: int, seed: int, _: Bot) -> None:
-    result = cc.arena([SearchBot(seconds=seconds), *others], games, seed=seed)
-    print(result)
-    if len(others) > 1:
-        low, high = result.intervals[0] * len(result.names)
-        share = result.win_rates[0] * len(result.names)
-        print(f"{share:.2f} ({low:.2f} to {high:.2f}) times an even share")
+def against_first(seconds: float, others: int, run: Run) -> None:
+    with other_search(run.first, seconds) as first:
+        run.arena(SearchBot(seconds=seconds), *[first] * others)
 
 
-def against_openspiel(games: int, seed: int, bot: Bot) -> None:
-    against(0.1, [OpenSpielBot(0.1)], games, seed, bot)
+def net_against_first(run: Run) -> None:
+    with other_search(run.first, 0.005) as first:
+        run.arena(NetBot(), first)
+
+
+def net_against_greedy(run: Run) -> None:
+    run.arena(NetBot(), GreedyBot())
+    taken = 1000 * milliseconds(NetBot(run.seed), 20, run.seed)
+    print(
+        f"an action takes {taken.mean():.0f} microseconds, and {np.median(taken):.0f} in the median"
+    )
+
+
+def two_threads(run: Run) -> None:
+    run.arena(SearchBot(seconds=0.005, threads=2), SearchBot(seconds=0.005))
+
+
+def against_openspiel(run: Run) -> None:
+    run.arena(SearchBot(seconds=0.1), OpenSpielBot(0.1))
     peer = OpenSpielBot(0.1)
-    ours, theirs = (milliseconds(each, 1, seed).mean() for each in (SearchBot(seconds=0.1), peer))
+    ours, theirs = (milliseconds(one, 1, run.seed).mean() for one in (SearchBot(seconds=0.1), peer))
     print(
         f"an action, over one more game: SearchBot {ours:.0f} ms; ISMCTS {theirs:.0f} ms with its "
         f"set-up, and a median of {np.median(peer.simulations):.0f} simulations"
     )
 
 
-def ladder(games: int, seed: int, _: Bot) -> None:
-    searches = {f"search, {ms} ms": SearchBot(seconds=ms / 1000) for ms in (1, 5, 20)}
-    print(cc.tournament({"greedy": GreedyBot(), **searches}, games, seed=seed))
+def ladder(run: Run) -> None:
+    bots: dict[str, Bot] = {"greedy": GreedyBot(), "random": RandomBot(), "net": NetBot()}
+    bots |= {f"search, {ms} ms": SearchBot(seconds=ms / 1000) for ms in (1, 5, 20)}
+    with other_search(run.first, 0.005) as first:
+        bots["first release, 5 ms"] = first
+        print(cc.tournament(bots, run.games, seed=run.seed, path=run.path, workers=run.workers))
 
 
-def budgets(games: int, seed: int, _: Bot) -> None:
+def budgets(run: Run) -> None:
     for budget in (5, 20, 100):
-        taken = milliseconds(SearchBot(seconds=budget / 1000, seed=seed), games, seed)
+        taken = milliseconds(SearchBot(seconds=budget / 1000, seed=run.seed), run.games, run.seed)
         slack = max(2, budget / 10)
         median, late = np.percentile(taken, [50, 99])
         print(
@@ -155,18 +130,21 @@ def budgets(games: int, seed: int, _: Bot) -> None:
         )
 
 
-def first_player(players: int, games: int, seed: int, bot: Bot) -> None:
-    result = cc.arena([bot] * players, games, seed=seed)
+def seats(players: int, run: Run) -> None:
+    result = cc.arena([run.bot] * players, run.games, seed=run.seed, workers=run.workers)
     print(f"{result.games:,} games of {result.names[0]}; an even share is {1 / players:.1%}")
     for seat in range(players):
         print(seat_rate(result, seat))
 
 
-def removal(games: int, seed: int, bot: Bot) -> None:
+def removal(run: Run) -> None:
     """Both readings meet the same deals, so their differences are taken deal by deal."""
     figures, moves = [], []
     for reading in ("slide", "edge"):
-        result = cc.arena([bot, bot], games, seed=seed, rules=cc.Rules(reading), records=True)
+        bots, rules = [run.bot] * 2, cc.Rules(reading)
+        result = cc.arena(
+            bots, run.games, seed=run.seed, rules=rules, records=True, workers=run.workers
+        )
         moves.append([json.loads(record)["moves"] for record in result.records])
         scores = by_deal(result.scores.mean(axis=1), 2)
         lengths = by_deal(np.array([len(game) for game in moves[-1]]), 2)
@@ -180,20 +158,22 @@ def removal(games: int, seed: int, bot: Bot) -> None:
 
 
 # What a row measures, its usual number of games, and how.
-ROWS: dict[str, tuple[str, int, Callable[[int, int, Bot], None]]] = {
-    "greedy-100ms": ("100 ms against GreedyBot", 400, partial(against, 0.1, [GreedyBot()])),
+ROWS: dict[str, tuple[str, int, Callable[[Run], None]]] = {
+    "ladder": ("the bots' ratings", 60, ladder),
+    "5ms": ("against the first release, 5 ms each", 400, partial(against_first, 0.005, 1)),
+    "100ms": ("against the first release, 100 ms each", 400, partial(against_first, 0.1, 1)),
+    "three": ("among two of the first release, 20 ms each", 402, partial(against_first, 0.02, 2)),
+    "four": ("among three of the first release, 20 ms each", 400, partial(against_first, 0.02, 3)),
+    "net-first": ("NetBot against the first release at 5 ms", 400, net_against_first),
+    "net-greedy": ("NetBot against GreedyBot", 4000, net_against_greedy),
+    "threads": ("two threads against one, 5 ms each", 400, two_threads),
     "ismcts": ("against OpenSpiel's ISMCTS, 100 ms each", 100, against_openspiel),
-    "greedy-5ms": ("5 ms against GreedyBot", 400, partial(against, 0.005, [GreedyBot()])),
-    "itself": ("100 ms against 5 ms", 400, partial(against, 0.1, [SearchBot(seconds=0.005)])),
-    "three": ("20 ms against two GreedyBots", 402, partial(against, 0.02, [GreedyBot()] * 2)),
-    "four": ("20 ms against three GreedyBots", 400, partial(against, 0.02, [GreedyBot()] * 3)),
-    "ladder": ("ratings of GreedyBot and three budgets", 200, ladder),
     "budget": ("how well a time budget is kept", 5, budgets),
     **{
-        f"first-{players}": (f"the seats of {players}", 60_000, partial(first_player, players))
+        f"seats-{players}": (f"the seats of {players}", 12_000, partial(seats, players))
         for players in (2, 3, 4)
     },
-    "removal": ("slide against edge", 40_000, removal),
+    "removal": ("slide against edge", 8000, removal),
 }
 
 
@@ -202,7 +182,10 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)} (default: all)")
     parser.add_argument("--games", type=int, help="default: the row's own number")
     parser.add_argument("--seed", type=int, help="default: a fresh one")
-    parser.add_argument("--bot", default="greedy", help="who plays in first-N and removal")
+    parser.add_argument("--bot", default="net", help="who plays in seats-N and removal")
+    parser.add_argument("--first", type=Path, help="a folder with the first release's package")
+    parser.add_argument("--keep", type=Path, help="a folder for the games, to go on from later")
+    parser.add_argument("--workers", type=int, help="games at a time (default: one a core)")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.rows if name not in ROWS]:
         parser.error(f"there is no row {unknown[0]!r}; there are {', '.join(ROWS)}")
@@ -213,7 +196,8 @@ def main() -> None:
         title, games, measure = ROWS[name]
         print(f"## {name}: {title} (seed {seed})", flush=True)
         start = time.perf_counter()
-        measure(arguments.games or games, seed, bot_from(arguments.bot))
+        bot, path = bot_from(arguments.bot), arguments.keep and arguments.keep / name
+        measure(Run(arguments.games or games, seed, bot, arguments.first, path, arguments.workers))
         print(f"took {time.perf_counter() - start:.0f} s\n", flush=True)
 
 

@@ -127,10 +127,20 @@ def tally_deals(
     players: int, rules: _Rules, games: tuple[int, int], options: _Options
 ) -> _Means: ...
 def search(
-    view: View, budget: _Budget, seed: int, threads: int | None, root_noise: float
+    view: View,
+    network: Network | None,
+    budget: _Budget,
+    seed: int,
+    threads: int | None,
+    root_noise: float,
 ) -> _Found: ...
 def rate(
-    view: View, moves: Sequence[object], budget: _Budget, seed: int, threads: int | None
+    view: View,
+    network: Network | None,
+    moves: Sequence[object],
+    budget: _Budget,
+    seed: int,
+    threads: int | None,
 ) -> tuple[NDArray[np.int64], list[NDArray[np.float64]], int]: ...
 
 @final

@@ -1,12 +1,13 @@
 """NetBot, the policy "net", and files of weights."""
 
 import pickle
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import colorcore as cc
-from colorcore.bots import GreedyBot, NetBot
+from colorcore.bots import GreedyBot, NetBot, SearchBot
 
 SHIPPED = Path(__file__).parents[2] / "rust" / "core" / "src" / "net" / "shipped.net"
 
@@ -48,6 +49,22 @@ def test_a_wrong_file_is_refused_by_name(tmp_path, damage, cause):
     path.write_bytes(damage(SHIPPED.read_bytes()))
     with pytest.raises(cc.SetupError, match=f"mine.net.*{cause}"):
         NetBot(weights=path)
+
+
+def test_both_bots_play_by_the_weights_that_they_are_given(tmp_path):
+    """The other network is all zeros."""
+    whole, checksum = SHIPPED.read_bytes(), 0
+    for _ in range((len(whole) - 32) // 8):
+        checksum = (checksum + 0x9E3779B97F4A7C15) % 2**64
+        for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)]:
+            checksum = (checksum ^ checksum >> shift) * factor % 2**64
+    path = tmp_path / "zeros.net"
+    path.write_bytes((whole[:24] + checksum.to_bytes(8, "little")).ljust(len(whole), b"\0"))
+    for make in (partial(NetBot, 1), partial(SearchBot, simulations=5, seed=1)):
+        assert moves(make(weights=path)) != moves(make()) == moves(make(weights=SHIPPED))
+        assert f"weights=<{checksum:016x}>" in repr(make(weights=path))
+    with pytest.raises(cc.SetupError, match="weights"):
+        SearchBot(guide=print, weights=path)
 
 
 def test_weights_must_name_a_file(tmp_path):

@@ -14,6 +14,7 @@ from colorcore.bots.analysis import Analysis
 from colorcore.bots.guide import Constants, Evaluator, Guide, LazyLeaves, ask_evaluator, ask_guide
 from colorcore.bots.protocol import Identity, checked_view
 from colorcore.bots.rating import Rating
+from colorcore.bots.weights import Weights, network_from, network_settings
 from colorcore.engine.game import View
 from colorcore.engine.moves import MoveLike
 
@@ -25,11 +26,12 @@ _FEW = 5
 
 
 class SearchBot:
-    """Information-set tree search, with greedy rollouts or guided by your network.
+    """Information-set tree search, with the shipped network or guided by yours.
 
     The budget for each action is `seconds` (0.1 if neither is given) or `simulations`. With
     `simulations`, the choice depends on `seed` and the view alone, not on threads or batches.
     `root_noise`, from 0 to 1, varies the first moves that are tried, as self-play needs.
+    `weights` is the file of a network like the shipped one, to take its place.
 
     `guide(leaves)` returns a logit for each of `leaves.actions`, and expected rewards
     (n, players) with each leaf's mover first. `evaluator(observations, masks)` is its dense form,
@@ -44,6 +46,7 @@ class SearchBot:
     # For a bot that the first release pickled.
     _guide: Guide | None = None
     _constants = Constants()
+    _weights: "_native.Network | None" = None
 
     def __init__(
         self,
@@ -61,6 +64,7 @@ class SearchBot:
         value_scale: float = Constants.value_scale,
         visit_offset: float = Constants.visit_offset,
         read_hands: bool = Constants.read_hands,
+        weights: Weights = None,
     ) -> None:
         self._seconds, self._simulations = checks.budget(seconds, simulations, _DEFAULT_SECONDS)
         for name, function in [("evaluator", evaluator), ("guide", guide)]:
@@ -83,6 +87,9 @@ class SearchBot:
         )
         if self._network is None and (changed := self._changed_constants()):
             raise SetupError(f"{changed[0]} needs a guide or an evaluator")
+        if self._network is not None and weights is not None:
+            raise SetupError("a search with a guide or an evaluator has no use for weights")
+        self._weights = network_from(weights)
 
     @property
     def _network(self) -> object:
@@ -127,7 +134,10 @@ class SearchBot:
             ask = partial(ask_evaluator, self._evaluator)
             constants = replace(self._constants, grouped=False)
         else:
-            found = (_native.search(view, budget, seed, threads, noise) for view, seed in views)
+            found = (
+                _native.search(view, self._weights, budget, seed, threads, noise)
+                for view, seed in views
+            )
             return [Analysis(*columns) for columns in found]
         search = _native.GuidedSearch(views, budget, self._batch_size, noise, constants)
         while leaves := search.leaves():
@@ -155,7 +165,9 @@ class SearchBot:
 
     def _rate(self, view: View, moves: Sequence[MoveLike]) -> Rating:
         budget = self._seconds, self._simulations
-        actions, columns, samples = _native.rate(view, moves, budget, self._seed, self._threads)
+        actions, columns, samples = _native.rate(
+            view, self._weights, moves, budget, self._seed, self._threads
+        )
         chances, margins, errors, gap_errors = columns
         return Rating(actions, chances, margins, errors, gap_errors, samples)
 
@@ -189,5 +201,5 @@ class SearchBot:
             settings.append(f"{kind}={name}, batch_size={self._batch_size}")
         if self._root_noise:
             settings.append(f"root_noise={self._root_noise}")
-        settings += self._changed_constants()
+        settings += self._changed_constants() + network_settings(self._weights)
         return f"{type(self).__name__}({', '.join(settings)})"

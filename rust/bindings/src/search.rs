@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 
 use crate::errors::{interruptible, raise, refuse};
 use crate::game::{Game, View};
+use crate::network::{Network, or_shipped};
 use crate::outcomes::{Column, Columns, column, columns, grouping};
 use crate::rollout::legal_actions;
 
@@ -38,13 +39,15 @@ fn found(py: Python<'_>, analysis: Analysis) -> Found<'_> {
 pub fn search<'py>(
     py: Python<'py>,
     view: &View,
+    network: Option<&Network>,
     budget: (Option<f64>, u64),
     seed: u64,
     threads: Option<usize>,
     root_noise: f32,
 ) -> PyResult<Found<'py>> {
-    let (view, budget) = (view.core(), budget_of(budget)?);
-    let search = |workers: Workers| Search { budget, seed, root_noise, workers }.analyze(view);
+    let (view, network, budget) = (view.core(), or_shipped(network), budget_of(budget)?);
+    let search =
+        |workers: Workers| Search { network, budget, seed, root_noise, workers }.analyze(view);
     Ok(found(py, interruptible(py, threads, search)?))
 }
 
@@ -53,15 +56,16 @@ pub fn search<'py>(
 pub fn rate<'py>(
     py: Python<'py>,
     view: &View,
+    network: Option<&Network>,
     moves: Vec<Bound<'py, PyAny>>,
     budget: (Option<f64>, u64),
     seed: u64,
     threads: Option<usize>,
 ) -> PyResult<(Column<'py, i64>, [Column<'py, f64>; 4], u64)> {
-    let (view, budget) = (view.core(), budget_of(budget)?);
+    let (view, network, budget) = (view.core(), or_shipped(network), budget_of(budget)?);
     let actions = legal_actions(view, &moves)?;
     let (ratings, samples) = interruptible(py, threads, |workers| {
-        Search { budget, seed, root_noise: 0.0, workers }.rate(view, &actions)
+        Search { network, budget, seed, root_noise: 0.0, workers }.rate(view, &actions)
     })?;
     let fields: [fn(&Rating) -> f64; 4] =
         [|one| one.win_chance, |one| one.margin, |one| one.error, |one| one.gap_error];

@@ -78,7 +78,7 @@ impl Rng {
 
     /// A draw from the standard Gumbel distribution.
     pub fn gumbel(&mut self) -> f32 {
-        -(1e-9 - self.unit().ln()).ln()
+        -libm::logf(1e-9 - libm::logf(self.unit()))
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -8,99 +8,58 @@ pub mod looks {
     /// When it plays with no search, and in its training.
     pub const ALONE: usize = 32;
     pub const LEARNING: usize = 10;
+    /// At the root of a search, for each unit of the size.
+    pub const ROOT: f32 = 2.0;
+    /// In its tree, for the searcher and for the others.
+    pub const OWN: usize = 12;
+    pub const OTHERS: usize = 2;
     /// The points of promise that a group loses with each look that finds nothing better.
     pub const WEAR: f32 = 0.1;
 }
 
-/// How well a player's moves fit a style, as odds against a random player's.
-pub mod style {
-    /// For a greedy and for a roughly greedy player: playing or keeping a card as the greedy
-    /// policy would, and doing otherwise. Nothing is ever 0: anyone may step out of character.
-    pub const CARD_IN_CHARACTER: [f32; 2] = [2.0, 1.4];
-    pub const CARD_OUT_OF_CHARACTER: [f32; 2] = [0.02, 0.6];
-    /// How often each of the two lays or removes a tile at random.
-    pub const WHIMS: [f32; 2] = [0.03, 0.1];
-    /// A roughly greedy player is `e` times less likely to choose sizes that are worth this much less.
-    pub const SLACK: f32 = 0.6;
-    /// By how much the greedy style must lead the others, in log odds, for a player to be played so.
-    pub const CERTAINTY: f32 = 1.0;
-}
-
-/// The walk that guesses the other hands.
-pub mod walk {
-    /// Its steps for each simulation, and at most for each unit of their square root.
-    pub const STEPS_PER_SIMULATION: f32 = 10.0;
-    pub const STEPS_PER_ROOT: f32 = 250.0;
-    pub const MIN_STEPS: usize = 8;
-    pub const MAX_STEPS: usize = 20_000;
-    /// The most of a budget in time that it may take.
-    pub const TIME: f64 = 0.5;
-    /// About how many steps lie between two heatings.
-    pub const PERIOD: usize = 1500;
-    /// What a heating adds to a temperature of 1, and the part of the period in which it fades.
-    pub const HEAT: f32 = 1.5;
-    pub const COOLING: f32 = 0.5;
-    /// With fewer worlds than this from the cool walk, some from the warm one are taken too.
-    pub const MIN_WORLDS: usize = 32;
-    pub const MAX_WORLDS: usize = 1024;
-}
-
-/// An action's regret: the points that it seems to lose against the best, at first sight.
-pub mod regret {
-    /// What each further placement with the same sizes is taken to lose.
-    pub const REPEAT: f32 = 0.6;
-    /// The most that the tiles lose to a card that reaches the greedy threshold.
-    pub const MAX_CARD_MISSED: f32 = 4.0;
-    /// What a card loses for each point below that threshold, and below the best card.
-    pub const CARD_EARLY: f32 = 0.3;
-    pub const CARD_WORSE: f32 = 0.5;
-}
-
 /// The root of a search with rollouts.
 pub mod root {
-    /// It tries the square root of the size in candidates, and at most this many.
-    pub const MAX_CANDIDATES: usize = 48;
-    /// The worlds that they are picked for.
-    pub const WORLDS: u64 = 16;
+    /// It tries this many candidates for each unit of the root of the size, and at most so many.
+    pub const CANDIDATES: f32 = 1.2;
+    pub const MAX_CANDIDATES: usize = 64;
+    /// The points that each further placement of a group is taken to lose.
+    pub const REPEAT: f32 = 0.4;
     /// The scale of root noise, in points of regret.
     pub const NOISE: f32 = 4.0;
     /// What a point of regret takes from a candidate's sum of rewards.
-    pub const TRUST: f32 = 0.35;
+    pub const TRUST: f32 = 0.08;
     /// A deficit in reward that costs a dropped action all but `1 / e` of its visits.
     pub const TOLERANCE: f64 = 0.01;
 }
 
 /// The tree below each candidate.
 pub mod tree {
-    /// A node gets edges on this visit. Until then its mover plays as the model does.
+    /// A node gets edges on this visit. Until then its mover plays greedily, which is far quicker.
     pub const EXPAND_AFTER: f32 = 3.0;
     pub const MAX_EDGES: usize = 12;
     /// A node has one edge open, and this many more for each unit of the root of its visits.
-    pub const WIDENING: f32 = 0.6;
-    pub const EXPLORATION: f32 = 0.2;
+    pub const WIDENING: f32 = 0.55;
+    pub const EXPLORATION: f32 = 0.1;
     /// What a point of regret takes from an edge's sum of rewards.
-    pub const TRUST: f32 = 0.2;
+    pub const TRUST: f32 = 0.3;
 }
 
-/// Where a simulation ends, and what that is worth.
+/// Where a simulation ends, and what that is worth. A pair is for building and for dismantling.
 pub mod leaf {
-    /// While tiles are laid it stops after these turns, and as many more from each of these sizes.
-    pub const TURNS: usize = 2;
-    pub const LONGER_FROM: [f32; 2] = [80.0, 2000.0];
+    /// A forecast is taken after every so many turns, and gets this part of the weight that is left.
+    pub const STRIDE: usize = 2;
+    pub const PART: f32 = 0.4;
+    /// The turns of a simulation, and those whose nodes get edges on the first visit.
+    pub const TURNS: [usize; 2] = [4, 6];
+    pub const CAREFUL: [usize; 2] = [1, 1];
+    /// The same from this size on.
+    pub const LARGE: f32 = 1500.0;
+    pub const TURNS_IF_LARGE: [usize; 2] = [6, 8];
+    pub const CAREFUL_IF_LARGE: [usize; 2] = [1, 2];
     /// The lead, in points, that makes a win `e` times as likely: while building, and later.
     pub const DOUBT_BUILDING: f32 = 10.0;
     pub const DOUBT: f32 = 0.5;
     pub const DOUBT_PER_TILE: f32 = 0.4;
-}
-
-/// What a card in hand will score, from a regression on greedy games.
-pub mod projection {
-    /// The range of leads over which its comparison goes from hopeless to sure.
-    pub const WIDTH: f32 = 16.0;
-    pub const WIDTH_PER_TILE_IN_BAG: f32 = 0.7;
-    /// Its points, from its colour's size now.
-    pub const GROWTH: f32 = 1.1;
-    pub const GROWTH_PER_TILE_IN_BAG: f32 = 0.25;
 }
 
 /// When endgames are solved and not sampled. Their effort is their tiles, and a part of their cards.

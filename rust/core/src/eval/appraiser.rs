@@ -78,12 +78,6 @@ impl Appraiser {
         }
     }
 
-    /// What a value of 1 is in points.
-    #[inline(always)]
-    pub fn unit(&self) -> f32 {
-        1.0 / (POINT * self.scale) as f32
-    }
-
     /// The value of the sizes after a tile action. After a turn's first action it includes the
     /// points of the best card, if they reach the threshold.
     #[inline(always)]

@@ -1,11 +1,12 @@
 //! What takes work to find out about a position, kept up from one action to the next.
 
 use crate::board::{Exits, Regions, TileSet};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, tuned};
 use crate::pieces::Cards;
+use crate::rng::{Rng, Stream};
 
 use super::draws::Dealer;
-use super::{Action, Decoded, Phase, Position, Preview};
+use super::{Action, Decoded, Outcome, Phase, Position, Preview};
 
 /// The regions and the removable tiles of one position. It is kept beside a position that is asked
 /// about after every action; a position does not carry one, since uniform rollouts never ask.
@@ -78,6 +79,17 @@ impl Survey {
         self.exits.update(cpu, &position.board, tile, position.removal);
         self.regions.update(cpu, &position.board, tile);
         self.conclude(cpu, position, false);
+    }
+
+    /// What one legal action would do.
+    pub fn outcome(mut self, position: &Position, action: Action) -> Outcome {
+        let points = action.card().and_then(|card| card.points(self.regions.sizes));
+        if points.is_none() {
+            // What is drawn afterwards changes no size.
+            let (position, dealer) = (&mut position.clone(), &mut Rng::new(0, Stream::Rollout));
+            tuned!(|cpu| self.apply(cpu, position, action, dealer));
+        }
+        Outcome { action, sizes: self.regions.sizes, points: points.unwrap_or(0), count: 1 }
     }
 
     /// Calls `each` with what every legal card would do, ascending.

@@ -10,31 +10,31 @@ use crate::game::{
 use crate::rng::{Rng, Stream};
 use crate::tuning::looks;
 
-use super::{Holdings, Network, Scene, Tells};
+use super::{Holdings, Network, Scene};
 
 /// An action, and the lead over the mean opponent that the mover may expect to gain with it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rated {
     pub action: Action,
     pub gain: f32,
+    /// The index of its group.
+    pub group: usize,
 }
 
-/// How many placements are judged beyond one of each group. Those of a group differ only in shape.
-pub(crate) type Looks = usize;
-
 impl Network {
-    /// Calls `each` with one action of every group, and then with more from the promising ones.
+    /// Calls `each` with one action of every group, and then with `looks` more from the promising
+    /// ones. The placements of a group differ only in shape.
     pub(crate) fn rate(
         &self,
         (position, survey): (&Position, &Survey),
-        guess: Option<&Holdings>,
-        looks: Looks,
+        guess: &Holdings,
+        looks: usize,
         rng: &mut Rng,
         mut each: impl FnMut(Rated),
     ) {
         let (mut outcomes, mut groups) = (Outcomes::new(), Groups::default());
         groups.fill(position, survey, &mut outcomes);
-        let scene = Scene::new(position, survey, guess);
+        let scene = Scene::new(position, survey, Some(guess));
         let scale = f32::from(position.players) / f32::from(position.players - 1);
         for look in 0..groups.actions.len().min(outcomes.len().saturating_add(looks)) {
             let group = if look < outcomes.len() { look } else { groups.most_promising() };
@@ -43,8 +43,24 @@ impl Network {
             let gain = scale * gains[position.current_player()];
             let promise = &mut groups.list[group].promise;
             *promise = (*promise - looks::WEAR).max(gain);
-            each(Rated { action, gain });
+            each(Rated { action, gain, group });
         }
+    }
+
+    /// By how much each final score will be above the mean after an action, with open hands.
+    pub(crate) fn forecast(
+        &self,
+        position: &Position,
+        survey: &Survey,
+        action: Action,
+    ) -> [f32; 4] {
+        let outcome = survey.outcome(position, action);
+        let mut forecast = Scene::new(position, survey, None).gains(self, outcome);
+        let mean = position.scores.iter().sum::<i32>() as f32 / f32::from(position.players);
+        for (forecast, &score) in forecast.iter_mut().zip(position.scores()) {
+            *forecast += score as f32 - mean;
+        }
+        forecast
     }
 
     /// The best action found. The game must not be over.
@@ -52,11 +68,11 @@ impl Network {
         &self,
         (position, survey): (&Position, &Survey),
         guess: &Holdings,
-        looks: Looks,
+        looks: usize,
         rng: &mut Rng,
     ) -> Action {
-        let mut best = Rated { action: Action::default(), gain: f32::MIN };
-        self.rate((position, survey), Some(guess), looks, rng, |one| {
+        let mut best = Rated { action: Action::default(), gain: f32::MIN, group: 0 };
+        self.rate((position, survey), guess, looks, rng, |one| {
             best = if one.gain > best.gain { one } else { best };
         });
         best.action
@@ -64,10 +80,8 @@ impl Network {
 
     /// The mover's action, from what they can see of `game`, which is not over.
     pub(crate) fn action(&self, game: &Game, rng: &mut Rng) -> Action {
-        let (position, mover) = (game.position(), game.position().current_player());
-        let survey = &tuned!(|cpu| Survey::of(cpu, position));
-        let guess = self.guess(position, survey, &Tells::of(game, |player| player != mover), mover);
-        self.best((position, survey), &guess, looks::ALONE, rng)
+        let (survey, guess) = self.read(game);
+        self.best((game.position(), &survey), &guess, looks::ALONE, rng)
     }
 
     /// The action that it plays for the view's player, with no search.

@@ -1,28 +1,9 @@
 //! Colours by rank. The networks see the largest first, so all 24 namings of a position look alike.
 
 use crate::cpu::{Cpu, Lanes};
-use crate::game::Position;
-use crate::pieces::{Card, Cards};
+use crate::pieces::Card;
 
 use super::layers::ONE;
-
-/// The chance of a card that is known to be held.
-pub const CERTAIN: i8 = 64;
-
-/// For each player, the chance that they hold each card.
-pub(crate) type Holdings = [Lanes; 4];
-
-#[inline(always)]
-pub(super) fn certain(cpu: impl Cpu, cards: Cards) -> Lanes {
-    cpu.and(cpu.lanes_of(cards.0), cpu.splat(CERTAIN))
-}
-
-/// With all hands open.
-#[inline(always)]
-pub(super) fn open(cpu: impl Cpu, position: &Position) -> Holdings {
-    let [a, b, c, d] = position.cards;
-    [certain(cpu, a), certain(cpu, b), certain(cpu, c), certain(cpu, d)]
-}
 
 /// An input of `number / unit`.
 #[inline(always)]

@@ -2,14 +2,14 @@
 
 use crate::cpu::{Cpu, tuned};
 use crate::error::Result;
-use crate::game::{Action, Deal, Game, Outcome, Phase, Position, Survey};
+use crate::game::{Action, Deal, Game, Grouping, Phase, Position, Survey};
 use crate::pieces::Card;
 use crate::rng::{Rng, Stream};
 use crate::rules::Rules;
 use crate::tuning::looks;
 
-use super::frame::certain;
-use super::{Holdings, Network, Scene, Tells, scene, tells};
+use super::holdings::certain;
+use super::{Network, Scene, Tells, scene, tells};
 
 /// What the judge is shown after an action.
 #[derive(Clone)]
@@ -77,12 +77,12 @@ impl Lessons {
                     network.best((position, survey), &guess, looks::LEARNING, rng)
                 };
                 let reading = read(cpu, position, survey, &tells, rng);
+                let forecast = network.forecast(position, survey, action);
+                let outcome = survey.outcome(position, action);
+                let judgements = [Some(&guess), None]
+                    .map(|guess| Scene::new(position, survey, guess).judgement(outcome));
                 tells.note(position, survey, action);
-                let (before, surveyed) = (*position, *survey);
                 survey.apply(cpu, position, action, rng);
-                let points = (position.scores[mover] - before.scores[mover]) as u8;
-                let outcome = Outcome { action, sizes: survey.regions.sizes, points, count: 1 };
-                let (forecast, judgements) = judge(network, (&before, &surveyed), &guess, outcome);
                 let scores = position.scores;
                 steps.push(Step { mover, whim, scores, forecast, judgements, reading });
             }
@@ -93,24 +93,8 @@ impl Lessons {
 
 /// Each group is as likely, or cards would hardly ever be tried.
 fn whim_of(position: &Position, rng: &mut Rng) -> Action {
-    let (outcomes, _) = position.outcomes(crate::game::Grouping::ByTile);
+    let (outcomes, _) = position.outcomes(Grouping::ByTile);
     outcomes[rng.below(outcomes.len() as u32) as usize].action
-}
-
-fn judge(
-    network: &Network,
-    (position, survey): (&Position, &Survey),
-    guess: &Holdings,
-    outcome: Outcome,
-) -> ([f32; 4], [Judgement; 2]) {
-    let open = Scene::new(position, survey, None);
-    let guessed = Scene::new(position, survey, Some(guess));
-    let mut forecast = open.gains(network, outcome);
-    let mean = position.scores.iter().sum::<i32>() as f32 / f32::from(position.players);
-    for (forecast, &score) in forecast.iter_mut().zip(position.scores()) {
-        *forecast += score as f32 - mean;
-    }
-    (forecast, [guessed.judgement(outcome), open.judgement(outcome)])
 }
 
 #[inline(always)]

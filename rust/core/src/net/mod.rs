@@ -3,6 +3,7 @@
 mod choice;
 mod file;
 mod frame;
+mod holdings;
 mod layers;
 mod lessons;
 mod scene;
@@ -14,7 +15,7 @@ use crate::pieces::Card;
 
 #[cfg(test)]
 pub(crate) use frame::Frame;
-pub(crate) use frame::Holdings;
+pub(crate) use holdings::Holdings;
 use layers::{Block, Stack};
 pub use lessons::{Lessons, Step};
 pub(crate) use scene::Scene;
@@ -22,7 +23,7 @@ pub(crate) use tells::Tells;
 
 /// What a trainer must know of a [`Network`].
 pub mod anatomy {
-    pub use super::frame::CERTAIN;
+    pub use super::holdings::CERTAIN;
     pub use super::layers::{MAX_WEIGHT, ONE};
     pub use super::lessons::{Judgement, Reading};
     pub use super::scene::{POINTS, output_of};

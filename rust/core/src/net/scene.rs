@@ -12,7 +12,8 @@ use crate::game::{Decoded, Outcome, Phase, Position, Survey};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::rules::Removal;
 
-use super::frame::{CERTAIN, Frame, Holdings, input};
+use super::frame::{Frame, input};
+use super::holdings::{CERTAIN, Holdings};
 use super::layers::ONE;
 use super::lessons::Judgement;
 use super::{Judge, Network};
@@ -48,7 +49,7 @@ pub(crate) struct Scene<'a> {
     shapes: Shapes<'a>,
     open: bool,
     /// From the mover on.
-    holdings: Holdings,
+    holdings: [Lanes; 4],
     /// The mean of the opponents'.
     theirs: Lanes,
     /// For both sides, the worth of one more hexagon of each colour.
@@ -102,7 +103,7 @@ impl<'a> Scene<'a> {
         guess: Option<&Holdings>,
     ) -> Self {
         let (mover, players) = (position.current_player(), position.players());
-        let mut holdings = guess.copied().unwrap_or(super::frame::open(cpu, position));
+        let mut holdings = guess.copied().unwrap_or(Holdings::open(cpu, position)).0;
         holdings[..players].rotate_left(mover);
         let (mut theirs, share) = (Lanes::default(), 256 / (players as u16 - 1));
         for (card, mean) in theirs.0.iter_mut().enumerate() {

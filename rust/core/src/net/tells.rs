@@ -6,7 +6,8 @@ use crate::cpu::{Cpu, Lanes, tuned};
 use crate::game::{Action, Decoded, Game, Phase, Position, Survey};
 use crate::pieces::{Card, Cards, Sizes};
 
-use super::frame::{CERTAIN, Frame, Holdings, certain, input};
+use super::frame::{Frame, input};
+use super::holdings::{CERTAIN, Holdings, certain};
 use super::layers::ONE;
 use super::{Network, Reader};
 
@@ -181,6 +182,13 @@ impl Choice {
 }
 
 impl Network {
+    /// A survey of `game` as it stands, and its mover's guess of the hands.
+    pub(crate) fn read(&self, game: &Game) -> (Survey, Holdings) {
+        let (position, mover) = (game.position(), game.position().current_player());
+        let survey = tuned!(|cpu| Survey::of(cpu, position));
+        (survey, self.guess(position, &survey, &Tells::of(game, |player| player != mover), mover))
+    }
+
     /// The hands as `viewer` takes them to be. It reads nothing that they cannot see.
     pub(crate) fn guess(
         &self,
@@ -191,13 +199,13 @@ impl Network {
     ) -> Holdings {
         tuned!(|cpu| {
             let mut holdings = Holdings::default();
-            holdings[viewer] = certain(cpu, position.cards(viewer));
+            holdings.0[viewer] = certain(cpu, position.cards(viewer));
             for player in (0..position.players()).filter(|&player| player != viewer) {
                 let (frame, inputs) =
                     tells.inputs(cpu, position, survey.regions.sizes, [viewer, player]);
                 let logits = Reader::run(&self.reader, &inputs);
                 let (unseen, held) = (position.unseen(viewer), position.cards(player).len());
-                holdings[player] = chances(&frame, logits, unseen, held);
+                holdings.0[player] = chances(&frame, logits, unseen, held);
             }
             holdings
         })

@@ -12,7 +12,7 @@ use crate::rng::Rng;
 
 /// The cards of `hand` that score the most at these sizes, and their points.
 #[inline(always)]
-pub(crate) fn best_cards(cpu: impl Cpu, hand: Cards, sizes: Sizes) -> (Cards, u8) {
+fn best_cards(cpu: impl Cpu, hand: Cards, sizes: Sizes) -> (Cards, u8) {
     let (mut best, mut most) = (Cards::NONE, 0);
     for card in (hand & Cards::playable(cpu, sizes)).iter() {
         let points = card.points(sizes).unwrap_or(0);

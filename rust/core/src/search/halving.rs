@@ -7,18 +7,16 @@ use std::time::{Duration, Instant};
 
 use crate::cpu::tuned;
 use crate::error::Result;
-use crate::eval::appraiser::Stakes;
-use crate::eval::{Candidate, Evaluation};
-use crate::game::{Survey, View};
+use crate::game::View;
 use crate::parallel::{Poll, Workers};
 use crate::rng::{Rng, Stream};
-use crate::tuning::root::{MAX_CANDIDATES, NOISE, TOLERANCE, TRUST, WORLDS};
+use crate::tuning::looks;
+use crate::tuning::root::{CANDIDATES, MAX_CANDIDATES, NOISE, TOLERANCE, TRUST};
 
-use super::beliefs::worlds;
 use super::budget::Meter;
-use super::model::Model;
-use super::simulation::{Stage, horizon};
+use super::candidates::Candidate;
 use super::solver::Memory;
+use super::stage::Stage;
 use super::tree::Tree;
 use super::{Analysis, Search};
 
@@ -29,19 +27,10 @@ const SWEEP: Duration = Duration::from_millis(20);
 /// Less work than this is done before a thread has started.
 const WORTH_THREADS: Duration = Duration::from_micros(200);
 
-pub(super) fn search(
-    search: &Search,
-    view: &View,
-    evaluation: &impl Evaluation,
-    model: &impl Model,
-) -> Result<Analysis> {
-    let (meter, root) = (Meter::start(search.budget), view.stand_in().position());
+pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
+    let meter = Meter::start(search.budget);
     let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
-    let worlds = &worlds(view, model, &meter, &mut rng);
-    let horizon = horizon(root.players(), meter.size());
-    let survey = tuned!(|cpu| Survey::of(cpu, root));
-    let stage = Stage { root, survey, worlds, evaluation, model, rng: rng.fork(0), horizon };
-
+    let stage = Stage::new(view, search.network, meter.size(), rng.fork(0));
     let candidates = first_candidates(&stage, meter.size(), search.root_noise, &mut rng);
     let mut arms: Vec<_> =
         candidates.into_iter().map(|one| Arm::new(one, stage.memory(meter.size()))).collect();
@@ -50,17 +39,9 @@ pub(super) fn search(
     Ok(report(view, &arms))
 }
 
-fn first_candidates(
-    stage: &Stage<impl Evaluation, impl Model>,
-    size: f32,
-    noise: f32,
-    rng: &mut Rng,
-) -> Vec<Candidate> {
-    let stakes: Vec<_> = (0..WORLDS).map(|sample| Stakes::open(&stage.position(sample))).collect();
-    let most = (size.sqrt() as usize).clamp(1, MAX_CANDIDATES);
-    let listed = if noise > 0.0 { usize::MAX } else { most };
-    let mut found =
-        tuned!(|cpu| stage.evaluation.candidates(cpu, stage.root, &stakes, listed, rng));
+fn first_candidates(stage: &Stage, size: f32, noise: f32, rng: &mut Rng) -> Vec<Candidate> {
+    let looks = if noise > 0.0 { usize::MAX } else { (looks::ROOT * size) as usize };
+    let mut found = stage.candidates(looks, rng);
     if noise > 0.0 {
         // Gumbel noise draws the candidates as a softmax would, so any action may get its turn.
         // At 1 they are drawn uniformly.
@@ -68,8 +49,8 @@ fn first_candidates(
             one.regret += noise * (-NOISE * rng.gumbel() - one.regret);
         }
         found.sort_by(|x, y| x.regret.total_cmp(&y.regret));
-        found.truncate(most);
     }
+    found.truncate(((CANDIDATES * size.sqrt()) as usize).clamp(1, MAX_CANDIDATES));
     found
 }
 
@@ -91,13 +72,15 @@ impl Arm {
     }
 
     /// Runs `count` more simulations.
-    fn pull(&mut self, stage: &Stage<impl Evaluation, impl Model>, meter: &Meter, count: u64) {
+    fn pull(&mut self, stage: &Stage, meter: &Meter, count: u64) {
         let action = self.candidate.action;
         for sample in self.visits..self.visits + count {
             let exact =
                 self.memory.as_mut().and_then(|memory| stage.solve(memory, meter, action, sample));
             let simulate = || tuned!(|cpu| stage.simulate(cpu, &mut self.tree, action, sample));
-            self.total += f64::from(exact.unwrap_or_else(simulate));
+            self.total += f64::from(
+                stage.rewards(exact.unwrap_or_else(simulate))[stage.root.current_player()],
+            );
         }
         self.visits += count;
     }
@@ -109,14 +92,14 @@ impl Arm {
 }
 
 /// Spends the budget on the arms.
-struct Contest<'a, E, M> {
-    stage: Stage<'a, E, M>,
+struct Contest<'a> {
+    stage: Stage<'a>,
     meter: Meter,
     poll: Poll<'a>,
     threads: Option<usize>,
 }
 
-impl<E: Evaluation, M: Model> Contest<'_, E, M> {
+impl Contest<'_> {
     /// Leaves the choice in the first place.
     fn decide(mut self, mut arms: &mut [Arm]) -> Result<()> {
         while arms.len() > 2 {
@@ -175,7 +158,8 @@ impl<E: Evaluation, M: Model> Contest<'_, E, M> {
 /// Halving spends as much on a bad action as on a good one of its round, so its counts are no
 /// policy. A dropped action keeps fewer the further it was behind, and the choice gets the rest.
 fn report(view: &View, arms: &[Arm]) -> Analysis {
-    let deserved = |arm: &Arm| (arm.visits as f64 * (-arm.deficit / TOLERANCE).exp()).ceil() as u64;
+    let deserved =
+        |arm: &Arm| (arm.visits as f64 * libm::exp(-arm.deficit / TOLERANCE)).ceil() as u64;
     let mut credits: Vec<u64> = arms.iter().map(|arm| deserved(arm).min(arm.visits)).collect();
     credits[0] += arms.iter().map(|arm| arm.visits).sum::<u64>() - credits.iter().sum::<u64>();
     let entry = |(arm, credit): (&Arm, u64)| {

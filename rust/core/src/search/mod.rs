@@ -1,20 +1,20 @@
 //! Playing well: search from a view, and exact play with open hands.
 
 mod analysis;
-pub(crate) mod beliefs;
 pub(crate) mod budget;
+mod candidates;
 mod endings;
 pub(crate) mod guided;
 mod halving;
-pub(crate) mod model;
 mod rating;
 mod simulation;
 mod solver;
+mod stage;
 mod tree;
 
 use crate::error::Result;
-use crate::eval::Formula;
 use crate::game::View;
+use crate::net::Network;
 use crate::parallel::Workers;
 
 pub use analysis::Analysis;
@@ -26,11 +26,11 @@ pub use solver::{Solution, solve};
 /// A request to search. It is given a view, so it cannot cheat even by mistake.
 ///
 /// ```
-/// use colorcore::{Budget, Deal, Game, Rules, Search, Workers};
+/// use colorcore::{Budget, Deal, Game, Network, Rules, Search, Workers};
 ///
 /// let mut game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
-/// let budget = Budget::Simulations(100);
-/// let search = Search { budget, seed: 1, root_noise: 0.0, workers: Workers::default() };
+/// let (network, budget) = (Network::shipped(), Budget::Simulations(100));
+/// let search = Search { network, budget, seed: 1, root_noise: 0.0, workers: Workers::default() };
 /// let analysis = search.analyze(&game.view(0)?)?;
 /// assert_eq!(analysis.visits.iter().sum::<u64>(), 100);
 /// game.play(analysis.best())?;
@@ -38,6 +38,8 @@ pub use solver::{Solution, solve};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
+    /// Picks the actions that are tried, and judges where they lead.
+    pub network: &'a Network,
     /// When to stop.
     pub budget: Budget,
     /// With a budget in simulations, the result depends on this and on the view alone.
@@ -49,9 +51,9 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Searches with greedy rollouts.
+    /// Searches with the network.
     pub fn analyze(&self, view: &View) -> Result<Analysis> {
         view.check_turn().map_err(|reason| reason.refuse("a move"))?;
-        halving::search(self, view, &Formula, &model::Greedy)
+        halving::search(self, view)
     }
 }

@@ -34,11 +34,11 @@ impl Search<'_> {
     /// The budget is shared among the distinct actions, but each gets at least two samples.
     ///
     /// ```
-    /// use colorcore::{Budget, Deal, Game, Rules, Search, Workers};
+    /// use colorcore::{Budget, Deal, Game, Network, Rules, Search, Workers};
     ///
     /// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
-    /// let budget = Budget::Simulations(30);
-    /// let search = Search { budget, seed: 1, root_noise: 0.0, workers: Workers::default() };
+    /// let (network, budget) = (Network::shipped(), Budget::Simulations(30));
+    /// let search = Search { network, budget, seed: 1, root_noise: 0.0, workers: Workers::default() };
     /// let (ratings, samples) = search.rate(&game.view(0)?, &game.position().legal_actions()[..3])?;
     /// assert_eq!((ratings.len(), samples), (3, 10));
     /// # Ok::<(), colorcore::Error>(())

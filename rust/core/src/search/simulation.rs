@@ -1,116 +1,55 @@
-//! One simulation: down the tree, on as the model plays, and a judgement of where that ends.
+//! One simulation: down the tree, on as the greedy policy plays, and the network's forecasts on the way.
 
 use arrayvec::ArrayVec;
 
-use crate::cpu::{Cpu, Portable};
-use crate::error::Error;
+use crate::cpu::Cpu;
 use crate::eval::appraiser::Stakes;
-use crate::eval::{Evaluation, soft_rewards};
 use crate::game::{Action, Phase, Position, Survey};
 use crate::rng::Rng;
+use crate::rollout::greedy;
+use crate::tuning::looks;
 use crate::tuning::tree::{EXPAND_AFTER, EXPLORATION, MAX_EDGES, TRUST, WIDENING};
-use crate::tuning::{endgame, leaf};
 
-use super::beliefs::World;
-use super::budget::Meter;
-use super::model::Model;
-use super::solver::{Memory, solve_with};
+use super::candidates;
+use super::stage::Stage;
 use super::tree::{Edge, Trail, Tree};
 
-/// What all simulations of one search share.
-pub(super) struct Stage<'a, E, M> {
-    pub root: &'a Position,
-    /// Of the root. It holds in every world, since the mover's own cards are known.
-    pub survey: Survey,
-    pub worlds: &'a [World],
-    pub evaluation: &'a E,
-    pub model: &'a M,
-    pub rng: Rng,
-    /// The turns after which a simulation stops, if tiles are still being laid then.
-    pub horizon: usize,
-}
-
-/// A few rounds and an estimate tell more than one noisy ending. A larger budget can afford more.
-pub(super) fn horizon(players: usize, size: f32) -> usize {
-    let turns = leaf::TURNS * (1 + leaf::LONGER_FROM.iter().filter(|&&from| size >= from).count());
-    1 + players * (turns / players).max(1)
-}
-
-impl<E: Evaluation, M: Model> Stage<'_, E, M> {
-    fn world(&self, sample: u64) -> World {
-        self.worlds[(sample % self.worlds.len() as u64) as usize]
-    }
-
-    /// The root in the `sample`-th world.
-    pub fn position(&self, sample: u64) -> Position {
-        let mut position = *self.root;
-        self.world(sample).deal(&mut position);
-        position
-    }
-
-    fn doubt(&self) -> f32 {
-        if self.root.phase == Phase::Build {
-            leaf::DOUBT_BUILDING
-        } else {
-            leaf::DOUBT + leaf::DOUBT_PER_TILE * self.root.board.len() as f32
-        }
-    }
-
-    /// Memory for the solver, if the endgame is small enough to solve in many worlds with a budget of `size`.
-    pub fn memory(&self, size: f32) -> Option<Memory> {
-        let (root, tiles) = (self.root, self.root.board.len());
-        let cards = (root.cards[0] | root.cards[1]).len();
-        let effort = tiles as f32 + cards as f32 * endgame::EFFORT_PER_CARD;
-        let reach =
-            (endgame::REACH + size.log2() * endgame::REACH_PER_DOUBLING).min(endgame::MAX_REACH);
-        (root.players == 2 && root.phase == Phase::Dismantle && effort <= reach)
-            .then(|| Memory::new(tiles))
-    }
-
-    /// Like [`Self::simulate`], with best play after `first`. `None` if the time runs out, or if
-    /// the opponent is taken to be predictable: best play would overrate them.
-    pub fn solve(
-        &self,
-        memory: &mut Memory,
-        meter: &Meter,
-        first: Action,
-        sample: u64,
-    ) -> Option<f32> {
-        if self.world(sample).predictable.contains(&true) {
-            return None;
-        }
-        let mut position = self.position(sample);
-        position.apply(Portable, first, &mut self.rng.fork(sample));
-        let mut check = || if meter.is_late(1.0) { Err(Error::Timeout) } else { Ok(()) };
-        check().ok()?;
-        let margin = solve_with(memory, &position, &mut check).ok()?.margin as f32;
-        Some(soft_rewards([margin, 0.0, 0.0, 0.0], 2, self.doubt())[self.root.current_player()])
-    }
-
-    /// The searcher's reward after `first`. Every action meets the same hands and draws in the
-    /// same `sample`, so luck cancels when actions are compared.
+impl Stage<'_> {
+    /// The final scores to expect after `first`; only their differences count. Every action meets
+    /// the same hands and draws in the same `sample`, so luck cancels when actions are compared.
     #[inline(always)]
-    pub fn simulate(&self, cpu: impl Cpu, tree: &mut Tree, first: Action, sample: u64) -> f32 {
-        let (mut position, searcher) = (self.position(sample), self.root.current_player());
-        let (draws, ties) = (&mut self.rng.fork(2 * sample), self.rng.fork(2 * sample + 1));
-        let mut turns = self.horizon;
-        let (mut trail, mut in_tree) =
-            (Trail::default(), self.world(sample).predictable.map(|known| !known));
+    pub fn simulate(&self, cpu: impl Cpu, tree: &mut Tree, first: Action, sample: u64) -> [f32; 4] {
+        let ((mut position, mut dealer), searcher) =
+            (self.world(sample), self.root.current_player());
+        let (mut trail, mut in_tree, ties) = (Trail::default(), [true; 4], dealer.fork(0));
         let mut path = ArrayVec::<(usize, usize), 88>::new();
-        let (mut action, mut survey) = (first, self.survey);
+        let (mut action, mut survey, mut turns) = (first, self.survey, 0);
+        let (mut scores, mut rest) = ([0.0; 4], 1.0);
         for ply in 0.. {
-            trail.follow(&position, action);
-            survey.apply(cpu, &mut position, action, draws);
-            turns = turns.saturating_sub(usize::from(position.actions_left == 2));
-            if position.phase == Phase::Over || (position.phase == Phase::Build && turns == 0) {
-                break;
+            let part = if position.phase == Phase::Dismantle && position.board.len() == 1 {
+                1.0
+            } else if position.actions_left == 1 {
+                turns += 1;
+                self.depth.part(turns)
+            } else {
+                0.0
+            };
+            if part > 0.0 {
+                let forecast = self.network.forecast(&position, &survey, action);
+                for (score, forecast) in scores.iter_mut().zip(forecast) {
+                    *score += rest * part * forecast;
+                }
+                rest *= 1.0 - part;
+                if part >= 1.0 {
+                    break;
+                }
             }
+            trail.follow(&position, action);
+            survey.apply(cpu, &mut position, action, &mut dealer);
             let (mover, ties) = (position.current_player(), &mut ties.fork(ply));
-            // The searcher plays on with their guess of the other hands, the others without one.
-            let stakes =
-                if mover == searcher { Stakes::open(&position) } else { Stakes::of(&position) };
+            let patience = if turns < self.depth.careful { 1.0 } else { EXPAND_AFTER };
             let edge = if in_tree[mover] {
-                descend(cpu, self.evaluation, tree, trail.key(&position), &position, stakes, ties)
+                self.descend(tree, trail.key(&position), (&position, &survey), patience, ties)
             } else {
                 None
             };
@@ -119,50 +58,56 @@ impl<E: Evaluation, M: Model> Stage<'_, E, M> {
                 path.push((edge, mover));
                 tree.edges[edge].action
             } else {
-                self.model.choose(cpu, &position, &survey, stakes, ties)
+                // The searcher plays on with their guess of the other hands, the others without one.
+                let stakes =
+                    if mover == searcher { Stakes::open(&position) } else { Stakes::of(&position) };
+                greedy::choose(cpu, &position, &survey, stakes, ties)
             };
         }
-        let scores = self.evaluation.final_scores(&position);
-        let rewards = soft_rewards(scores, position.players(), self.doubt());
+        let rewards = self.rewards(scores);
         for (edge, mover) in path {
             tree.edges[edge].visits += 1;
             tree.edges[edge].total += f64::from(rewards[mover]);
         }
-        rewards[searcher]
+        scores
     }
-}
 
-/// The edge to follow from a node, or `None` while it has been seen too seldom to be expanded.
-#[inline(always)]
-fn descend(
-    cpu: impl Cpu,
-    evaluation: &impl Evaluation,
-    tree: &mut Tree,
-    key: u64,
-    position: &Position,
-    stakes: Stakes,
-    rng: &mut Rng,
-) -> Option<usize> {
-    let node = tree.node(key)?;
-    node.visits = node.visits.saturating_add(1);
-    let (visits, mut edges) = (node.visits as f32, node.edges.clone());
-    if edges.is_empty() {
-        if visits < EXPAND_AFTER || tree.is_full() {
-            return None;
+    /// The edge to follow from a node, or `None` while it has had fewer visits than `patience`.
+    fn descend(
+        &self,
+        tree: &mut Tree,
+        key: u64,
+        (position, survey): (&Position, &Survey),
+        patience: f32,
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        let node = tree.node(key)?;
+        node.visits = node.visits.saturating_add(1);
+        let (visits, mut edges) = (node.visits as f32, node.edges.clone());
+        if edges.is_empty() {
+            if visits < patience || tree.is_full() {
+                return None;
+            }
+            let mover = position.current_player();
+            let guess = self.network.guess(position, survey, &self.tells, mover);
+            let looks =
+                if mover == self.root.current_player() { looks::OWN } else { looks::OTHERS };
+            let found = candidates::best(self.network, (position, survey), &guess, looks, rng);
+            let found = found.into_iter().take(MAX_EDGES);
+            edges = tree.expand(key, found.map(|one| Edge::new(one.action, -one.regret)));
         }
-        let found = evaluation.candidates(cpu, position, &[stakes], MAX_EDGES, rng);
-        edges = tree.expand(key, found.into_iter().map(|one| Edge::new(one.action, -one.regret)));
-    }
-    edges.end = edges.end.min(edges.start + 1 + (WIDENING * visits.sqrt()) as usize);
-    let (exploration, mut best) = (EXPLORATION * visits.ln().sqrt(), (f32::MIN, edges.start));
-    for index in edges {
-        let Edge { prior, visits, total, .. } = tree.edges[index];
-        if visits == 0 {
-            return Some(index);
+        edges.end = edges.end.min(edges.start + 1 + (WIDENING * visits.sqrt()) as usize);
+        let (exploration, mut best) =
+            (EXPLORATION * libm::logf(visits).sqrt(), (f32::MIN, edges.start));
+        for index in edges {
+            let Edge { prior, visits, total, .. } = tree.edges[index];
+            if visits == 0 {
+                return Some(index);
+            }
+            let score = (total as f32 + TRUST * prior) / visits as f32
+                + exploration / (visits as f32).sqrt();
+            best = if score > best.0 { (score, index) } else { best };
         }
-        let score =
-            (total as f32 + TRUST * prior) / visits as f32 + exploration / (visits as f32).sqrt();
-        best = if score > best.0 { (score, index) } else { best };
+        Some(best.1)
     }
-    Some(best.1)
 }

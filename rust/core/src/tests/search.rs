@@ -2,13 +2,19 @@
 
 use std::time::Duration;
 
-use crate::{Analysis, Budget, Error, Game, Phase, Policy, Search, Workers, solve};
+use crate::{Analysis, Budget, Error, Game, Network, Phase, Policy, Search, Workers, solve};
 
 use super::samples::{assert_refused, moments, movers_view, played};
 
 fn search(simulations: u64) -> Search<'static> {
     let workers = Workers { threads: Some(1), ..Workers::default() };
-    Search { budget: Budget::Simulations(simulations), seed: 1, root_noise: 0.0, workers }
+    Search {
+        network: Network::shipped(),
+        budget: Budget::Simulations(simulations),
+        seed: 1,
+        root_noise: 0.0,
+        workers,
+    }
 }
 
 fn tried(analysis: &Analysis) -> usize {
@@ -23,7 +29,7 @@ fn it_spends_its_budget_on_legal_actions_and_one_leads() {
         assert_eq!(analysis.actions, game.position().legal_actions());
         assert_eq!(analysis.visits.iter().sum::<u64>(), simulations);
         assert!(analysis.values.iter().all(|value| value.abs() <= 1.0001));
-        assert!(tried(&analysis) as u64 <= simulations.isqrt());
+        assert!(tried(&analysis) as u64 <= (2 * simulations).isqrt());
         let most = analysis.visits.iter().max();
         assert_eq!(analysis.visits.iter().filter(|&visits| Some(visits) == most).count(), 1);
     }

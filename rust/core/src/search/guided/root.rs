@@ -6,11 +6,10 @@
 use std::time::Instant;
 
 use crate::game::{Outcome, Position, View};
+use crate::net::Network;
 use crate::rng::{Rng, Stream};
 use crate::search::Analysis;
-use crate::search::beliefs::worlds;
 use crate::search::budget::Meter;
-use crate::search::model::Greedy;
 use crate::tuning::guided::{FIRST_SWEEP, MAX_EDGES, SWEEP_GROWTH};
 
 use super::Guidance;
@@ -47,8 +46,9 @@ impl Root {
     /// It is one of `games` that share the clock, and its tree stops growing at `room` edges.
     pub fn new(view: View, seed: u64, guidance: Guidance, games: u32, room: usize) -> Self {
         let rng = Rng::new(seed, Stream::Search).fork(view.key());
+        let guess = guidance.read_hands.then(|| Network::shipped().read(view.stand_in()).1);
         Self {
-            course: Course { guidance, searcher: view.player(), worlds: Vec::new(), rng },
+            course: Course { guidance, searcher: view.player(), guess, rng },
             view,
             meter: Meter::start(guidance.budget.shared_by(games)),
             tree: Tree::new(room),
@@ -104,10 +104,6 @@ impl Root {
 
     /// The first question is about the root itself.
     fn begin(&mut self) {
-        if self.course.guidance.read_hands {
-            let own = Meter::start(self.course.guidance.budget);
-            self.course.worlds = worlds(&self.view, &Greedy, &own, &mut self.course.rng);
-        }
         let visit = Visit::new(self.position(), 0);
         self.tree.find(&visit.position);
         (self.visits, self.unanswered, self.sweep_start) = (vec![visit], 1, Instant::now());

@@ -6,8 +6,8 @@
 
 use crate::cpu::tuned;
 use crate::game::{Phase, Position};
+use crate::net::Holdings;
 use crate::rng::Rng;
-use crate::search::beliefs::World;
 use crate::tuning::guided::WORLDS;
 
 use super::Guidance;
@@ -17,8 +17,8 @@ use super::tree::{ROOT, Tree};
 pub(super) struct Course {
     pub guidance: Guidance,
     pub searcher: usize,
-    /// Empty if the other hands are drawn uniformly.
-    pub worlds: Vec<World>,
+    /// `None` if the other hands are drawn uniformly.
+    pub guess: Option<Holdings>,
     pub rng: Rng,
 }
 
@@ -28,11 +28,10 @@ impl Course {
     /// Every action meets the same worlds in the same order, so luck cancels. A world comes back
     /// now and then, or no node below the searcher's turn would be met twice.
     fn enter_world(&self, n: u32, position: &mut Position) -> Rng {
-        let world = (n % (WORLDS + n.isqrt())) as usize;
-        let mut dealer = self.rng.fork(world as u64);
-        match self.worlds.len() {
-            0 => tuned!(|cpu| position.redeal(cpu, self.searcher, &mut dealer)),
-            count => self.worlds[world % count].deal(position),
+        let mut dealer = self.rng.fork((n % (WORLDS + n.isqrt())).into());
+        match &self.guess {
+            None => tuned!(|cpu| position.redeal(cpu, self.searcher, &mut dealer)),
+            Some(guess) => guess.redeal(position, self.searcher, &mut dealer),
         }
         dealer
     }
