@@ -21,7 +21,7 @@ from torch import Tensor, nn
 import colorcore as cc
 
 DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-SIMULATIONS, WIDTH, WINDOW = 16, 64, 2
+SIMULATIONS, WIDTH, WINDOW = 12, 64, 2
 # A value of 1 is a final lead of this many points.
 POINTS = 80
 
@@ -35,40 +35,42 @@ class Network(nn.Module):
         self.hidden, self.heads = nn.Sequential(*hidden), nn.Linear(WIDTH, 2)
         nn.init.zeros_(self.heads.weight)
 
-    def forward(self, features: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, rows: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """For each position and outcome: its log-probability, and the mover's value after it."""
-        rows = features[mask]
-        rated = self.heads(self.hidden(rows))
-        logits, values = rated.new_zeros(*mask.shape, 2).index_put((mask,), rated).unbind(2)
-        # The network learns what is still to come; the lead so far is a feature, in 32nds.
-        values = values + features[..., 5] * 32 / POINTS
+        logits, values = self.heads(self.hidden(rows)).unbind(1)
+        # The network learns what is still to come. The lead so far is a feature, in 32nds.
+        values = values + rows[:, 5] * 32 / POINTS
         # The policy leans on the values, which see every outcome and not only those searched.
-        logits = logits + POINTS / 4 * values.detach()
+        logits = logits + POINTS / 3 * values.detach()
+        logits, values = (
+            rows.new_zeros(mask.shape).masked_scatter(mask, x) for x in (logits, values)
+        )
         return logits.masked_fill(~mask, -1e9).log_softmax(1), values
 
     @torch.no_grad()
     def guide(self, leaves: cc.bots.Leaves) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        padded = leaves.padded()
-        features, mask = (
-            torch.as_tensor(padded[key], device=DEVICE) for key in ("features", "mask")
-        )
-        policy, values = self(features, mask)
+        widths = torch.as_tensor(np.diff(leaves.offsets), device=DEVICE)
+        mask = torch.arange(int(widths.max()), device=DEVICE) < widths[:, None]
+        policy, values = self(torch.as_tensor(leaves.features, device=DEVICE), mask)
         value = (policy.exp() * values).sum(1)
         return policy[mask].cpu().numpy(), torch.stack([value, -value], 1).cpu().numpy()
 
     @torch.no_grad()
     def choose(self, view: cc.View) -> int:
         found = view.outcomes()
-        features = torch.as_tensor(found.features[None], device=DEVICE)
-        policy, _ = self(features, torch.ones_like(features[..., 0], dtype=torch.bool))
+        rows = torch.as_tensor(found.features, device=DEVICE)
+        policy, _ = self(rows, rows.new_ones(1, len(rows), dtype=torch.bool))
         return int(found.actions[int(policy.argmax())])
+
+    def __repr__(self) -> str:
+        return "Network()"
 
 
 def train(network: Network, optimizer: torch.optim.Optimizer, folders: list[Path]) -> None:
     dataset = cc.Dataset(*folders, batch_size=256)
     for arrays in itertools.chain(dataset, dataset):
         batch = {key: torch.as_tensor(array, device=DEVICE) for key, array in arrays.items()}
-        policy, values = network(batch["features"], batch["mask"])
+        policy, values = network(batch["features"][batch["mask"]], batch["mask"])
         # A margin teaches more than a win does, and the search's value has less luck in it.
         margin = (batch["scores"][:, 0] - batch["scores"][:, 1]) / POINTS
         error = (batch["policy"] * values).sum(1) - (margin + 2 * batch["value"]) / 3
@@ -88,7 +90,7 @@ def plot(curve: list[tuple[float, float]], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--minutes", type=float, default=10, help="in all, over every run")
-    parser.add_argument("--games", type=int, default=512, help="of self-play in a round")
+    parser.add_argument("--games", type=int, default=256, help="of self-play in a round")
     parser.add_argument("--out", type=Path, default=Path("trained"))
     options = parser.parse_args()
     out, games, saved = options.out, options.games, options.out / "state.pt"
@@ -131,7 +133,7 @@ def main() -> None:
         plot(curve, out / "curve.png")
         shutil.rmtree(out / f"round-{number + 1 - WINDOW}", ignore_errors=True)
         print(f"round {number}: {-gate.elo[1]:+.0f} Elo, and {wins:.0%} against GreedyBot")
-    print(cc.arena([best, cc.bots.GreedyBot()], 2 * games, workers=1))
+    print(cc.arena([best, cc.bots.GreedyBot()], 4 * games, workers=1))
 
 
 if __name__ == "__main__":
