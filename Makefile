@@ -8,7 +8,7 @@ unexport CONDA_PREFIX
 
 # `make test EXTRAS=all` also installs every optional library, and then no test may be skipped.
 EXTRAS ?=
-ALL_EXTRAS := openspiel,pettingzoo,gymnasium,ray,png,web
+ALL_EXTRAS := openspiel,pettingzoo,gymnasium,ray,png,sb3,web
 
 .PHONY: run test lint bench build tools extras
 
