@@ -79,5 +79,27 @@ def test_it_is_a_policy_of_rollouts_and_batches():
     one, two = (game.rollout(6, policy="net", seed=1, threads=n).scores for n in (1, 2))
     assert (one == two).all()
     assert one.mean() > game.rollout(100, seed=1).scores.mean() + 15
-    batch = cc.Batch(4, seed=1)
+    batch = cc.GameBatch(4, seed=1)
     assert any([batch.step(batch.policy_actions("net")).done.any() for _ in range(80)])  # noqa: C419
+
+
+def test_every_processor_makes_the_same_moves():
+    """A change to the network or to the search may change these numbers; a processor may not."""
+    bots, game = [NetBot(1), SearchBot(simulations=100, seed=1)], cc.Game(seed=1)
+    ids = []
+    while not game.is_over:
+        ids.append(bots[game.current_player].choose(game.view(game.current_player)))
+        game.play(ids[-1])
+    assert (list(game.scores), sum(ids)) == ([65, 73], 259054)
+
+
+def test_it_is_an_opponent_in_gymnasium():
+    gymnasium = pytest.importorskip("gymnasium")
+    pytest.importorskip("colorcore.adapters.gymnasium")
+    for opponent in ("net", NetBot(weights=SHIPPED)):
+        env = gymnasium.make("colorcore/Campos-v0", opponents=opponent)
+        _, info = env.reset(seed=1)
+        done = False
+        while not done:
+            _, reward, done, _, info = env.step(int(info["action_mask"].argmax()))
+        assert reward == -1
