@@ -9,6 +9,7 @@ unexport CONDA_PREFIX
 # `make test EXTRAS=all` also installs every optional library, and then no test may be skipped.
 EXTRAS ?=
 ALL_EXTRAS := openspiel,pettingzoo,gymnasium,ray,png,sb3,web
+TRAINING := --manifest-path training/Cargo.toml
 
 .PHONY: run test lint bench build tools extras
 
@@ -17,6 +18,7 @@ run: build
 
 test: lint
 	cargo test --locked -p colorcore
+	cargo test --locked $(TRAINING) --target-dir target
 	"$(BIN)/python" -m pytest -n auto --maxprocesses 4 $(if $(EXTRAS),--forbid-skips)
 	$(if $(EXTRAS),"$(BIN)/python" -m pytest tests/packaging -m packaging --forbid-skips)
 
@@ -28,6 +30,8 @@ lint: tools build $(if $(EXTRAS),extras)
 	"$(BIN)/python" -m mypy.stubtest colorcore._native
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo fmt --check $(TRAINING)
+	cargo clippy --locked $(TRAINING) --target-dir target --all-targets -- -D warnings
 
 bench: tools build extras
 	"$(BIN)/python" -m pip install --quiet --group bench

@@ -99,3 +99,28 @@ impl Run {
         ])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neither_a_stop_nor_threads_change_it_and_damage_is_seen() {
+        let folder = &std::env::temp_dir().join(format!("colorcore-{}", std::process::id()));
+        let mut straight = Run::open(folder).unwrap();
+        let untrained = straight.network().checksum();
+        straight.round(24, 1).unwrap();
+        assert_ne!(straight.network().checksum(), untrained);
+        straight.save(folder).unwrap();
+
+        let mut resumed = Run::open(folder).unwrap();
+        assert_eq!(straight.round(48, 1), resumed.round(48, 3));
+        assert!(straight.state() == resumed.state());
+
+        let mut state = resumed.state();
+        state[19] ^= 1;
+        fs::write(folder.join("state"), state).unwrap();
+        assert!(Run::open(folder).is_err());
+        fs::remove_dir_all(folder).unwrap();
+    }
+}
