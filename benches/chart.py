@@ -9,14 +9,24 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-# The races against public peers, by the name of their test.
+# Each path against the fastest public peer that has one like it, by the name of the race's test.
 LABELS = {
-    "test_python_loop_against_hive": "a Python loop\nagainst OpenSpiel's hive",
-    "test_pettingzoo_against_connect_four": "the PettingZoo environment\nagainst connect_four",
-    "test_openspiel_against_hive[False]": "the OpenSpiel adapter\nagainst OpenSpiel's hive",
-    "test_rollout_against_havannah": "native rollouts\nagainst OpenSpiel's havannah",
-    "test_copy_against_havannah": "copying a game\nagainst OpenSpiel's havannah",
-    "test_batch_against_pgx_hex[False]": "1,024 games with observations\nagainst pgx's hex",
+    "test_rollout_against_havannah": "native rollouts
+against OpenSpiel's havannah",
+    "test_batch_against_pgx_hex_on_one_core": "1,024 games with observations
+against pgx's hex",
+    "test_guided_search_against_mctx[features]": "guided search with features
+against mctx",
+    "test_copy_against_havannah": "copy()
+against havannah",
+    "test_actions_loop_against_havannah": "a Python loop over game.actions
+against havannah",
+    "test_python_loop_against_havannah": "a loop over legal_actions()
+against havannah",
+    "test_pettingzoo_against_tictactoe": "the PettingZoo environment
+against tictactoe",
+    "test_openspiel_against_havannah[False]": "the OpenSpiel adapter
+against havannah",
 }
 
 
@@ -28,9 +38,10 @@ def draw(run: Path, out: Path) -> None:
         if race["name"] in LABELS
     )
     ratios, labels = zip(*bars, strict=True)
-    figure = Figure(figsize=(8, 3.6), layout="constrained")
+    figure = Figure(figsize=(8, 4.6), layout="constrained")
     axes = figure.subplots()
-    axes.bar_label(axes.barh(labels, ratios, color="#4391e6"), fmt="%.1f times", padding=4)
+    colors = ["#4391e6" if ratio >= 1 else "#e0564a" for ratio in ratios]
+    axes.bar_label(axes.barh(labels, ratios, color=colors), fmt="%.1f times", padding=4)
     axes.axvline(1, color="#444", linestyle=":")
     axes.set(xlim=(0, 1.15 * max(ratios)), xlabel="colorcore's speed over the peer's, in one run")
     axes.spines[["top", "right"]].set_visible(False)
