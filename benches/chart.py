@@ -11,22 +11,14 @@ from matplotlib.figure import Figure
 
 # Each path against the fastest public peer that has one like it, by the name of the race's test.
 LABELS = {
-    "test_rollout_against_havannah": "native rollouts
-against OpenSpiel's havannah",
-    "test_batch_against_pgx_hex_on_one_core": "1,024 games with observations
-against pgx's hex",
-    "test_guided_search_against_mctx[features]": "guided search with features
-against mctx",
-    "test_copy_against_havannah": "copy()
-against havannah",
-    "test_actions_loop_against_havannah": "a Python loop over game.actions
-against havannah",
-    "test_python_loop_against_havannah": "a loop over legal_actions()
-against havannah",
-    "test_pettingzoo_against_tictactoe": "the PettingZoo environment
-against tictactoe",
-    "test_openspiel_against_havannah[False]": "the OpenSpiel adapter
-against havannah",
+    "test_rollout_against_havannah": "native rollouts\nagainst OpenSpiel's havannah",
+    "test_batch_against_pgx_hex_on_one_core": "1,024 games with observations\nagainst pgx's hex",
+    "test_guided_search_against_mctx[features]": "guided search with features\nagainst mctx",
+    "test_copy_against_havannah": "copy()\nagainst havannah",
+    "test_actions_loop_against_havannah": "a Python loop over game.actions\nagainst havannah",
+    "test_python_loop_against_havannah": "a loop over legal_actions()\nagainst havannah",
+    "test_pettingzoo_against_tictactoe": "the PettingZoo environment\nagainst tictactoe",
+    "test_openspiel_against_havannah[False]": "the OpenSpiel adapter\nagainst havannah",
 }
 
 
