@@ -15,21 +15,21 @@ from colorcore.bots import ProcessBot
 
 # It uses only what the first release has.
 _PROGRAM = """
-import sys
+import json, sys
 sys.path.insert(0, sys.argv[1])
 import colorcore as cc
-bot = cc.bots.SearchBot(seconds=float(sys.argv[2]))
+bot = cc.bots.SearchBot(**json.loads(sys.argv[2]))
 for line in sys.stdin:
     view = cc.View.from_json(line)
     print(view.move_of(bot.choose(view)), flush=True)
 """
 
 
-def other_search(folder: Path | None, seconds: float) -> ProcessBot:
+def other_search(folder: Path | None, **budget: float) -> ProcessBot:
     """The `SearchBot` of the build whose package is in `folder`."""
     if folder is None or not any(folder.glob("colorcore/_native*.so")):
         raise SystemExit("this needs the folder that holds another build's package colorcore")
-    return ProcessBot([sys.executable, "-c", _PROGRAM, str(folder.resolve()), str(seconds)])
+    return ProcessBot([sys.executable, "-c", _PROGRAM, str(folder.resolve()), json.dumps(budget)])
 
 
 class OpenSpielBot:

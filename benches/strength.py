@@ -78,12 +78,12 @@ def milliseconds(bot: Bot, games: int, seed: int) -> NDArray[np.float64]:
 
 
 def against_first(seconds: float, others: int, run: Run) -> None:
-    with other_search(run.first, seconds) as first:
+    with other_search(run.first, seconds=seconds) as first:
         run.arena(SearchBot(seconds=seconds), *[first] * others)
 
 
 def net_against_first(run: Run) -> None:
-    with other_search(run.first, 0.005) as first:
+    with other_search(run.first, seconds=0.005) as first:
         run.arena(NetBot(), first)
 
 
@@ -110,10 +110,11 @@ def against_openspiel(run: Run) -> None:
 
 
 def ladder(run: Run) -> None:
+    """Budgets are in simulations, so the machine does not matter."""
     bots: dict[str, Bot] = {"greedy": GreedyBot(), "random": RandomBot(), "net": NetBot()}
-    bots |= {f"search, {ms} ms": SearchBot(seconds=ms / 1000) for ms in (1, 5, 20)}
-    with other_search(run.first, 0.005) as first:
-        bots["first release, 5 ms"] = first
+    bots |= {f"search, {count}": SearchBot(simulations=count) for count in (25, 250)}
+    with other_search(run.first, simulations=250) as first:
+        bots["first release, 250"] = first
         print(cc.tournament(bots, run.games, seed=run.seed, path=run.path, workers=run.workers))
 
 

@@ -6,8 +6,10 @@ mod frame;
 mod holdings;
 mod layers;
 mod lessons;
+mod reader;
 mod scene;
 mod tells;
+mod worth;
 
 use bytemuck::{Pod, Zeroable};
 

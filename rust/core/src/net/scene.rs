@@ -9,13 +9,14 @@ use crate::cpu::{Cpu, Lanes, tuned};
 use crate::eval::hexagons;
 use crate::eval::shape::{HEXAGON, Shape, Shapes};
 use crate::game::{Decoded, Outcome, Phase, Position, Survey};
-use crate::pieces::{Card, Cards, Sizes};
+use crate::pieces::{Card, Cards};
 use crate::rules::Removal;
 
 use super::frame::{Frame, input};
 use super::holdings::{CERTAIN, Holdings};
 use super::layers::ONE;
 use super::lessons::Judgement;
+use super::worth::{POINT, best, prospects, worth};
 use super::{Judge, Network};
 
 pub(super) const INPUTS: usize = size_of::<Row>() / size_of::<i16>();
@@ -58,35 +59,6 @@ pub(crate) struct Scene<'a> {
     supplies: [[i32; 4]; 3],
     /// The opponents' cards in all, and the fewest that one has.
     held: [i32; 2],
-}
-
-/// The range of leads over which a card's comparison counts as open.
-const WIDTH: i8 = 8;
-/// The unit of [`worth`].
-const POINT: i32 = 2 * WIDTH as i32 * CERTAIN as i32;
-
-#[inline(always)]
-fn worth(cpu: impl Cpu, sizes: Sizes, chances: Lanes) -> i32 {
-    let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
-    cpu.dot(scored, Cards::odds(cpu, larger, smaller, WIDTH), chances)
-}
-
-/// The most of `points` among some cards. One that is not likely to be held counts for less.
-#[inline(always)]
-fn best(cpu: impl Cpu, points: Lanes, chances: Lanes) -> i16 {
-    input(cpu.peak(cpu.min(cpu.add(points, points), chances)), 16)
-}
-
-/// What some cards would score now and at sizes nearby, the best of them, and how many can be played.
-#[inline(always)]
-fn prospects(cpu: impl Cpu, sizes: Sizes, chances: Lanes) -> [i16; 4] {
-    let (points, one) = (Cards::points(cpu, sizes), cpu.splat(1));
-    [
-        input(cpu.dot(points, one, chances), 32 * i32::from(CERTAIN)),
-        input(worth(cpu, sizes, chances), 32 * POINT),
-        best(cpu, points, chances),
-        input(cpu.dot(cpu.min(points, one), one, chances), 4 * i32::from(CERTAIN)),
-    ]
 }
 
 impl<'a> Scene<'a> {

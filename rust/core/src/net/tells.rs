@@ -1,4 +1,4 @@
-//! What the players' moves have given away, and the hands that the reader makes of it.
+//! What the players' moves have given away, as the reader sees it.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -7,9 +7,7 @@ use crate::game::{Action, Decoded, Game, Phase, Position, Survey};
 use crate::pieces::{Card, Cards, Sizes};
 
 use super::frame::{Frame, input};
-use super::holdings::{CERTAIN, Holdings, certain};
-use super::layers::ONE;
-use super::{Network, Reader};
+use super::holdings::{CERTAIN, certain};
 
 pub(super) const INPUTS: usize = size_of::<Row>() / size_of::<i16>();
 /// Sums over moves are in whole numbers of this part of a hexagon.
@@ -179,52 +177,4 @@ impl Choice {
         }
         Self { after, utmost, others: sums.map(|sum| HEXAGON * sum / tiles.len() as i32) }
     }
-}
-
-impl Network {
-    /// A survey of `game` as it stands, and its mover's guess of the hands.
-    pub(crate) fn read(&self, game: &Game) -> (Survey, Holdings) {
-        let (position, mover) = (game.position(), game.position().current_player());
-        let survey = tuned!(|cpu| Survey::of(cpu, position));
-        (survey, self.guess(position, &survey, &Tells::of(game, |player| player != mover), mover))
-    }
-
-    /// The hands as `viewer` takes them to be. It reads nothing that they cannot see.
-    pub(crate) fn guess(
-        &self,
-        position: &Position,
-        survey: &Survey,
-        tells: &Tells,
-        viewer: usize,
-    ) -> Holdings {
-        tuned!(|cpu| {
-            let mut holdings = Holdings::default();
-            holdings.0[viewer] = certain(cpu, position.cards(viewer));
-            for player in (0..position.players()).filter(|&player| player != viewer) {
-                let (frame, inputs) =
-                    tells.inputs(cpu, position, survey.regions.sizes, [viewer, player]);
-                let logits = Reader::run(&self.reader, &inputs);
-                let (unseen, held) = (position.unseen(viewer), position.cards(player).len());
-                holdings.0[player] = chances(&frame, logits, unseen, held);
-            }
-            holdings
-        })
-    }
-}
-
-/// Chances for the `unseen` cards that add up to about `held`.
-#[inline(always)]
-fn chances(frame: &Frame, logits: [i16; Card::COUNT], unseen: Cards, held: usize) -> Lanes {
-    let mut chances = [0.0; Card::COUNT];
-    for (card, logit) in frame.cards.0.into_iter().zip(logits) {
-        if unseen.contains(Card::nth(card as usize)) {
-            chances[card as usize] = 1.0 / (1.0 + libm::expf(f32::from(logit) / -ONE as f32));
-        }
-    }
-    let scale = f32::from(CERTAIN) * held as f32 / chances.iter().sum::<f32>();
-    let mut lanes = Lanes::default();
-    for (lane, chance) in lanes.0.iter_mut().zip(chances) {
-        *lane = ((chance * scale + 0.5) as i8).min(CERTAIN);
-    }
-    lanes
 }
