@@ -14,7 +14,7 @@ from colorcore.reviews.judging import review
 from colorcore.table.hints import Hint
 from colorcore.table.roster import BotTroubleError, Roster, in_background
 from colorcore.table.session import HOME, Screen, Table
-from colorcore.table.store import Change, Stored, StoreError
+from colorcore.table.store import Change, Stored
 from colorcore.web.clerk import Clerk
 from colorcore.web.snapshot import encoded, snapshot
 
@@ -76,9 +76,7 @@ class Hosted:
             if not await self._clerk.keep(Change(self.keys[HOME], revision, table)):
                 # The next request reads the game anew.
                 self.close()
-                raise HTTPException(
-                    409, "another server has changed this game; nothing changed here"
-                )
+                raise HTTPException(409, "another server has changed this game; try again")
             if table.revision != revision:
                 self.trouble = None
                 self._hurry.clear()
@@ -152,7 +150,7 @@ class Hosted:
         except HTTPException:
             # Overtaken, as by an undo.
             return
-        except (BotTroubleError, StoreError) as error:
+        except Exception as error:
             log.warning("colorcore: %s", error, exc_info=error.__cause__)
             if table.revision == self.table.revision:
                 self.trouble = str(error)

@@ -42,6 +42,7 @@ class Server:
             self.hall = Hall(_open_store(store), roster)
             stack.callback(self.hall.clerk.close)
             self.first = self._last = table and self.hall.store.add(table)
+            # A last look, before the store closes.
             stack.callback(self.first_table)
             self.port: int = listener.getsockname()[1]
             self.address = addresses.address(host, self.port)
@@ -57,15 +58,14 @@ class Server:
                 timeout_graceful_shutdown=2,
             )
             self._uvicorn = uvicorn.Server(config)
-            self.loop = asyncio.new_event_loop()
             self._has_ended = threading.Event()
             arguments = listener, stack.pop_all()
         threading.Thread(None, self._run, "colorcore-table", arguments, daemon=True).start()
 
     def _run(self, listener: socket.socket, resources: ExitStack) -> None:
         try:
-            with resources, asyncio.Runner(loop_factory=lambda: self.loop) as runner:
-                runner.run(self._serve(listener))
+            with resources:
+                asyncio.run(self._serve(listener))
         finally:
             self._has_ended.set()
 
