@@ -9,12 +9,13 @@ from colorcore.table import levels
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("levels", nargs="*", default=list(levels.LEVELS), help="the lowest first")
     parser.add_argument("--games", type=int, default=1000, help="for levels that do not search")
     parser.add_argument("--searched", type=int, default=100, help="games for those that do")
     parser.add_argument("--haste", type=float, default=1, help="divides the time to think")
     arguments = parser.parse_args()
     levels.THINKING_SECONDS /= arguments.haste
-    for lower, higher in pairwise(levels.LEVELS):
+    for lower, higher in pairwise(arguments.levels):
         pair = [levels.LEVELS[level](seed) for seed, level in enumerate((higher, lower))]
         games = arguments.searched if isinstance(pair[0], cc.bots.SearchBot) else arguments.games
         result = cc.arena(pair, games, seed=2026, workers=1)

@@ -54,6 +54,7 @@ class Server:
                 log_level="warning",
                 lifespan="off",
                 ws="none",
+                proxy_headers=False,
                 limit_concurrency=MAX_CONNECTIONS,
                 timeout_graceful_shutdown=2,
             )
