@@ -70,6 +70,18 @@ def test_the_errors_are_the_spread_over_seeds(moves):
     assert gap_error < error * 2**0.5
 
 
+def test_with_nothing_hidden_a_small_endgame_is_exact():
+    game = dismantling(endgame(2, 6).board.placements, cards=[["R>G:B", "G>R:Y", "B>Y:R"], []])
+    rating, wanted = rate(game, game.legal_actions()), []
+    for action in game.legal_actions():
+        after = game.copy()
+        after.play(action)
+        wanted.append(cc.solve(after).margin)
+    assert rating.margins.tolist() == wanted
+    assert rating.win_chances.tolist() == [(np.sign(margin) + 1) / 2 for margin in wanted]
+    assert not rating.errors.any()
+
+
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize(("score", "chance"), [(100, 1), (0, 0)])
 def test_a_game_that_is_decided_in_every_world_has_a_chance_of_1_or_0(players, score, chance):
@@ -80,6 +92,31 @@ def test_a_game_that_is_decided_in_every_world_has_a_chance_of_1_or_0(players, s
         scores=[score, *(50 for _ in others)],
     )
     assert set(rate(game).win_chances) == {chance}
+
+
+def test_a_lead_of_a_point_is_certain_against_an_empty_hand():
+    board = endgame(2, 30).board.placements
+    assert set(rate(dismantling(board, cards=[[], []], scores=[6, 5])).win_chances) == {1}
+    assert set(rate(dismantling(board, cards=[[], []], scores=[5, 5])).win_chances) == {0.5}
+    assert max(rate(dismantling(board, cards=[[], 1], scores=[6, 5])).win_chances) < 1
+
+
+def test_win_chances_come_true():
+    """Roughly, on few games: benches/reviews.py measures it."""
+    chances, wins = [], []
+    for seed in range(150):
+        game, bot = cc.Game(seed=seed), cc.bots.GreedyBot(seed)
+        while not game.is_over:
+            action = bot.choose(view_of(game))
+            if len(game.history) == 20 + seed % 30:
+                mover = game.current_player
+                chances.append(rate(game, [action], 12).win_chances[0])
+            game.play(action)
+        wins.append((mover in game.winners) / len(game.winners))
+    chances, wins = np.array(chances), np.array(wins)
+    for half in (chances < 0.5, chances >= 0.5):
+        assert chances[half].mean() == pytest.approx(wins[half].mean(), abs=0.13)
+    assert np.mean((chances - wins) ** 2) < 0.22
 
 
 def test_a_guided_bot_rates_what_its_guide_finds():

@@ -52,7 +52,9 @@ class _Verdict(NamedTuple):
 
     @property
     def is_mistake(self) -> bool:
-        return self.samples >= _MIN_SAMPLES and self.loss >= max(_CLEAR * self.error, _MIN_LOSS)
+        """It is none to give up points for a surer win."""
+        clear = self.samples >= _MIN_SAMPLES and self.loss >= max(_CLEAR * self.error, _MIN_LOSS)
+        return clear and self.win_chance <= self.best_win_chance
 
 
 class _Purse:

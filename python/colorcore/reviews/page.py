@@ -9,6 +9,9 @@ from colorcore.render.replay import Commentary, replay_html
 from colorcore.reviews.result import Review
 from colorcore.table import chronicle
 
+# How many of each player's mistakes get a button. The chart has them all.
+_LISTED = 6
+
 
 def _percent(chance: float) -> int:
     """0 and 100 are kept for what is certain."""
@@ -48,7 +51,7 @@ def _summary(review: Review, player: int, name: str) -> str:
             tag("b", f"&minus;{review.losses[move]:.1f}"),
             data_go=move + 1,
         )
-        for move in review._mistakes_of(player)
+        for move in review._mistakes_of(player)[:_LISTED]
     )
     record = tag("p", tag("bdi", escape(name)), f" {review._record_of(player)}.")
     return tag("section", record, tag("div", "", *buttons))

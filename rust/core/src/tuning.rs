@@ -88,3 +88,26 @@ pub mod guided {
     /// With no more tiles than this left, certain wins are worked out.
     pub const CERTAIN_TILES: usize = 4;
 }
+
+/// Rating actions. `benches/reviews.py` shows how well the win chances fit.
+pub mod rating {
+    /// The turns of a simulation, and those that the network plays.
+    pub const TURNS: usize = 6;
+    pub const CAREFUL: usize = 2;
+    /// With no more tiles than this left, the game is played to its end.
+    pub const LATE: usize = 12;
+    /// A lead of this many times the doubt is taken for a sure win.
+    pub const HOPELESS: f32 = 7.0;
+
+    /// The lead, in points, that makes a win `e` times as likely. It is a little more than fits the
+    /// network's own games, since other players surprise it more.
+    pub mod doubt {
+        pub const BUILDING: f32 = 4.6;
+        pub const PER_TILE_IN_BAG: f32 = 0.17;
+        /// While dismantling, it grows with each tile beyond some.
+        pub const PER_TILE: f32 = 0.135;
+        pub const FROM_TILES: f32 = 6.0;
+        /// Its factor for 2, 3 and 4 players.
+        pub const BY_PLAYERS: [f32; 3] = [1.0, 0.85, 0.75];
+    }
+}

@@ -1,7 +1,7 @@
 //! Playing games to their end, fast.
 
 pub(crate) mod greedy;
-mod net;
+pub(crate) mod net;
 mod origin;
 mod policy;
 pub(crate) mod random;

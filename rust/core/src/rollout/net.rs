@@ -6,9 +6,14 @@ use crate::net::{Network, Tells};
 use crate::rng::Rng;
 use crate::tuning::looks;
 
-/// Plays to the end, and returns the number of actions. Hands are read from these actions alone.
-pub(super) fn play_out(position: &mut Position, rng: &mut Rng) -> u32 {
-    let (network, mut tells, mut actions) = (Network::shipped(), Tells::default(), 0);
+/// Plays to the end, and returns the number of actions. Hands are read from `tells` and these actions.
+pub(crate) fn play_out(
+    network: &Network,
+    mut tells: Tells,
+    position: &mut Position,
+    rng: &mut Rng,
+) -> u32 {
+    let mut actions = 0;
     tuned!(|cpu| {
         let survey = &mut Survey::of(cpu, position);
         while position.phase != Phase::Over {

@@ -65,7 +65,7 @@ impl Search<'_> {
             return Ok(sums);
         }
         let (mut meter, mut poll) = (Meter::start(self.budget), self.workers.poll());
-        let endings = Endings::new(self, view, &meter);
+        let endings = Endings::new(self, view, meter.size());
         let crew = self.workers.threads.unwrap_or_else(crate::cores) as u64;
         loop {
             poll.check()?;
