@@ -107,9 +107,9 @@ def test_a_users_bot_is_found_in_the_working_directory(spec, settings):
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("gredy", "a bot is random, greedy, search"),
-        ("", "a bot is random, greedy, search"),
-        ("gredy:a=1", "a bot is random, greedy, search"),
+        ("gredy", "a bot is random, greedy, net, search"),
+        ("", "a bot is random, greedy, net, search"),
+        ("gredy:a=1", "a bot is random, greedy, net, search"),
         ("greedy:depth=1", "depth"),
         ("greedy:seed=1", "--seed"),
         ("search:0.1", "name=value"),

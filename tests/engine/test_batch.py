@@ -339,6 +339,7 @@ def test_a_size_beyond_memory_is_refused_where_free_memory_is_unknown(monkeypatc
 def test_a_result_beyond_memory_is_refused(monkeypatch):
     batch = cc.GameBatch(70_000, seed=1)
     reports = {"meminfo": 2**40, "memory.max": 2**33, "memory.stat": 2**33 - 2**27}
+    reports |= {"limits": 2**40, "status": 0}
     monkeypatch.setattr(arrays, "_reported", lambda path, *_: reports[path.rpartition("/")[2]])
     for call in (batch.observations, batch.action_masks):
         with pytest.raises(cc.SetupError, match=r"only 0\.1 GB of memory"):
