@@ -22,7 +22,7 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=20_000, help="the most to play")
     arguments = parser.parse_args()
     with other_search(arguments.before, seconds=arguments.seconds) as before:
-        bots = [cc.bots.SearchBot(seconds=arguments.seconds), before]
+        bots: list[cc.bots.Bot] = [cc.bots.SearchBot(seconds=arguments.seconds), before]
         result = cc.arena(bots, arguments.games, sprt=(0, arguments.elo))
     print(result)
     return 0 if result.verdict else 1

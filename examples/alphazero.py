@@ -95,7 +95,8 @@ def main() -> None:
     options = parser.parse_args()
     out, games, saved = options.out, options.games, options.out / "state.pt"
 
-    network, curve = Network().to(DEVICE), []
+    network = Network().to(DEVICE)
+    curve: list[tuple[float, float]] = []
     best, optimizer = copy.deepcopy(network), torch.optim.Adam(network.parameters(), 3e-3)
     parts: dict[str, Any] = {"network": network, "best": best, "optimizer": optimizer}
 

@@ -64,14 +64,14 @@ class RowPolicy(MaskableActorCriticPolicy):
 class Player:
     """The trained policy as a bot."""
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: nn.Module) -> None:
         self.rows = rows.cpu()
 
     @torch.no_grad()
     def choose(self, view: cc.View) -> int:
         found = view.outcomes()
-        logits = self.rows.forward_actor(torch.from_numpy(found.features).view(1, -1))
-        return int(found.actions[logits.argmax()])
+        logits = self.rows(torch.from_numpy(found.features).view(1, -1))[0]
+        return int(found.actions[int(logits.argmax())])
 
 
 def main() -> None:

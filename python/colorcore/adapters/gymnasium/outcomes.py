@@ -19,7 +19,7 @@ from colorcore.engine.moves import MoveLike
 _EMPTY = -1
 
 
-def _spaces() -> tuple[gymnasium.spaces.Box, "gymnasium.spaces.Discrete[np.int64]"]:
+def _spaces() -> tuple["gymnasium.spaces.Box[Any]", "gymnasium.spaces.Discrete[np.int64]"]:
     rows = gymnasium.spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (NUM_SLOTS, NUM_FEATURES))
     return rows, gymnasium.spaces.Discrete(NUM_SLOTS)
 

@@ -1,7 +1,7 @@
 """The arguments that the single and the vector environment share, checked."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
@@ -72,7 +72,8 @@ class Settings:
         """What a dense reward has added up to in each game: the agent's points, or their lead."""
         own = np.arange(self.players) == seats[:, None]
         best_other = np.where(own, 0, scores).max(1) if self.reward == "lead" else 0
-        return scores[own] - best_other
+        earned: NDArray[np.int32] = scores[own] - best_other
+        return earned
 
     def bots(self, generator: np.random.Generator) -> list[Bot]:
         """The opponents. Those that can be are seeded afresh, so that episodes repeat."""
@@ -88,7 +89,7 @@ class Settings:
         return bots
 
 
-def id_spaces() -> tuple[spaces.Box, "spaces.Discrete[np.int64]"]:
+def id_spaces() -> tuple["spaces.Box[Any]", "spaces.Discrete[np.int64]"]:
     """The observation, and the action ids."""
     return spaces.Box(*observation_bounds()), spaces.Discrete(NUM_ACTIONS)
 

@@ -3,6 +3,7 @@
 pub(crate) mod greedy;
 pub(crate) mod net;
 mod origin;
+mod playout;
 mod policy;
 pub(crate) mod random;
 mod run;

@@ -11,6 +11,7 @@ use crate::net::{Network, Tells};
 use crate::rng::Rng;
 use crate::rules::Rules;
 
+use super::playout::Playout;
 use super::{Policy, greedy, net, random};
 
 /// Where rollouts begin, and what each of them draws anew besides the bag and the deck.
@@ -20,20 +21,6 @@ pub struct Origin {
     /// This player keeps their cards; the others get new ones.
     viewer: Option<usize>,
     action: Option<Action>,
-}
-
-/// A game of a rollout. Its alignment keeps the field's vectors within cache lines; `Position` itself
-/// asks for less, since such memory is slow to allocate.
-#[repr(C, align(64))]
-pub(super) struct Playout {
-    pub position: Position,
-    pub rng: Rng,
-    pub actions: u32,
-}
-
-impl Playout {
-    /// How many are played side by side.
-    pub const ABREAST: usize = 16;
 }
 
 impl From<&Game> for Origin {

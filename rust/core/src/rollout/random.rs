@@ -12,7 +12,7 @@ use crate::game::{Action, Others, Phase, Position};
 use crate::pieces::{Card, Cards};
 use crate::rng::{Rng, Stream};
 
-use super::origin::Playout;
+use super::playout::Playout;
 
 /// One legal action, from the full lists. The game must not be over.
 #[inline(always)]
