@@ -6,7 +6,7 @@ mod stepping;
 
 use crate::error::{Result, ensure};
 use crate::game::{Action, Game, Phase};
-use crate::parallel::{Workers, cores};
+use crate::parallel::{MAX_THREADS, Workers, cores};
 use crate::rules::Rules;
 
 use row::{BatchDealer, Row};
@@ -41,7 +41,7 @@ pub struct Batch {
 struct Effort(usize);
 
 impl Effort {
-    const GLANCE: Self = Self(15);
+    const GLANCE: Self = Self(30);
     const MOVE: Self = Self(200);
     const OUTLOOK: Self = Self(1500);
 
@@ -134,9 +134,8 @@ impl Batch {
         seats.iter().try_for_each(|&seat| self.rows[0].position().check_player(seat as usize))
     }
 
-    /// Work that is never stopped half done. A thread is worth it if it gets a whole piece.
-    fn workers(&self, effort: Effort) -> Workers<'static> {
-        let threads = self.threads.min(self.rows.len() / effort.piece()).max(1);
-        Workers { threads: Some(threads), ..Workers::default() }
+    /// A thread is worth it if it gets a whole piece.
+    fn threads(&self, effort: Effort) -> usize {
+        self.threads.min(self.rows.len() / effort.piece()).min(MAX_THREADS)
     }
 }

@@ -6,6 +6,7 @@ use crate::eval::groups::Groups;
 use crate::eval::slots::{SlotActions, SlotFeatures};
 use crate::game::{Action, Grouping, NUM_ACTIONS, Phase};
 use crate::observation::Observation;
+use crate::parallel::share_in_parts;
 use crate::rollout::Policy;
 
 use super::{Batch, Effort, Row};
@@ -36,7 +37,10 @@ impl Batch {
         self.check_len("out", out.len())?;
         let piece = effort.piece();
         let pieces = self.rows.chunks(piece).zip(out.chunks_mut(piece)).enumerate();
-        self.workers(effort).share(pieces, |(number, (rows, out))| write(number * piece, rows, out))
+        share_in_parts(self.threads(effort), pieces, |(number, (rows, out))| {
+            write(number * piece, rows, out)
+        });
+        Ok(())
     }
 
     /// Each game's player to move.

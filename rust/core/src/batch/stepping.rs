@@ -3,6 +3,7 @@
 use crate::cpu::tuned;
 use crate::error::{Error, Result, ensure};
 use crate::game::{Action, Phase, Position};
+use crate::parallel::share_in_parts;
 use crate::rollout::Policy;
 
 use super::{Batch, Effort};
@@ -118,10 +119,10 @@ impl Batch {
         let mut policies = opponents.iter().flat_map(|them| them.policies).flatten();
         let thinking = policies.any(|&policy| policy != Policy::Random);
         let effort = if thinking { Effort::OUTLOOK } else { Effort::MOVE };
-        let (workers, piece) = (self.workers(effort), effort.piece());
+        let (threads, piece) = (self.threads(effort), effort.piece());
         let choices = dealer.choices(opponents.map_or(0, |them| them.call));
         let pieces = self.rows.chunks_mut(piece).zip(out.pieces(piece, players)).enumerate();
-        workers.share(pieces, |(number, (rows, mut out))| {
+        share_in_parts(threads, pieces, |(number, (rows, mut out))| {
             tuned!(|cpu| for (place, row) in rows.iter_mut().enumerate() {
                 let index = number * piece + place;
                 let mut given = picked[index].then(|| Action::from_id(actions[index]));
@@ -143,6 +144,7 @@ impl Batch {
                     dealer.deal_anew(index, row);
                 }
             });
-        })
+        });
+        Ok(())
     }
 }

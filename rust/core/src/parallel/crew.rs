@@ -16,11 +16,14 @@ const WATCH: Duration = Duration::from_micros(100);
 /// A helper that has had no work for this long ends.
 const PATIENCE: Duration = Duration::from_millis(200);
 
+/// It is given the helper's number, from 1.
+type Work = &'static (dyn Fn(usize) + Sync);
+
 #[derive(Default)]
 enum State {
     #[default]
     Idle,
-    Offered(&'static (dyn Fn() + Sync)),
+    Offered(Work, usize),
     Working,
     Panicked,
     Gone,
@@ -43,15 +46,19 @@ impl Post {
             if let Some(news) = news(&mut self.state(), waited) {
                 return news;
             }
-            if waited < WATCH { thread::yield_now() } else { thread::park_timeout(PATIENCE) }
+            if waited < WATCH {
+                thread::yield_now();
+            } else {
+                thread::park_timeout(PATIENCE);
+            }
         }
     }
 
     fn serve(&self, caller: &Thread) {
-        while let Some(work) = self.wait(|state, waited| match *state {
-            State::Offered(work) => {
+        while let Some((work, number)) = self.wait(|state, waited| match *state {
+            State::Offered(work, number) => {
                 *state = State::Working;
-                Some(Some(work))
+                Some(Some((work, number)))
             }
             _ if waited < PATIENCE => None,
             _ => {
@@ -59,7 +66,7 @@ impl Post {
                 Some(None)
             }
         }) {
-            let finished = catch_unwind(AssertUnwindSafe(work)).is_ok();
+            let finished = catch_unwind(AssertUnwindSafe(|| work(number))).is_ok();
             *self.state() = if finished { State::Idle } else { State::Panicked };
             caller.unpark();
             if !finished {
@@ -76,8 +83,8 @@ struct Helper {
 
 impl Helper {
     /// `None` if the system refuses a thread.
-    fn start(work: &'static (dyn Fn() + Sync)) -> Option<Self> {
-        let post = Arc::new(Post(Mutex::new(State::Offered(work))));
+    fn start(work: Work, number: usize) -> Option<Self> {
+        let post = Arc::new(Post(Mutex::new(State::Offered(work, number))));
         let (theirs, caller) = (Arc::clone(&post), thread::current());
         let builder = thread::Builder::new().name("colorcore".into());
         let thread = builder.spawn(move || theirs.serve(&caller)).ok()?.thread().clone();
@@ -85,11 +92,11 @@ impl Helper {
     }
 
     /// Whether the helper was still there to be offered it.
-    fn offer(&self, work: &'static (dyn Fn() + Sync)) -> bool {
+    fn offer(&self, work: Work, number: usize) -> bool {
         let mut state = self.post.state();
         let there = matches!(*state, State::Idle);
         if there {
-            *state = State::Offered(work);
+            *state = State::Offered(work, number);
             drop(state);
             self.thread.unpark();
         }
@@ -100,7 +107,7 @@ impl Helper {
     fn recall(&self) -> bool {
         self.post.wait(|state, _| match state {
             State::Working => None,
-            State::Offered(_) => {
+            State::Offered(..) => {
                 *state = State::Idle;
                 Some(false)
             }
@@ -146,24 +153,26 @@ impl Drop for Shift {
 }
 
 /// Runs `own` here, and meanwhile `work` on up to `helpers` threads. One that is late may skip it.
+///
+/// From call to call, the same thread gets the same number.
 pub(super) fn alongside<T>(
     helpers: usize,
-    work: &(dyn Fn() + Sync),
+    work: &(dyn Fn(usize) + Sync),
     own: impl FnOnce(&Shift) -> T,
 ) -> T {
     // SAFETY: only this shift's helpers get the reference. The shift never leaves this function, and
     // its drop returns only when each has finished with the work or can no longer take it. In a
     // forked child it returns at once, but there those threads do not exist.
-    let work =
-        unsafe { std::mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work) };
+    let work = unsafe { std::mem::transmute::<&(dyn Fn(usize) + Sync), Work>(work) };
     let crew = CREW.try_with(Cell::take).unwrap_or_default();
     let mut shift = Shift { crew, working: Vec::with_capacity(helpers) };
     if shift.is_forked() {
         shift.crew = Crew { process: std::process::id(), idle: Vec::new() };
     }
-    for _ in 0..helpers {
-        let known = std::iter::from_fn(|| shift.crew.idle.pop()).find(|helper| helper.offer(work));
-        shift.working.extend(known.or_else(|| Helper::start(work)));
+    for number in 1..=helpers {
+        let known =
+            std::iter::from_fn(|| shift.crew.idle.pop()).find(|helper| helper.offer(work, number));
+        shift.working.extend(known.or_else(|| Helper::start(work, number)));
     }
     own(&shift)
 }

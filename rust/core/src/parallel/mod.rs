@@ -2,6 +2,7 @@
 
 mod crew;
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -74,7 +75,7 @@ impl<'a> Workers<'a> {
             let piece = pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
             piece.filter(|_| !stopped.load(Ordering::Relaxed)).map(&work).is_some()
         };
-        crew::alongside(threads - 1, &|| while work_one() {}, |shift| {
+        crew::alongside(threads - 1, &|_| while work_one() {}, |shift| {
             // `keep_going` may run a signal handler, and that may fork.
             let keep_going = &|| (self.keep_going)() && !shift.is_forked();
             let mut poll = Poll { keep_going, ..poll };
@@ -84,4 +85,33 @@ impl<'a> Workers<'a> {
             Ok(())
         })
     }
+}
+
+/// Calls `work` on every piece, on `threads` threads, and cannot be stopped.
+///
+/// Each thread begins with its own part of the pieces, and then helps with the others' from their
+/// ends. So calls that follow each other find most of a part in the cache of the core that had it.
+pub(crate) fn share_in_parts<T: Send>(
+    threads: usize,
+    pieces: impl Iterator<Item = T>,
+    work: impl Fn(T) + Sync,
+) {
+    if threads <= 1 {
+        return pieces.for_each(work);
+    }
+    let mut pieces: VecDeque<_> = pieces.collect();
+    let parts = (1..=threads).map(|number| {
+        Mutex::new(pieces.split_off(pieces.len() - pieces.len() / (threads + 1 - number)))
+    });
+    let parts: Vec<_> = parts.collect();
+    let run = |number: usize| {
+        let part = |turn: usize| {
+            parts[(number + turn) % threads].lock().unwrap_or_else(PoisonError::into_inner)
+        };
+        std::iter::from_fn(|| part(0).pop_front()).for_each(&work);
+        for turn in 1..threads {
+            std::iter::from_fn(|| part(turn).pop_back()).for_each(&work);
+        }
+    };
+    crew::alongside(threads - 1, &run, |_| run(0));
 }

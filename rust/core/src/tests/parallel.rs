@@ -5,6 +5,7 @@ use std::sync::{Barrier, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use crate::parallel::share_in_parts;
 use crate::{Error, Workers};
 
 fn on(threads: usize) -> Workers<'static> {
@@ -27,7 +28,8 @@ fn every_piece_is_done_once_before_the_call_returns() {
     for round in 0..500 {
         let mut counts = vec![0; 1 + round % 40];
         on(1 + round % 4).share(counts.iter_mut(), |count| *count += 1).unwrap();
-        assert!(counts.iter().all(|&count| count == 1));
+        share_in_parts(round % 5, counts.iter_mut(), |count| *count += 1);
+        assert!(counts.iter().all(|&count| count == 2));
     }
 }
 
