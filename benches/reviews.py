@@ -66,7 +66,7 @@ def fifths(rows: Floats) -> Floats:
 
 
 def slope(rows: Floats, players: int) -> float:
-    """The likeliest factor for the log odds, from an even game's. Above 1, chances are too timid."""
+    """The likeliest factor for the log odds, from an even game's. Above 1, they are too timid."""
     _, _, chances, wins = rows[(rows[:, 2] > 0) & (rows[:, 2] < 1)].T
     factors, even = np.geomspace(0.25, 4, 281), -np.log(players - 1)
     odds = even + np.outer(factors, np.log(chances / (1 - chances)) - even)
@@ -131,7 +131,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, help="default: 800 a table, or 8 for agreement")
     parser.add_argument("--first-deal", type=int, default=FIRST_DEAL, help="0, to fit the chances")
     parser.add_argument("--chart", type=Path, help="where to draw the calibration")
-    parser.add_argument("--simulations", type=int, default=30_000, help="for each review")
+    parser.add_argument("--simulations", type=int, default=15_000, help="for each review")
     arguments = parser.parse_args()
     first = arguments.first_deal
     if arguments.measure == "calibration":

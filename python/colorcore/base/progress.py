@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 else:
     _Base = std.tqdm
 
+PARTS = 1000
+
 
 class _Bar(_Base):
     # tqdm's monitor thread would outlive the bar.
@@ -56,7 +58,7 @@ def games_bar(
 
 
 def part_bar(label: str) -> _Bar:
-    """The same for work that has no games to count, in thousandths."""
-    bar = games_bar(1000, delay=0.2)
+    """The same for work that has no games to count, in `PARTS`."""
+    bar = games_bar(PARTS, delay=0.2)
     bar.bar_format = label + " {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     return bar

@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> None:
     from colorcore.reviews.judging import review
 
     game, seats = saves.load(arguments.file)
-    names = game._names(seats and [seat.name for seat in seats])
+    names = game._names([seat.name for seat in seats] if seats else None)
     if arguments.html is not None:
         options.check_output(arguments.html, arguments.file)
     settings = {name: vars(arguments)[name] for name in ("seconds", "simulations", "threads")}

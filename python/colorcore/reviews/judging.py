@@ -13,7 +13,7 @@ import numpy as np
 
 from colorcore import _native
 from colorcore.base import checks
-from colorcore.base.progress import part_bar
+from colorcore.base.progress import PARTS, part_bar
 from colorcore.bots.rating import Rating
 from colorcore.bots.search import SearchBot
 from colorcore.engine.game import Game, View
@@ -105,7 +105,7 @@ def _reporter(progress: bool | Progress) -> Iterator[Progress]:
         yield progress
     elif checks.flag("progress", progress):
         with part_bar("reviewing") as bar:
-            yield lambda part: bar.update(round(part * bar.total) - bar.n)
+            yield lambda part: bar.update(round(part * PARTS) - bar.n)
     else:
         yield lambda _: None
 

@@ -59,9 +59,9 @@ def _legend(scene: Scene) -> str:
 
 
 def _chances(commentary: Commentary, seat: int) -> Line:
-    ring = {"fill": MISTAKE, "stroke": _PENS[seat][0], "stroke_width": 1.5}
+    pen, _ = _PENS[seat]
     marks = {
-        move: tag("circle", r=5.5, data_go=move, **ring)
+        move: tag("circle", r=5.5, data_go=move, fill=MISTAKE, stroke=pen, stroke_width=1.5)
         for move, player in commentary.mistakes.items()
         if player == seat
     }
