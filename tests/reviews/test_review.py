@@ -74,10 +74,8 @@ def test_the_luckiest_of_equal_moves_is_not_taken_for_better(monkeypatch):
     assert 0.2 < (found.losses > 0).mean() < 0.55
 
 
-def test_a_few_samples_prove_no_mistake():
-    found = review(played(99), simulations=1)
-    assert found.losses.max() > 3
-    assert not found.mistakes
+def test_a_blunder_shows_even_when_the_time_is_gone():
+    assert cc.review(blundered(), seconds=1e-6, seed=1).mistakes == (1,)
 
 
 def test_progress_rises_to_1_and_may_stop_the_review():

@@ -91,9 +91,14 @@ def _judge(
         if verdict.loss > 0
     }
     rest, total = 1 - purse.spent, sum(needs.values())
+    fresh = seed ^ 1 << 63
     for move, need in needs.items():
-        (view, action), bot = moves[move], purse.bot(rest * need / total, seed ^ 1 << 63)
-        verdicts[move] = _Verdict.of(bot.rate(view, [action, verdicts[move].best]))
+        view, pair = moves[move][0], [moves[move][1], verdicts[move].best]
+        rating = purse.bot(rest * need / total, fresh).rate(view, pair)
+        if rating.samples < _MIN_SAMPLES and verdicts[move].loss >= _MIN_LOSS:
+            # On a slow machine the first pass may have left no time, and a blunder must still show.
+            rating = SearchBot(simulations=2 * _MIN_SAMPLES, seed=fresh).rate(view, pair)
+        verdicts[move] = _Verdict.of(rating)
         report(min(purse.spent, 1))
     report(1)
     return verdicts
