@@ -24,6 +24,9 @@ use super::{Analysis, Search};
 const TREE_ROOM: usize = 1 << 21;
 /// The longest that a search goes without looking at the clock and for Ctrl-C.
 const SWEEP: Duration = Duration::from_millis(20);
+/// The most samples that an arm solves in a timed sweep. Once the time is up, the rest of them are
+/// simulated, which can take far longer than the pace says.
+const SOLVED_SWEEP: u64 = 8;
 /// Less work than this is done before a thread has started.
 const WORTH_THREADS: Duration = Duration::from_micros(200);
 
@@ -144,6 +147,8 @@ impl Contest<'_> {
         // The pace is a guess, so sweeps start small and leave time to correct it.
         let brief = SWEEP.div_duration_f64(meter.pace) as u64 / arms.len() as u64;
         let share = if meter.is_timed() { share / 2 } else { share };
+        let solving = meter.is_timed() && arms[0].memory.is_some();
+        let brief = if solving { brief.min(SOLVED_SWEEP) } else { brief };
         let count = share.min(brief).min(1 + 2 * arms[0].visits).max(1);
 
         let (start, work) = (Instant::now(), count * arms.len() as u64);
