@@ -38,7 +38,7 @@ impl Batch {
         let piece = effort.piece();
         let pieces = self.rows.chunks(piece).zip(out.chunks_mut(piece)).enumerate();
         share_in_parts(self.threads(effort), pieces, |(number, (rows, out))| {
-            write(number * piece, rows, out)
+            write(number * piece, rows, out);
         });
         Ok(())
     }

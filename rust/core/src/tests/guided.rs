@@ -46,7 +46,6 @@ fn lead(position: &Position) -> f32 {
 }
 
 #[test]
-#[expect(clippy::float_cmp, reason = "the actions that were not tried have the very same share")]
 fn the_policy_is_the_prior_moved_by_the_completed_values() {
     // Two outcomes get one visit, which ends at the mover's second action.
     let game = played(2, 1, Policy::Greedy, 8);
