@@ -3,8 +3,6 @@
 //! Nothing lists the legal moves. A candidate is drawn, and struck out if it proves illegal, which
 //! leaves each legal one equally likely.
 
-use arrayvec::ArrayVec;
-
 use crate::bits::bounded;
 use crate::board::{Shrinking, Sieve, Spot};
 use crate::cpu::{Cpu, Portable};
@@ -36,25 +34,23 @@ pub(crate) fn choose(cpu: impl Cpu, position: &Position, others: Others, rng: &m
 /// each half of it, and the processor works on several chains at once.
 #[inline(always)]
 pub(super) fn play_out(cpu: impl Cpu, games: &mut [Playout]) {
-    let mut building: ArrayVec<_, { Playout::ABREAST }> =
-        games.iter_mut().map(|game| (game, Pick::default())).collect();
-    loop {
-        building.retain(
-            #[inline(always)]
-            |(game, pick)| pick_placement(cpu, game).map(|found| *pick = found).is_some(),
-        );
-        if building.is_empty() {
-            break;
+    // Plain loops: an adapter that is not inlined would be compiled without the processor's features.
+    let (mut picks, mut building) = ([None; Playout::ABREAST], true);
+    while std::mem::take(&mut building) {
+        for (pick, game) in picks.iter_mut().zip(&mut *games) {
+            *pick = pick_placement(cpu, game);
         }
-        for (Playout { position, rng, .. }, pick) in &mut building {
-            let spot = Spot {
-                anchor: bounded::<32>(pick.anchor.into()),
-                index: bounded::<32>(pick.index.into()),
-            };
-            position.lay(cpu, (spot, pick.slot.into(), pick.rotation.into()), rng);
+        for (pick, Playout { position, rng, .. }) in picks.iter().zip(&mut *games) {
+            if let Some(Pick { anchor, index, slot, rotation }) = *pick {
+                let spot = Spot {
+                    anchor: bounded::<32>(anchor.into()),
+                    index: bounded::<32>(index.into()),
+                };
+                position.lay(cpu, (spot, slot.into(), rotation.into()), rng);
+                building = true;
+            }
         }
     }
-    drop(building);
     for Playout { position, rng: kept, actions } in games {
         let (mut sieve, mut sizes) = (Sieve::new(&position.board), Shrinking::new(&position.board));
         let rng = &mut kept.clone();
@@ -65,7 +61,7 @@ pub(super) fn play_out(cpu: impl Cpu, games: &mut [Playout]) {
 }
 
 /// A placement that has been drawn and waits to be laid.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Pick {
     anchor: u8,
     index: u8,
