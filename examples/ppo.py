@@ -91,8 +91,8 @@ def main() -> None:
     )
     start, seconds = time.monotonic(), 60 * options.minutes
     with tqdm(total=round(seconds), unit="s", disable=None, leave=False) as bar:
-        while (spent := time.monotonic() - start) < seconds:
-            model.lr_schedule = lambda _: 2e-3 * (1 - spent / seconds)
+        while (spent := time.monotonic() - start) < seconds or not model.num_timesteps:
+            model.lr_schedule = lambda _: 2e-3 * max(1 - spent / seconds, 0.01)
             model.learn(GAMES * STEPS, reset_num_timesteps=False)
             bar.update(int(spent) - bar.n)
     model.save(options.out)

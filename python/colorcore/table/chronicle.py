@@ -13,7 +13,7 @@ from colorcore.table.seats import Seat
 
 
 @dataclass(frozen=True)
-class Step:
+class Deed:
     """A move, who made it, the tile that it laid or removed, its points, and the game after it."""
 
     player: int
@@ -45,7 +45,7 @@ def positions(game: Game) -> list[Game]:
     return found
 
 
-def steps(game: Game) -> list[Step]:
+def steps(game: Game) -> list[Deed]:
     games, found = positions(game), []
     laid = {tile.cell: tile for tile in games[0].board.placements}
     for move, (before, after) in zip(game.history, pairwise(games), strict=True):
@@ -55,7 +55,7 @@ def steps(game: Game) -> list[Step]:
             tile, points = None, sum(after.scores) - sum(before.scores)
         else:
             tile, points = laid[move.cell], 0
-        found.append(Step(before.current_player, move, tile, points, after))
+        found.append(Deed(before.current_player, move, tile, points, after))
     return found
 
 

@@ -46,7 +46,7 @@ pub use game::{
 };
 pub use geometry::Cell;
 pub use moves::{Move, Placement};
-pub use net::{Lessons, Network, Step, anatomy};
+pub use net::{Lessons, Moment, Network, anatomy};
 pub use observation::{OBSERVATION_COLUMNS, OBSERVATION_ROWS, Observation};
 pub use parallel::{MAX_THREADS, Workers, cores};
 pub use pieces::{Card, Cards, Color, MAX_TILES, Recoloring, Sizes, Tile};

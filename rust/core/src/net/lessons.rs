@@ -31,7 +31,7 @@ pub struct Reading {
 
 /// One action of a game.
 #[derive(Clone)]
-pub struct Step {
+pub struct Moment {
     /// Who played it.
     pub mover: usize,
     /// Whether it was picked at random.
@@ -61,7 +61,7 @@ pub struct Lessons {
 
 impl Lessons {
     /// Plays the game.
-    pub fn play(&self, network: &Network) -> Result<Vec<Step>> {
+    pub fn play(&self, network: &Network) -> Result<Vec<Moment>> {
         let mut position =
             *Game::new(self.players, self.rules, &Deal::seeded(self.seed))?.position();
         let (position, rng) = (&mut position, &mut Rng::new(self.seed, Stream::Bot));
@@ -84,7 +84,7 @@ impl Lessons {
                 tells.note(position, survey, action);
                 survey.apply(cpu, position, action, rng);
                 let scores = position.scores;
-                steps.push(Step { mover, whim, scores, forecast, judgements, reading });
+                steps.push(Moment { mover, whim, scores, forecast, judgements, reading });
             }
         });
         Ok(steps)

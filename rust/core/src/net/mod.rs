@@ -19,7 +19,7 @@ use crate::pieces::Card;
 pub(crate) use frame::Frame;
 pub(crate) use holdings::Holdings;
 use layers::{Block, Stack};
-pub use lessons::{Lessons, Step};
+pub use lessons::{Lessons, Moment};
 pub(crate) use scene::Scene;
 pub(crate) use tells::Tells;
 
