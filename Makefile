@@ -14,7 +14,7 @@ TRAINING := --manifest-path training/Cargo.toml
 .PHONY: run test lint bench build tools extras
 
 run: build
-	"$(BIN)/colorcore" rollout --games 1000000
+	@"$(BIN)/colorcore" rollout --games 1000000
 
 test: lint
 	cargo test --locked -p colorcore
@@ -38,8 +38,11 @@ bench: tools build extras
 	mkdir -p .benchmarks
 	"$(BIN)/python" -m pytest benches --benchmark-json .benchmarks/last.json
 
+# Even with --quiet, maturin and pip report each step, so their words are shown only on a failure.
 build: .venv/ready
-	"$(BIN)/maturin" develop --release --locked --quiet
+	@echo "Building colorcore. The first time takes a few minutes." >&2
+	@"$(BIN)/maturin" develop --release --locked --quiet >.venv/build.log 2>&1 \
+		|| { cat .venv/build.log >&2; exit 1; }
 
 tools: .venv/ready
 	"$(BIN)/python" -m pip install --quiet --group test
@@ -49,6 +52,6 @@ extras: build
 	"$(BIN)/python" -m pip install --quiet --group extras
 
 .venv/ready:
-	$(PYTHON) -m venv .venv
-	"$(BIN)/python" -m pip install --quiet "pip>=25.1" "maturin>=1.9,<2"
-	touch $@
+	@$(PYTHON) -m venv .venv
+	@"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "pip>=25.1" "maturin>=1.9,<2"
+	@touch $@
