@@ -26,7 +26,7 @@ lint: tools build $(if $(EXTRAS),extras)
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/lint-imports" --no-cache
-	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples benches/chart.py benches/endgames.py benches/strength.py benches/levels.py benches/table.py benches/tuning.py)
+	"$(BIN)/mypy" $(if $(EXTRAS),python/colorcore tools examples benches/chart.py benches/endgames.py benches/strength.py benches/levels.py benches/reviews.py benches/table.py benches/tuning.py)
 	"$(BIN)/python" -m mypy.stubtest colorcore._native
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
