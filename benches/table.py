@@ -110,12 +110,15 @@ async def measure(port: int, server: psutil.Process, arguments: argparse.Namespa
     # The games stand at every stage, since the largest events come late in the first phase.
     for number, match in enumerate(matches):
         await match.begin(number % 56)
-    before, end = sum(server.cpu_times()[:2]), time.perf_counter() + arguments.seconds
+    before, own = sum(server.cpu_times()[:2]), time.process_time()
+    end = time.perf_counter() + arguments.seconds
     played = await asyncio.gather(*(match.play(end, arguments.think) for match in matches))
     times = [seconds for each in played for seconds in each]
     report(f"{len(matches)} tables, {arguments.think:g} s between moves", times)
     work = 1000 * (sum(server.cpu_times()[:2]) - before) / len(times)
     print(f"the server: {work:.1f} ms of work a move, {server.memory_info().rss / 1e6:.0f} MB")
+    # One process stands in for all screens, so its own queue counts against the server.
+    print(f"the screens: {1000 * (time.process_time() - own) / len(times):.1f} ms of work a move")
     report("all at one moment", await asyncio.gather(*(match.move() for match in matches)))
 
 
@@ -123,7 +126,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--think", type=float, default=1.0, help="mean seconds between moves")
-    parser.add_argument("--seconds", type=float, default=10.0)
+    # Long enough for games to end and begin, and for 30 moves to lie beyond the 99th percentile.
+    parser.add_argument("--seconds", type=float, default=30.0)
     arguments = parser.parse_args()
     # The temporary folder of the system may be in memory, where storing costs nothing.
     with tempfile.TemporaryDirectory(dir=".") as folder:

@@ -121,13 +121,13 @@ def test_with_guests_a_game_that_has_shown_its_record_stays_over():
 
 @pytest.mark.parametrize("game", assorted().values(), ids=assorted())
 def test_the_chronicle_has_each_position_that_undo_leads_back_to(game):
-    game, steps = game.copy(), chronicle.steps(game)
-    for step in reversed(steps):
-        assert step.after == game
+    game, steps = game.copy(), chronicle.deeds(game)
+    for step, after in zip(steps[::-1], chronicle.positions(game)[:0:-1], strict=True):
+        assert after == game
         assert game.undo() == step.move
-        changed = {*game.board.placements} ^ {*step.after.board.placements}
+        changed = {*game.board.placements} ^ {*after.board.placements}
         assert (changed, game.current_player) == ({step.tile} - {None}, step.player)
-        assert step.points == step.after.scores[step.player] - game.scores[step.player]
+        assert step.points == after.scores[step.player] - game.scores[step.player]
 
 
 def test_a_save_names_a_bot_of_the_hosts_but_only_the_host_can_supply_it():

@@ -71,7 +71,7 @@ def test_every_move_of_a_game_reaches_every_screen_and_the_server_drives_the_bot
             revision = told["revision"]
             if not game.is_over:
                 assert links[game.current_player].play().status_code == 200
-    assert {step.player for step in chronicle.steps(home.game)} == {0, 1, 2}
+    assert {deed.player for deed in chronicle.deeds(home.game)} == {0, 1, 2}
 
 
 def test_the_record_is_saved_only_at_the_end(site):

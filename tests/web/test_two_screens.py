@@ -92,7 +92,7 @@ def test_a_whole_game_on_two_screens_with_a_kill_in_the_middle(visit, tmp_path):
         for table in told:
             twin = positions[table["revision"]].view(seat).sample(table["revision"])
             other = Table(twin, end.table.seats, 0, False, table["revision"])
-            sent = snapshots.encoded(snapshots.snapshot(other, screen, end.keys, None))
+            sent = snapshots.snapshot(other, screen, end.keys, None)
             assert table == json.loads(sent)
 
 

@@ -25,15 +25,20 @@ def configure(parser: ArgumentParser) -> None:
     options.add_json(parser)
 
 
+def _steps(game: Game) -> list[tuple[chronicle.Deed, Game]]:
+    """Each move, and the game after it."""
+    return list(zip(chronicle.deeds(game), chronicle.positions(game)[1:], strict=True))
+
+
 def _print_json(game: Game) -> None:
     steps = [
         {
             "player": step.player,
             "move": str(step.move),
-            "sizes": step.after.board.largest_regions(),
-            "scores": step.after.scores,
+            "sizes": after.board.largest_regions(),
+            "scores": after.scores,
         }
-        for step in chronicle.steps(game)
+        for step, after in _steps(game)
     ]
     outcome = {"phase": game.phase, "scores": game.scores, "winners": game.winners}
     print(json.dumps({"players": game.players, **outcome, "steps": steps}))
@@ -41,9 +46,9 @@ def _print_json(game: Game) -> None:
 
 def _print_moves(game: Game) -> None:
     print(f"  #  player  {'move':16}  R  G  B  Y  scores")
-    for number, step in enumerate(chronicle.steps(game), 1):
-        sizes = "".join(f"{size:3}" for size in step.after.board.largest_regions())
-        scores = " ".join(map(str, step.after.scores))
+    for number, (step, after) in enumerate(_steps(game), 1):
+        sizes = "".join(f"{size:3}" for size in after.board.largest_regions())
+        scores = " ".join(map(str, after.scores))
         print(f"{number:3}  {step.player:6}  {step.move!s:16}{sizes}  {scores}")
     print(f"\n{game}")
 

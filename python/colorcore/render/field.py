@@ -3,36 +3,35 @@
 from functools import cache
 
 from colorcore.engine.moves import Place
-from colorcore.engine.pieces import Color
+from colorcore.engine.pieces import TILES
 from colorcore.render import art, palette, shapes
 from colorcore.render.markup import at, tag
 from colorcore.render.scene import Field
 
 
 @cache
-def _bead(color: Color, turn: int, lobe: int) -> str:
-    return at(*shapes.lobe_centres(turn)[lobe], art.bead(color))
+def _beads(tile: str, turn: int, marked: tuple[bool, ...]) -> str:
+    lobes = zip(TILES[tile].colors, shapes.lobe_centres(turn), marked, strict=True)
+    return "".join(at(*centre, art.bead(color)) for color, centre, has_one in lobes if has_one)
 
 
 def beads(field: Field, laid: Place) -> str:
     """Marks a tile's hexagons that lie in a largest region, or in one that ties with it."""
-    return "".join(
-        _bead(color, laid.turn, lobe)
-        for lobe, (cell, color) in enumerate(zip(laid.cells, laid.tile.colors, strict=True))
-        for region in field.regions[color]
-        if cell in region and len(region) == len(field.regions[color][0])
-    )
+    return _beads(laid.tile.name, laid.turn, tuple(map(field.leading.__contains__, laid.cells)))
+
+
+@cache
+def _line(turn: int, is_laid: bool) -> str:
+    if is_laid:
+        return art.ring(turn, "#fff", 4)
+    return art.ring(turn, palette.MUTED, 2.5, stroke_dasharray="6 6")
 
 
 def last_move(field: Field, changed: Place | None) -> str:
     """A bright line around the tile just laid, or a dashed one where a tile was removed."""
     if changed is None:
         return ""
-    if changed in field.placements:
-        line = art.ring(changed.turn, "#fff", 4)
-    else:
-        line = art.ring(changed.turn, palette.MUTED, 2.5, stroke_dasharray="6 6")
-    return at(*shapes.middle(changed), line)
+    return at(*shapes.middle(changed), _line(changed.turn, changed in field.placements))
 
 
 def better_move(tile: Place, *, laid: bool) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from colorcore.engine.moves import Move, Place
 from colorcore.engine.pieces import Card, Cell, Color, Tile
@@ -15,6 +16,12 @@ class Field:
     placements: tuple[Place, ...]
     regions: Mapping[Color, list[frozenset[Cell]]]
     sizes: tuple[int, int, int, int]
+
+    @cached_property
+    def leading(self) -> frozenset[Cell]:
+        """The cells of the regions that no other of their colour outgrows."""
+        largest = (one for own in self.regions.values() for one in own if len(one) == len(own[0]))
+        return frozenset().union(*largest)
 
 
 @dataclass(frozen=True)

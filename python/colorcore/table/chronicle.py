@@ -1,8 +1,7 @@
 """What has happened in a game, move by move."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 from colorcore import _native
 from colorcore.engine.game import Game
@@ -12,18 +11,16 @@ from colorcore.render.scene import Scene
 from colorcore.table.seats import Seat
 
 
-@dataclass(frozen=True)
-class Deed:
-    """A move, who made it, the tile that it laid or removed, its points, and the game after it."""
+class Deed(NamedTuple):
+    """A move, who made it, the tile that it laid or removed, and its points."""
 
     player: int
     move: Move
     tile: Place | None
     points: int
-    after: Game
 
     @property
-    def deed(self) -> str:
+    def words(self) -> str:
         """What follows the player's name in a sentence."""
         if isinstance(self.move, Place):
             return f"laid {self.move}"
@@ -32,37 +29,44 @@ class Deed:
         return f"played {self.move} for {self.points}"
 
 
-def positions(game: Game) -> list[Game]:
-    """The game at its start and after each move."""
+def _start(game: Game) -> Game:
     rules, layout, (bag, deck) = _native.rules(game), _native.layout(game), _native.order(game)
     if layout is None:
-        found = [_native.deal(game.players, rules, 0, bag, deck)]
-    else:
-        found = [_native.from_layout(layout, rules, 0, bag, deck)]
+        return _native.deal(game.players, rules, 0, bag, deck)
+    return _native.from_layout(layout, rules, 0, bag, deck)
+
+
+def positions(game: Game) -> list[Game]:
+    """The game at its start and after each move."""
+    found = [_start(game)]
     for action in _native.played(game):
         found.append(found[-1].copy())
         found[-1].play(action)
     return found
 
 
-def steps(game: Game) -> list[Deed]:
-    games, found = positions(game), []
-    laid = {tile.cell: tile for tile in games[0].board.placements}
-    for move, (before, after) in zip(game.history, pairwise(games), strict=True):
-        if isinstance(move, Place):
-            laid[move.cell] = move
+def deeds(game: Game) -> list[Deed]:
+    """One for each move."""
+    again, found = _start(game), []
+    laid = {tile.cell: tile for tile in again.board.placements}
+    for action, move in zip(_native.played(game), game.history, strict=True):
+        player = again.current_player
         if isinstance(move, Score):
-            tile, points = None, sum(after.scores) - sum(before.scores)
+            before = again.scores[player]
+            again.play(action)
+            found.append(Deed(player, move, None, again.scores[player] - before))
         else:
-            tile, points = laid[move.cell], 0
-        found.append(Deed(before.current_player, move, tile, points, after))
+            again.play(action)
+            if isinstance(move, Place):
+                laid[move.cell] = move
+            found.append(Deed(player, move, laid[move.cell], 0))
     return found
 
 
 def captions(game: Game, names: Sequence[str]) -> list[str]:
     """One for each of the `positions`."""
-    deeds = (f"{names[step.player]} {step.deed}" for step in steps(game))
-    return ["The start", *(f"{number}. {deed}" for number, deed in enumerate(deeds, 1))]
+    told = (f"{names[deed.player]} {deed.words}" for deed in deeds(game))
+    return ["The start", *(f"{number}. {words}" for number, words in enumerate(told, 1))]
 
 
 def scene_of(position: GameOrView, seats: Sequence[Seat] | None) -> Scene:

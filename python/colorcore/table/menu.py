@@ -1,7 +1,7 @@
 """What the terminal prints before a person's move."""
 
 from colorcore.engine.game import View
-from colorcore.engine.moves import Move, Remove, Score
+from colorcore.engine.moves import Move, Remove, Score, move_named
 from colorcore.engine.rules import Phase
 from colorcore.table import outlook
 
@@ -46,7 +46,7 @@ def offers(view: View) -> list[tuple[Move, str]]:
             best = max(outcome.card_points, key=outcome.card_points.__getitem__)
             effect += f"then {best} scores {outcome.card_points[best]}"
         moves = outcome.moves[:1] if view.phase is Phase.BUILD else outcome.moves
-        found += [(move, effect) for move in moves]
+        found += [(move_named(move), effect) for move in moves]
     return found
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from colorcore import _native
 from colorcore.engine.game import View
-from colorcore.engine.moves import Move, Score
+from colorcore.engine.moves import Move, Score, move_named
 from colorcore.engine.pieces import Card
 
 
@@ -14,7 +14,8 @@ class Outcome:
 
     sizes: tuple[int, ...]
     card_points: dict[Card, int]
-    moves: list[Move]
+    # In notation: there are hundreds, and few are ever looked at.
+    moves: list[str]
 
 
 def refusal(view: View, move: Move) -> str | None:
@@ -38,6 +39,6 @@ def outcomes(view: View) -> list[Outcome]:
     hand = view.hand
     after_each, groups = _native.groups_by_sizes(view)
     found = [Outcome(sizes, _points(hand, sizes), []) for sizes in after_each]
-    for move, group in zip(view.legal_moves(), groups, strict=True):
+    for move, group in zip(_native.legal_moves(view), groups, strict=True):
         found[group].moves.append(move)
-    return [outcome for outcome in found if not isinstance(outcome.moves[0], Score)]
+    return [outcome for outcome in found if not isinstance(move_named(outcome.moves[0]), Score)]

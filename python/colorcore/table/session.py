@@ -139,8 +139,8 @@ class Table:
             self._need_game()
         if self.undo_request:
             raise ColorcoreError("there is a request to undo already")
-        people, steps = self.people_at(screen), chronicle.steps(self.game)
-        own = [number for number, step in enumerate(steps) if step.player in people]
+        people, deeds = self.people_at(screen), chronicle.deeds(self.game)
+        own = [number for number, deed in enumerate(deeds) if deed.player in people]
         if not own:
             raise ColorcoreError("there is no move of a person at this screen to take back")
         others = (other for other in (HOME, *self.guests) if other != screen)

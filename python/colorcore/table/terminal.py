@@ -63,8 +63,8 @@ class _Terminal:
             self._ask()
 
     def _tell(self, count: int) -> None:
-        for step in chronicle.steps(self.table.game)[-count:]:
-            print(f"{self.table.seats[step.player].name} {step.deed}")
+        for deed in chronicle.deeds(self.table.game)[-count:]:
+            print(f"{self.table.seats[deed.player].name} {deed.words}")
 
     def _hand_over(self) -> None:
         screen.wipe()

@@ -16,7 +16,7 @@ from colorcore.table.roster import BotTroubleError, Roster, in_background
 from colorcore.table.session import HOME, Screen, Table
 from colorcore.table.store import Change, Stored
 from colorcore.web.clerk import Clerk
-from colorcore.web.snapshot import encoded, snapshot
+from colorcore.web.snapshot import snapshot
 
 # Long enough to see what happened before a bot moves.
 PAUSE_SECONDS = 0.7
@@ -60,7 +60,7 @@ class Hosted:
     def told(self, screen: Screen) -> bytes:
         """What the screen is sent, made once for each change."""
         if screen not in self._told:
-            self._told[screen] = encoded(snapshot(self.table, screen, self.keys, self.trouble))
+            self._told[screen] = snapshot(self.table, screen, self.keys, self.trouble)
         return self._told[screen]
 
     def check(self, revision: int) -> None:
