@@ -171,7 +171,7 @@ def test_openspiel_at_every_node(pair):
             state.apply_action(action)
             found += [state.information_state_string(viewer), state.observation_string(viewer)]
             found += [np.array(state.observation_tensor(viewer)).tobytes()]
-            found += [state.legal_actions(viewer)]
+            found += [state.legal_actions(viewer), state.information_state_tensor(viewer)]
         return [*found, state.resample_from_infostate(viewer, Random(1).random).history()]
 
     *games, viewer = pair

@@ -63,8 +63,9 @@ def test_the_native_tree_search_runs():
     assert bot.mcts_search(state).best_child().action in state.legal_actions()
 
 
-def test_the_reinforcement_learning_environment_runs():
-    environment = rl_environment.Environment(load(3))
+def test_the_reinforcement_learning_environment_runs_on_observations():
+    kind = rl_environment.ObservationType.OBSERVATION
+    environment = rl_environment.Environment(load(3), observation_type=kind)
     step = environment.reset()
     while not step.last():
         seen = step.observations
@@ -185,8 +186,7 @@ def test_observers():
     recall = observation.make_observation(game, observation.INFO_STATE_OBS_TYPE)
     assert recall.string_from(state, 1) == state.information_state_string(1)
     public = pyspiel.IIGObservationType(True, False, pyspiel.PrivateInfoType.NONE)
-    with pytest.raises(cc.SetupError, match="single player"):
-        observation.make_observation(game, public)
+    assert observation.make_observation(game, public) is None
     with pytest.raises(cc.SetupError, match="no parameters"):
         observation.make_observation(game, params={"shape": 1})
 

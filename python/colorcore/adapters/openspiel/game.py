@@ -3,11 +3,10 @@
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pyspiel
-from numpy.typing import NDArray
 
 from colorcore import _native
+from colorcore.adapters.openspiel import tensors
 from colorcore.adapters.openspiel.state import CamposState
 from colorcore.adapters.openspiel.texts import DRAWS, describe, recall
 from colorcore.base import checks
@@ -16,7 +15,6 @@ from colorcore.engine.rules import Rules, RulesPair, checked_players, rules_pair
 
 # `tiles` is another mix, as names with spaces between them.
 _DEFAULTS: dict[str, Any] = {"players": 2, "removal": "slide", "tiles": "default"}
-_MOST_MOVES = 79
 
 GAME_TYPE = pyspiel.GameType(
     short_name="colorcore",
@@ -29,7 +27,7 @@ GAME_TYPE = pyspiel.GameType(
     max_num_players=4,
     min_num_players=2,
     provides_information_state_string=True,
-    provides_information_state_tensor=False,
+    provides_information_state_tensor=True,
     provides_observation_string=True,
     provides_observation_tensor=True,
     parameter_specification=_DEFAULTS,
@@ -56,7 +54,7 @@ class CamposGame(pyspiel.Game):
             min_utility=-1 / (players - 1),
             max_utility=1.0,
             utility_sum=0.0,
-            max_game_length=_MOST_MOVES,
+            max_game_length=tensors.MOST_MOVES,
         )
         super().__init__(GAME_TYPE, info, parameters)
 
@@ -69,8 +67,8 @@ class CamposGame(pyspiel.Game):
         """A game before the deal."""
         return CamposState(self, _native.Chance(*self._setup))
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer":
-        """An observer of all that one player sees, with or without perfect recall."""
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer | None":
+        """An observer of all that one player sees, with or without recall, or else `None`."""
         if isinstance(iig_obs_type, dict):
             iig_obs_type, params = None, iig_obs_type
         if params:
@@ -79,25 +77,25 @@ class CamposGame(pyspiel.Game):
             return Observer(recall=False)
         one_hand = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if not (iig_obs_type.public_info and one_hand):
-            raise SetupError("an observer must see what is public, and a single player's cards")
+            return None
         return Observer(recall=iig_obs_type.perfect_recall)
 
 
 class Observer:
-    """With `recall`, the information state, which is a string only."""
+    """With `recall`, the information state. `dict` has the parts of `tensor`."""
 
     def __init__(self, *, recall: bool) -> None:
         self._recall = recall
-        self.tensor: NDArray[np.float32] | None = None
-        self.dict: dict[str, NDArray[np.float32]] = {}
-        if not recall:
-            self.dict["observation"] = np.zeros(_native.OBSERVATION_SHAPE, np.float32)
-            self.tensor = self.dict["observation"].reshape(-1)
+        shapes = tensors.INFORMATION_STATE if recall else tensors.OBSERVATION
+        self.tensor, self.dict = tensors.allocate(shapes)
 
     def set_from(self, state: CamposState, player: int) -> None:
         """Fills the tensor."""
-        if not self._recall:
-            state._chance.observe(state._seat(player), self.dict["observation"])
+        seat = state._seat(player)
+        if self._recall:
+            self.tensor.fill(0)
+            tensors.recall(state._chance, seat, self.dict)
+        state._chance.observe(seat, self.dict["observation"])
 
     def string_from(self, state: CamposState, player: int) -> str:
         """The information state, or the table as the player sees it."""
