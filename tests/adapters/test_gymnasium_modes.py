@@ -42,6 +42,16 @@ def test_max_episode_steps_truncates(name, mode):
     for step in range(1, 19):
         _, _, terminated, truncated, info = envs.step(info["action_mask"].argmax(1))
         assert (terminated.tolist(), truncated.tolist()) == ([False] * 2, [step % 6 == 5] * 2)
+        # A learner looks ahead from a truncated game, so that keeps its real mask.
+        assert info["action_mask"].any(1).all()
+        assert not info["action_mask"].all(1).any()
+
+
+@pytest.mark.parametrize("mode", [None, "sync"])
+def test_the_other_arguments_of_make_are_taken(mode):
+    envs = gymnasium.make_vec(NAMES[0], 1, mode, max_episode_steps=-1, disable_env_checker=True)
+    _, info = envs.reset(seed=1)
+    assert envs.step(info["action_mask"].argmax(1))[3].tolist() == [False]
 
 
 def test_max_episode_steps_is_checked():

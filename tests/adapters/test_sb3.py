@@ -1,5 +1,7 @@
 """Stable-Baselines3's `VecEnv`, against the Gymnasium environment that it wraps."""
 
+import copy
+
 import numpy as np
 import pytest
 
@@ -32,6 +34,7 @@ def test_it_is_the_same_environment_with_resets_in_the_same_step(name, limit):
     for _ in range(90):
         masks = np.stack(env.env_method("action_masks"))
         assert np.array_equal(masks, plain.action_masks())
+        assert 0 < masks.sum() < masks.size
         seen, rewards, done, [info] = env.step(masks.argmax(1))
         expected, gains, terminated, truncated, infos = plain.step(masks.argmax(1))
         assert (rewards[0], done[0]) == (gains[0], terminated[0] | truncated[0])
@@ -68,3 +71,12 @@ def test_misuse_is_refused():
         env.env_method("step")
     with pytest.raises(cc.SetupError, match="set for all"):
         env.set_attr("note", 1, indices=0)
+    env.set_options([{}, {"game": cc.Game()}])
+    with pytest.raises(cc.SetupError, match="no reset options"):
+        env.reset()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_copies_of_a_new_environment_deal_different_games(name):
+    env = CamposVecEnv(gymnasium.make_vec(name, 2))
+    assert len({copy.deepcopy(env).reset().tobytes() for _ in range(4)}) > 1

@@ -39,9 +39,10 @@ class CamposVecEnv(VecEnv):
 
     def reset(self) -> NDArray[np.float32]:
         """Deals every game anew, from the first seed that `seed()` gave."""
-        observations, _ = self._envs.reset(seed=self._seeds[0], options=self._options[0])
+        if any(self._options):
+            raise SetupError("the native games take no reset options; use make_vec_env for those")
+        observations, _ = self._envs.reset(seed=self._seeds[0])
         self._reset_seeds()
-        self._reset_options()
         return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:

@@ -27,9 +27,10 @@ _BYTES_PER_GAME = 40_000
 
 
 class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
-    """What `gymnasium.make_vec` builds. It takes the arguments of `CamposEnv`, and two more.
+    """What `gymnasium.make_vec` builds. It takes the arguments of `CamposEnv`, and of `make`.
 
-    `threads` is as for `GameBatch`, and `max_episode_steps` truncates an episode.
+    `max_episode_steps` truncates an episode, unless it is -1. There is no checker to disable.
+    `threads` is as for `GameBatch`.
     The step after the end of an episode ignores its action and begins the next one.
     """
 
@@ -54,22 +55,28 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         copy: bool = True,
         threads: int | None = None,
         max_episode_steps: int | None = None,
+        disable_env_checker: bool | None = None,
     ) -> None:
         self.num_envs = size = checks.integer("num_envs", num_envs, 1, checks.MAX_GAMES)
         self._settings = Settings(players, opponents, seat, reward, rules, copy)
         self._threads = checks.threads(threads)
         self.render_mode = episodes.checked_mode(render_mode)
         arrays.check_memory(f"an environment of {size} games", size * _BYTES_PER_GAME)
+        if disable_env_checker is not None:
+            checks.flag("disable_env_checker", disable_env_checker)
         self._most_steps = math.inf
-        if max_episode_steps is not None:
-            self._most_steps = checks.integer("max_episode_steps", max_episode_steps, 1, 2**63 - 1)
+        limit = -1 if max_episode_steps is None else max_episode_steps
+        if checks.index("max_episode_steps", limit) != -1:
+            self._most_steps = checks.integer("max_episode_steps", limit, 1, 2**63 - 1)
         self.single_observation_space, self.single_action_space = seen, actions = self._spaces()
         self._shape = seen.shape
-        self._observations = arrays.empty((size, *seen.shape), np.float32)
-        self._masks = arrays.empty((size, int(actions.n)), np.bool_)
+        self._mask_shape = (int(actions.n),)
+        # By type, the arrays that every step overwrites unless it is to copy.
+        self._kept: dict[type, NDArray[Any]] = {}
         self.observation_space = batch_space(self.single_observation_space, size)
         self.action_space = batch_space(self.single_action_space, size)
         self._seated: SeatedBatch | None = None
+        self._terminated = np.zeros(size, np.bool_)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -98,10 +105,10 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         return observations, rewards, terminated, truncated, info
 
     def action_masks(self) -> Flags:
-        """The legal actions. Where an episode has just ended, any action will do."""
-        seated, masks = self._dealt(), self._next(self._masks)
+        """The legal actions. Where an episode has just terminated, any action will do."""
+        seated, masks = self._dealt(), self._next(self._mask_shape, np.bool_)
         self._write_masks(seated, masks)
-        masks[seated.ended] = True
+        masks[seated.ended & self._terminated] = True
         return masks
 
     def render(self) -> Any:
@@ -115,8 +122,12 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             raise gymnasium.error.ResetNeeded("no games are under way: call reset()")
         return self._seated
 
-    def _next(self, kept: NDArray[Scalar]) -> NDArray[Scalar]:
-        return np.empty_like(kept) if self._settings.copy else kept
+    def _next(self, row: tuple[int, ...], kind: type[Scalar]) -> NDArray[Scalar]:
+        if (array := self._kept.get(kind)) is None:
+            array = np.empty((self.num_envs, *row), kind)
+            if not self._settings.copy:
+                self._kept[kind] = array
+        return array
 
     def _play(
         self, actions: ArrayLike
@@ -142,7 +153,7 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             rewards = (gains * playing).astype(np.float64)
         rewards[illegal] = ILLEGAL_REWARD
         terminated, truncated = seated.ended, seated.steps >= self._most_steps
-        seated.ended = terminated | truncated
+        self._terminated, seated.ended = terminated.copy(), terminated | truncated
         return rewards, terminated, truncated, reasons
 
     def _restart(self) -> None:
@@ -152,7 +163,7 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self._seated = seated
 
     def _report(self, seated: SeatedBatch) -> tuple[Observations, dict[str, Any]]:
-        observations = self._next(self._observations)
+        observations = self._next(self._shape, np.float32)
         more = self._observe(seated, observations)
         if self.render_mode == "human":
             self.render()
