@@ -113,6 +113,11 @@ def test_a_persons_move_ends_a_request_and_an_onlooker_has_no_say():
     assert table.answer(1, 0, agrees=True).game == played(1)
 
 
+def test_a_bot_that_takes_over_is_not_called_like_another_seat():
+    table = table_of("hard", "easy", "person").replace_bot("easy")
+    assert [seat.name for seat in table.seats] == ["Easy bot 2", "Easy bot", "Player"]
+
+
 def test_with_guests_a_game_that_has_shown_its_record_stays_over():
     assert not table_of("person", "person", moves=99).undo(HOME).game.is_over
     with pytest.raises(cc.ColorcoreError, match="the game is over"):

@@ -10,6 +10,7 @@ import typing
 import pytest
 
 import colorcore as cc
+from colorcore import cli
 from tests.games import played
 from tests.web.sites import client_of
 
@@ -102,3 +103,9 @@ def test_without_the_extra_it_says_which(monkeypatch):
     with pytest.raises(ModuleNotFoundError, match="'web' extra"):
         cc.serve(["person", "easy"])
     assert typing.get_type_hints(cc.serve)["return"] is cc.OpenTable
+
+
+def test_hints_for_no_game_are_refused_rather_than_ignored(capsys, monkeypatch):
+    monkeypatch.delattr("colorcore.cli.play.open_table")
+    assert cli.main(["play", "--hints"]) == 1
+    assert "--hints needs --seats or a file" in capsys.readouterr().err

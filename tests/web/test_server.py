@@ -176,6 +176,19 @@ def test_a_hint_has_its_win_chance(site, scores, chance, odds):
     assert (hint["chance"], hint["odds"]) == (pytest.approx(chance, abs=0.005), odds)
 
 
+@pytest.mark.parametrize(("moves", "failing"), [(4, "table.hints.hint"), (99, "web.hosted.review")])
+def test_advice_that_fails_says_so_and_can_be_asked_for_again(site, monkeypatch, moves, failing):
+    link = site.seat(played(moves))
+
+    def ask():
+        return link.show("/review") if link.game.is_over else link.ask("hint")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(f"colorcore.{failing}", lambda *_, **__: 1 / 0)
+        assert refusal(ask()) == (500, "that failed on the server; try again")
+    assert ask().status_code == 200
+
+
 def test_a_finished_game_has_one_review_for_all_and_an_unfinished_one_none(site):
     home = site.seat(played(99), ["person", "guest"], ["<i>Ann", ""])
     pages = [link.show("/review") for link in (home, home.guest(1))]

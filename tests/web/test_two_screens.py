@@ -62,6 +62,7 @@ def test_a_whole_game_on_two_screens_with_a_kill_in_the_middle(visit, tmp_path):
         pages = desk, visit(links[1], loses_server=True, **PHONE)
         expect(pages[1].locator("#prompt")).to_contain_text("Waiting for")
         assert pages[1].locator("nav button:visible").all_inner_texts() == ["Undo", "Rules"]
+        assert [page.locator("#seats .own").inner_text() for page in pages] == ["Player", "Guest"]
         heard = list(map(overhear, pages))
         for page in pages:
             page.reload()
@@ -110,6 +111,21 @@ def test_undo_is_asked_refused_and_granted_and_the_aim_outlasts_the_question(sit
         phone.get_by_role("button", name=answer).tap()
         expect(desk.locator("#question")).to_be_hidden()
         assert home.game == played(moves)
+
+
+def test_a_move_that_the_network_swallows_can_be_made_again(site, visit):
+    home = site.seat(played(2), ["person", "guest"])
+    phone, swallowed = visit(home.guest(1).url, loses_server=True, **PHONE), []
+    reaches(phone, 0)
+    phone.route("**/play", lambda route: swallowed.append(route), times=1)
+    phone.evaluate("() => {AbortSignal.timeout = () => (self.clock = new AbortController).signal}")
+    with phone.expect_request("**/play"):
+        act(phone, by_finger=True)
+    phone.evaluate("clock.abort()")
+    expect(phone.locator("#notice")).to_contain_text("does not answer")
+    assert (len(swallowed), home.game) == (1, played(2))
+    phone.tap("#confirm")
+    reaches(phone, 1)
 
 
 class Broken:

@@ -107,5 +107,7 @@ def run(arguments: Namespace) -> None:
         return
     wishes = (arguments.file, arguments.seats, arguments.removal, arguments.seed)
     wanted = table if any(wish is not None for wish in wishes) else None
+    if arguments.hints and wanted is None:
+        raise SetupError("--hints needs --seats or a file; for a game of its own, the page asks")
     browser = not arguments.no_browser
     open_table(wanted, roster, arguments.host, port, store, browser=browser, block=True)

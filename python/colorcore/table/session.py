@@ -127,7 +127,9 @@ class Table:
     def replace_bot(self, kind: str) -> Self:
         """Gives the seat of the bot whose turn it is to another bot."""
         seats, place = list(self.seats), self.bot_view().player
-        seats[place] = Seat(title(kind), kind)
+        taken = {seat.name for seat in seats[:place] + seats[place + 1 :]}
+        names = (title(kind), *(f"{title(kind)} {number}" for number in (2, 3, 4)))
+        seats[place] = Seat(next(name for name in names if name not in taken), kind)
         if not seats[place].is_bot:
             raise ColorcoreError("only a bot can take over from a bot")
         return replace(self, seats=tuple(seats), revision=self.revision + 1)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 
+from colorcore.base.errors import explain
 from colorcore.reviews.judging import review
 from colorcore.table.hints import Hint
 from colorcore.table.roster import BotTroubleError, Roster, in_background
@@ -114,7 +115,13 @@ class Hosted:
         revision = self.table.revision
         if self._advice is None or self._advice[0] != revision:
             self._advice = revision, in_background(work)
-        advice: Advice = await asyncio.wrap_future(self._advice[1])
+        try:
+            advice: Advice = await asyncio.wrap_future(self._advice[1])
+        except Exception as error:
+            # The next request tries anew.
+            self._advice = None
+            log.warning("colorcore: %s", explain(error), exc_info=error)
+            raise HTTPException(500, "that failed on the server; try again") from error
         self.check(revision)
         return advice
 

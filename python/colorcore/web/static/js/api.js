@@ -15,7 +15,7 @@ async function request(path, options) {
 export const get = async (path, options) => (await request(path, options)).json();
 export const download = async (path) => (await request(path)).blob();
 
-export function post(path, content) {
+export function post(path, content, signal) {
   const body = content instanceof Blob ? content : JSON.stringify(content);
-  return get(path, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  return get(path, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal });
 }

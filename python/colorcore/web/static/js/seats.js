@@ -2,11 +2,11 @@
 import { backIcon, tileIcon } from "./art.js";
 import { byId, html } from "./dom.js";
 
-function seatNode(seat, isMarked, gain) {
+function seatNode(seat, isMarked, isOwn, gain) {
   return html(
     "li",
     { "aria-current": isMarked },
-    html("bdi", { class: "name" }, seat.name),
+    html("bdi", { class: isOwn ? "name own" : "name" }, seat.name),
     html("b", { class: "score" }, String(seat.score)),
     html("span", { class: "unseen" }, " points"),
     html(
@@ -24,7 +24,9 @@ function seatNode(seat, isMarked, gain) {
 export function drawSeats(table, before) {
   const marked = table.winners.length ? table.winners : [table.current];
   const gain = (seat, place) => seat.score - (before ?? table).seats[place].score;
+  // Among several screens, nothing else says whose this one is.
+  const own = table.seats.some((seat) => seat.kind === "guest") ? table.viewer : null;
   byId("seats").replaceChildren(
-    ...table.seats.map((seat, place) => seatNode(seat, marked.includes(place), gain(seat, place))),
+    ...table.seats.map((seat, place) => seatNode(seat, marked.includes(place), place === own, gain(seat, place))),
   );
 }

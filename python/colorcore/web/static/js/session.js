@@ -3,6 +3,9 @@ import { get, post } from "./api.js";
 import { report, showConnection } from "./notice.js";
 import { follow } from "./stream.js";
 
+// A request that a silent network swallows must not hold back all later ones.
+const patience = () => AbortSignal.timeout(30_000);
+
 export let table = null;
 
 let listener = () => {};
@@ -31,7 +34,7 @@ function heard(next) {
   if (next.revision >= table.revision) accept(next);
 }
 
-const ask = (verb, fields) => post(`tables/${table.key}/${verb}`, { revision: table.revision, ...fields });
+const ask = (verb, fields, signal) => post(`tables/${table.key}/${verb}`, { revision: table.revision, ...fields }, signal);
 
 // Takes an answer, unless the stream has told of something newer meanwhile.
 async function refresh(answer) {
@@ -48,7 +51,7 @@ async function alone(work) {
     await work();
     return true;
   } catch (error) {
-    if (error.status === 409) await refresh(get(`tables/${table.key}`)).catch(() => {});
+    if (error.status === 409) await refresh(get(`tables/${table.key}`, { signal: patience() })).catch(() => {});
     report(error);
     return false;
   } finally {
@@ -56,7 +59,7 @@ async function alone(work) {
   }
 }
 
-const change = (verb, fields) => alone(() => refresh(ask(verb, fields)));
+const change = (verb, fields) => alone(() => refresh(ask(verb, fields, patience())));
 
 export const play = (move) => change("play", { move });
 export const undo = () => change("undo");
@@ -69,7 +72,7 @@ export const open = async (key) => sit(await get(`tables/${encodeURIComponent(ke
 // The game before stays in the browser's history, one step back.
 function begin(path, content) {
   return alone(async () => {
-    const next = await post(path, content);
+    const next = await post(path, content, patience());
     if (table) history.pushState(null, "", `#${next.key}`);
     sit(next);
   });
