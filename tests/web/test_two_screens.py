@@ -11,6 +11,7 @@ import colorcore as cc
 from colorcore.table import chronicle
 from colorcore.table.session import Table
 from colorcore.table.store import Store
+from colorcore.web.log import Log
 from tests.games import played
 from tests.web.pages import NAME, PHONE, cards_shown, expect, middles, reaches
 from tests.web.sites import command
@@ -93,7 +94,7 @@ def test_a_whole_game_on_two_screens_with_a_kill_in_the_middle(visit, tmp_path):
         for table in told:
             twin = positions[table["revision"]].view(seat).sample(table["revision"])
             other = Table(twin, end.table.seats, 0, False, table["revision"])
-            sent = snapshots.snapshot(other, screen, end.keys, None)
+            sent = snapshots.snapshot(other, screen, end.keys, None, Log())
             assert table == json.loads(sent)
 
 

@@ -25,9 +25,9 @@ from colorcore.web import bodies
 from colorcore.web.guard import Guard
 from colorcore.web.hall import Hall
 from colorcore.web.hosted import log
-from colorcore.web.position import encoded
 from colorcore.web.routes import ROUTES, hall_of, shown
 from colorcore.web.snapshot import sprites, summary
+from colorcore.web.spelling import encoded
 
 GAMES_ON_A_PAGE = 50
 

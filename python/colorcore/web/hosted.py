@@ -17,6 +17,7 @@ from colorcore.table.roster import BotTroubleError, Roster, in_background
 from colorcore.table.session import HOME, Screen, Table
 from colorcore.table.store import Change, Stored
 from colorcore.web.clerk import Clerk
+from colorcore.web.log import Log
 from colorcore.web.snapshot import snapshot
 
 # Long enough to see what happened before a bot moves.
@@ -48,6 +49,7 @@ class Hosted:
         self.streams = dict.fromkeys(self.keys, 0)
         self._roster, self._clerk = roster, clerk
         self._changing = asyncio.Lock()
+        self._logs = {screen: Log() for screen in self.keys}
         self._told: dict[Screen, bytes] = {}
         self._driver: asyncio.Task[None] | None = None
         self._hurry = asyncio.Event()
@@ -61,7 +63,9 @@ class Hosted:
     def told(self, screen: Screen) -> bytes:
         """What the screen is sent, made once for each change."""
         if screen not in self._told:
-            self._told[screen] = snapshot(self.table, screen, self.keys, self.trouble)
+            self._told[screen] = snapshot(
+                self.table, screen, self.keys, self.trouble, self._logs[screen]
+            )
         return self._told[screen]
 
     def check(self, revision: int) -> None:

@@ -3,9 +3,7 @@
 Markup in it is the package's own art, and holds no user's text.
 """
 
-import json
 from functools import lru_cache
-from typing import Any
 
 from colorcore import _native
 from colorcore.engine.board import restore_board
@@ -14,14 +12,11 @@ from colorcore.engine.moves import Place, Remove, Score, move_named
 from colorcore.engine.rules import Phase
 from colorcore.render import field, shapes
 from colorcore.table import outlook
-from colorcore.table.chronicle import Deed
 from colorcore.table.outlook import Outcome
 from colorcore.table.seats import Seat
+from colorcore.web.log import Log
+from colorcore.web.spelling import Json, encoded
 
-Json = dict[str, Any]
-
-# One line of ASCII, whatever a name or a message holds.
-encoded = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _removal = lru_cache(maxsize=2**10)(Remove)
 
 
@@ -84,26 +79,24 @@ def _hand(view: View) -> list[Json]:
     ]
 
 
-def _entry(deed: Deed) -> Json:
-    player, move, tile, points = deed
-    name = str(move)
-    if tile is None:
-        return {"seat": player, "move": name, "deed": "scored", "card": name, "points": points}
-    verb = "laid" if tile is move else "removed"
-    return {"seat": player, "move": name, "deed": verb, "tile": tile.tile.name}
+@lru_cache(maxsize=2**12)
+def _tile(name: str, beads: str) -> str:
+    laid = move_named(name)
+    assert isinstance(laid, Place)
+    return encoded(_lying(laid, beads=beads))
 
 
 # Each screen of a table asks for the same, one after the other, from its own view.
 @lru_cache(maxsize=128)
 def _field(placements: tuple[str, ...], moved: Place | None) -> str:
     shown = restore_board(list(placements))._drawn()
-    tiles = [_lying(laid, beads=field.beads(shown, laid)) for laid in shown.placements]
-    last, bounds = field.last_move(shown, moved), shapes.bounds(shown.placements)
-    return encoded({"tiles": tiles, "last": last, "bounds": bounds})
+    tiles = ",".join([_tile(str(laid), field.beads(shown, laid)) for laid in shown.placements])
+    rest = {"last": field.last_move(shown, moved), "bounds": shapes.bounds(shown.placements)}
+    return f'{{"tiles":[{tiles}],{encoded(rest)[1:]}'
 
 
-def position(view: View, deeds: list[Deed], seats: tuple[Seat, ...], *, shows_hand: bool) -> str:
-    """The members of an object, without its braces. `deeds` are those of the view."""
+def position(view: View, log: Log, seats: tuple[Seat, ...], *, shows_hand: bool) -> str:
+    """The members of an object, without its braces. `log` has followed the view."""
     shows_hand, board = shows_hand and not view.is_over, _native.board(view)
     outcomes = outlook.outcomes(view) if shows_hand else []
     plain = {
@@ -124,12 +117,12 @@ def position(view: View, deeds: list[Deed], seats: tuple[Seat, ...], *, shows_ha
             }
             for place, seat in enumerate(seats)
         ],
-        "log": list(map(_entry, deeds)),
         "hand": _hand(view) if shows_hand else [],
         "outcomes": [
             {"sizes": outcome.sizes, "points": {c.name: n for c, n in outcome.card_points.items()}}
             for outcome in outcomes
         ],
     }
-    drawn = _field(tuple(board.placements()), deeds[-1].tile if deeds else None)
-    return f'{encoded(plain)[1:-1]},"field":{drawn},"choices":{_choices(view, outcomes)}'
+    drawn = _field(tuple(board.placements()), log.deeds[-1].tile if log.deeds else None)
+    choices = _choices(view, outcomes)
+    return f'{encoded(plain)[1:-1]},"log":{log.to_json()},"field":{drawn},"choices":{choices}'

@@ -6,9 +6,10 @@ from functools import cache
 from colorcore.engine.pieces import CARDS, TILES, Color
 from colorcore.render import art, shapes
 from colorcore.render.palette import PAINTS
-from colorcore.table import chronicle
 from colorcore.table.session import Screen, Table
-from colorcore.web.position import Json, encoded, position
+from colorcore.web.log import Log
+from colorcore.web.position import position
+from colorcore.web.spelling import Json, encoded
 
 
 @cache
@@ -28,13 +29,14 @@ def sprites() -> Json:
     }
 
 
-def snapshot(table: Table, screen: Screen, keys: dict[Screen, str], trouble: str | None) -> bytes:
+def snapshot(
+    table: Table, screen: Screen, keys: dict[Screen, str], trouble: str | None, log: Log
+) -> bytes:
     """The position, with the cards and the choices of the one seat that the screen may show."""
     viewer, people, request = table.viewer(screen), table.people_at(screen), table.undo_request
     view = table.game.view(viewer or 0)
-    # Every game that fits a view has had the same movers, fields and scores.
-    deeds = chronicle.deeds(view.sample(0))
-    has_moved = any(deed.player in people for deed in deeds)
+    log.follow(view)
+    has_moved = any(deed.player in people for deed in log.deeds)
     own = {
         "key": keys[screen],
         "revision": table.revision,
@@ -49,7 +51,7 @@ def snapshot(table: Table, screen: Screen, keys: dict[Screen, str], trouble: str
         "canUndo": has_moved and not request and (table.is_secret or not table.guests),
         "undoRequest": request and asdict(request),
     }
-    shown = position(view, deeds, table.seats, shows_hand=viewer is not None)
+    shown = position(view, log, table.seats, shows_hand=viewer is not None)
     return f"{encoded(own)[:-1]},{shown}}}".encode()
 
 
