@@ -144,13 +144,8 @@ impl Contest<'_> {
     /// Gives every arm as many simulations, and at most `share`.
     fn sweep(&mut self, arms: &mut [Arm], share: u64) -> Result<()> {
         let Self { stage, meter, .. } = &*self;
-        // The pace is a guess, so sweeps start small and leave time to correct it.
-        let brief = SWEEP.div_duration_f64(meter.pace) as u64 / arms.len() as u64;
-        let share = if meter.is_timed() { share / 2 } else { share };
-        let solving = meter.is_timed() && arms[0].memory.is_some();
-        let brief = if solving { brief.min(SOLVED_SWEEP) } else { brief };
-        let count = share.min(brief).min(1 + 2 * arms[0].visits).max(1);
-
+        let most = sweep_size(meter, arms.len(), share, arms[0].memory.is_some());
+        let count = most.min(1 + 2 * arms[0].visits);
         let (start, work) = (Instant::now(), count * arms.len() as u64);
         let threads = if meter.pace * work as u32 > WORTH_THREADS { self.threads } else { Some(1) };
         Workers { threads, ..Workers::default() }
@@ -158,6 +153,18 @@ impl Contest<'_> {
         self.meter.count(work, start);
         Ok(())
     }
+}
+
+/// The most of its `share` that each of the `arms` may run without a look at the clock. The pace is
+/// a guess, so time is left to correct it.
+pub(crate) fn sweep_size(meter: &Meter, arms: usize, share: u64, solving: bool) -> u64 {
+    let brief = SWEEP.div_duration_f64(meter.pace) as u64 / arms as u64;
+    let share = match (meter.is_timed(), solving) {
+        (false, _) => share,
+        (true, false) => share / 2,
+        (true, true) => (share / 2).min(SOLVED_SWEEP),
+    };
+    share.min(brief).max(1)
 }
 
 /// Halving spends as much on a bad action as on a good one of its round, so its counts are no

@@ -5,7 +5,7 @@ pub(crate) mod budget;
 mod candidates;
 mod endings;
 pub(crate) mod guided;
-mod halving;
+pub(crate) mod halving;
 mod rating;
 mod simulation;
 mod solver;

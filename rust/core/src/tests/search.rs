@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::search::budget::Meter;
+use crate::search::halving::sweep_size;
 use crate::{Analysis, Budget, Error, Game, Network, Phase, Policy, Search, Workers, solve};
 
 use super::samples::{assert_refused, moments, movers_view, played};
@@ -77,6 +79,19 @@ fn it_ends_a_game_as_the_solver_would() {
         game.play(search(100).analyze(&movers_view(&game)).unwrap().best()).unwrap();
         assert_eq!(margin(&game).signum(), best);
     }
+}
+
+#[test]
+fn a_timed_search_does_not_trust_the_pace_of_solved_samples() {
+    let size = |budget, solving| {
+        let mut meter = Meter::start(budget);
+        // That of an endgame which the solver remembers. A simulation takes 200 times as long.
+        meter.pace = Duration::from_nanos(100);
+        sweep_size(&meter, 2, 10_000, solving)
+    };
+    let timed = Budget::Time(Duration::from_millis(5));
+    assert_eq!((size(timed, true), size(timed, false)), (8, 5000));
+    assert_eq!(size(Budget::Simulations(20_000), true), 10_000);
 }
 
 #[test]
