@@ -23,17 +23,18 @@ from colorcore.engine.outcomes import BatchOutcomes, Outcomes
 from colorcore.engine.pieces import Card, Color, Tile
 from colorcore.engine.results import BatchPreview, Evaluation, Preview, Rollouts, Step
 from colorcore.engine.rules import Phase, Rules
-from colorcore.serving import OpenTable, serve
 
 # Loaded when first asked for, so that `import colorcore` does not pay for executors and archives.
 _LATER = {
     "Dataset": "matches.dataset",
+    "OpenTable": "serving",
     "Ratings": "matches.standings",
     "Review": "reviews.result",
     "Standings": "matches.standings",
     "arena": "matches.arena",
     "review": "reviews.judging",
     "selfplay": "matches.selfplay",
+    "serve": "serving",
     "tournament": "matches.tournament",
 }
 
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from colorcore.matches.tournament import tournament
     from colorcore.reviews.judging import review
     from colorcore.reviews.result import Review
+    from colorcore.serving import OpenTable, serve
 else:
 
     def __getattr__(name: str) -> object:
