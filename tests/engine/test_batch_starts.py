@@ -126,3 +126,13 @@ def test_scribbles_on_out_leave_no_trace(threads):
         )
         assert np.array_equal(batch.action_masks(masks)[99], game.action_mask())
         assert not np.isnan(seen).any()
+
+
+@pytest.mark.parametrize(("players", "every"), [(2, 1), (3, 5), (4, 47)])
+def test_a_batchs_features_follow_its_games_however_often_it_is_asked(players, every):
+    batch = cc.GameBatch(3, players, seed=1)
+    for step in range(1, 190):
+        batch.step(batch.policy_actions("greedy"))
+        if step % every == 0:
+            expected = np.concatenate([game.outcomes().features for game in batch])
+            assert np.array_equal(batch.outcomes().features, expected)

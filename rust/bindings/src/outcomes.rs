@@ -50,8 +50,8 @@ pub fn outcomes<'py>(
     source: Source,
     grouped: bool,
 ) -> PyResult<(Columns<'py>, Column<'py, i64>)> {
-    let found = source.to_move(|position| position.groups(grouping(grouped)))?;
-    Ok(joined(py, found.as_slice()))
+    let groups = |()| source.with(|game| game.groups(grouping(grouped)));
+    Ok(joined(py, source.check_turn().ok().map(groups).transpose()?.as_slice()))
 }
 
 #[pyfunction]
@@ -59,7 +59,7 @@ pub fn write_slots(game: &Game, features: Array<'_, f32>, actions: Array<'_, i64
     write(&features, |features| {
         write(&actions, |actions| {
             let (features, actions) = (row(rows(features))?, row(actions)?);
-            game.with(|game| game.position().write_slots(features, actions))
+            game.with(|game| game.write_slots(features, actions))
         })
     })
 }

@@ -39,7 +39,7 @@ impl Source<'_> {
         self.with(|game| read(game.position()))
     }
 
-    fn check_turn(self) -> Result<(), Reason> {
+    pub fn check_turn(self) -> Result<(), Reason> {
         if let Self::View(view) = self { view.check_turn() } else { Ok(()) }
     }
 

@@ -1,6 +1,6 @@
 //! What a batch can tell about all of its games at once.
 
-use crate::cpu::tuned;
+use crate::cpu::{Lanes, tuned};
 use crate::error::Result;
 use crate::eval::groups::Groups;
 use crate::eval::slots::{SlotActions, SlotFeatures};
@@ -86,9 +86,8 @@ impl Batch {
     pub fn list_actions(&self, out: &mut [&mut [i64]]) -> Result<()> {
         fill!(self, out, Effort::MOVE, |_cpu, _, row, out| {
             let mut ids = out.iter_mut();
-            row.position().each_run(row.survey.legal, |first, count| {
-                let first = i64::from(first.0);
-                (first..first + count as i64).zip(&mut ids).for_each(|(action, id)| *id = action);
+            row.position().legal_set_with(row.survey.legal.bits()).each_run(|run| {
+                run.zip(&mut ids).for_each(|(action, id)| *id = action as i64);
             });
         })
     }
@@ -111,24 +110,38 @@ impl Batch {
         })
     }
 
+    fn guesses(&mut self) -> Vec<Lanes> {
+        let (threads, piece) = (self.threads(Effort::OUTLOOK), Effort::OUTLOOK.piece());
+        let mut all = vec![Lanes::default(); self.rows.len()];
+        share_in_parts(
+            threads,
+            self.rows.chunks_mut(piece).zip(all.chunks_mut(piece)),
+            |(rows, out)| {
+                rows.iter_mut().zip(out).for_each(|(row, guess)| *guess = row.guess());
+            },
+        );
+        all
+    }
+
     /// Each game's groups of actions.
-    pub fn groups(&self, grouping: Grouping) -> Result<Vec<Groups>> {
-        let mut all = vec![Groups::default(); self.rows.len()];
-        fill!(self, &mut all, Effort::OUTLOOK, |cpu, _, row, out| {
-            *out = row.position().groups_with(cpu, &row.survey, grouping);
+    pub fn groups(&mut self, grouping: Grouping) -> Result<Vec<Groups>> {
+        let (guesses, mut all) = (self.guesses(), vec![Groups::default(); self.rows.len()]);
+        fill!(self, &mut all, Effort::OUTLOOK, |cpu, index, row, out| {
+            *out = row.position().groups(cpu, &row.survey, guesses[index], grouping);
         })?;
         Ok(all)
     }
 
     /// The same in a fixed number of slots.
     pub fn write_slots(
-        &self,
+        &mut self,
         features: &mut [SlotFeatures],
         actions: &mut [SlotActions],
     ) -> Result<()> {
+        let guesses = self.guesses();
         let mut slots: Vec<_> = features.iter_mut().zip(actions).collect();
-        fill!(self, &mut slots, Effort::OUTLOOK, |cpu, _, row, (features, actions)| {
-            row.position().write_slots_with(cpu, &row.survey, features, actions);
+        fill!(self, &mut slots, Effort::OUTLOOK, |cpu, index, row, (features, actions)| {
+            row.position().write_slots(cpu, &row.survey, guesses[index], features, actions);
         })
     }
 

@@ -1,6 +1,7 @@
 //! One game of a batch, and where its next comes from.
 
-use crate::cpu::{Cpu, tuned};
+use crate::cpu::{Cpu, Lanes, tuned};
+use crate::eval::Leanings;
 use crate::game::{Action, Deal, Game, Position, Survey};
 use crate::rng::{Rng, Stream};
 use crate::rules::Rules;
@@ -12,11 +13,18 @@ pub(super) struct Row {
     pub game: Game,
     /// The number of deals before this one.
     pub deal: u64,
+    /// Only a batch that is asked for features has any use for them.
+    leanings: Option<Box<Leanings>>,
 }
 
 impl Row {
     pub fn new(game: Game, deal: u64) -> Self {
-        Self { survey: tuned!(|cpu| Survey::of(cpu, game.position())), game, deal }
+        Self { survey: tuned!(|cpu| Survey::of(cpu, game.position())), game, deal, leanings: None }
+    }
+
+    /// The mover's guess of an opponent's cards.
+    pub fn guess(&mut self) -> Lanes {
+        self.leanings.get_or_insert_default().follow(&self.game)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::cpu::{Cpu, tuned};
+use crate::cpu::{Cpu, Lanes};
 use crate::game::{Decoded, Outcome, Phase, Position, Survey};
 use crate::pieces::{Cards, Sizes, Tile};
 use crate::rules::Removal;
@@ -20,7 +20,7 @@ pub const FEATURE_LIMIT: f32 = 16.0;
 /// What one outcome looks like to its mover.
 pub type Features = [f32; NUM_FEATURES];
 
-/// A pair is for the mover's cards, and then for those of a mean opponent.
+/// A triple is for the mover's cards, for the unseen ones, and for those guessed for an opponent.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct Row {
@@ -35,13 +35,13 @@ struct Row {
     edge: f32,
     is_card: f32,
     points: f32,
-    prospects: [[f32; 6]; 2],
-    prospect_changes: [[f32; 6]; 2],
+    prospects: [[f32; 6]; 3],
+    prospect_changes: [[f32; 6]; 3],
     /// What the drift and the swing of all colours would do to the cards.
-    pressures: [[f32; 2]; 2],
-    pressure_changes: [[f32; 2]; 2],
+    pressures: [[f32; 3]; 2],
+    pressure_changes: [[f32; 3]; 2],
     /// The same for the hexagons on the mover's other tiles, and on the next player's.
-    supplies: [[f32; 2]; 2],
+    supplies: [[f32; 3]; 2],
     /// The largest first: its size, the change of that, its drift and its swing.
     colors: [[f32; 4]; 4],
 }
@@ -51,12 +51,13 @@ struct Setting<'a> {
     position: &'a Position,
     own: Cards,
     unseen: Cards,
+    guess: Lanes,
     sizes: Sizes,
     shapes: Shapes<'a>,
-    prospects: [Prospects; 2],
-    slopes: [[i32; 4]; 2],
-    /// The chance that the mover, and one opponent, holds a card of their set.
-    chances: [f32; 2],
+    prospects: [Prospects; 3],
+    slopes: [[i32; 4]; 3],
+    /// What a card of each set counts for: an unseen one, by the chance that one opponent holds it.
+    chances: [f32; 3],
     lead: i32,
     /// The part that no action changes.
     context: Row,
@@ -81,7 +82,7 @@ pub(crate) fn hexagons<'a>(tiles: impl IntoIterator<Item = &'a Tile>) -> [i32; 4
 
 impl<'a> Setting<'a> {
     #[inline(always)]
-    fn new(cpu: impl Cpu, position: &'a Position, survey: &'a Survey) -> Self {
+    fn new(cpu: impl Cpu, position: &'a Position, survey: &'a Survey, guess: Lanes) -> Self {
         let (mover, players) = (position.current_player(), position.players());
         let (own, unseen) = (position.cards(mover), position.unseen(mover));
         let others = || (0..players).filter(|&player| player != mover);
@@ -89,16 +90,17 @@ impl<'a> Setting<'a> {
             / (players - 1) as f32;
         let best = others().map(|player| position.scores[player]).max().unwrap_or(0);
         let sizes = survey.regions.sizes;
-        let (sets, building) = (Sets::new(cpu, own, unseen), position.phase == Phase::Build);
+        let (sets, building) = (Sets::new(cpu, own, unseen, guess), position.phase == Phase::Build);
         Self {
             position,
             own,
             unseen,
+            guess,
             sizes,
             shapes: Shapes::new(cpu, position, survey),
             prospects: sets.prospects(cpu, sizes),
             slopes: sets.slopes(cpu, sizes),
-            chances: [1.0, held / unseen.len().max(1) as f32],
+            chances: [1.0, held / unseen.len().max(1) as f32, 1.0],
             lead: position.scores[mover] - best,
             context: Row {
                 building: flag(building),
@@ -114,8 +116,8 @@ impl<'a> Setting<'a> {
 
     /// The points that each set of cards would gain if the colours changed by so much.
     #[inline(always)]
-    fn effect(&self, changes: [i32; 4]) -> [f32; 2] {
-        [0, 1].map(|set| {
+    fn effect(&self, changes: [i32; 4]) -> [f32; 3] {
+        [0, 1, 2].map(|set| {
             let sum: i32 = (0..4).map(|color| self.slopes[set][color] * changes[color]).sum();
             sum as f32 * self.chances[set] * (1.0 / (POINT * HEXAGON) as f32)
         })
@@ -141,7 +143,8 @@ impl<'a> Setting<'a> {
             points: f32::from(points) / 8.0,
             ..self.context
         };
-        self.write_prospects(Sets::new(cpu, own, self.unseen).prospects(cpu, sizes), &mut row);
+        let sets = Sets::new(cpu, own, self.unseen, self.guess);
+        self.write_prospects(sets.prospects(cpu, sizes), &mut row);
         self.write_shape(self.shapes.after(cpu, action), sizes, &mut row);
 
         let kept = position.tiles(mover).iter().enumerate().filter(|&(slot, _)| Some(slot) != laid);
@@ -152,7 +155,7 @@ impl<'a> Setting<'a> {
     }
 
     #[inline(always)]
-    fn write_prospects(&self, after: [Prospects; 2], row: &mut Row) {
+    fn write_prospects(&self, after: [Prospects; 3], row: &mut Row) {
         for (set, (after, now)) in after.into_iter().zip(self.prospects).enumerate() {
             // The sums count a card by the chance that it is held. The best card is just the best.
             let chance = self.chances[set];
@@ -194,36 +197,21 @@ impl<'a> Setting<'a> {
 }
 
 impl Position {
-    /// Writes a row for each of `outcomes`, as far as `rows` reaches, and allocates nothing. They
-    /// must be outcomes of this position.
-    ///
-    /// ```
-    /// use colorcore::{Deal, Game, Grouping, NUM_FEATURES, Outcomes, Rules};
-    ///
-    /// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
-    /// let (mut outcomes, mut rows) = (Outcomes::new(), [[0.0; NUM_FEATURES]; 64]);
-    /// game.position().list_outcomes(Grouping::ByTile, &mut outcomes);
-    /// game.position().write_features(&outcomes, &mut rows);
-    /// assert_ne!(rows[0], rows[1]);
-    /// # Ok::<(), colorcore::Error>(())
-    /// ```
-    pub fn write_features(&self, outcomes: &[Outcome], rows: &mut [Features]) {
-        tuned!(|cpu| self.write_features_with(cpu, &Survey::of(cpu, self), outcomes, rows));
-    }
-
-    /// Too large to be compiled again for each caller.
+    /// Writes a row for each of this position's `outcomes`, as far as `rows` reaches. `guess` is
+    /// from the leanings. It is too large to be compiled again for each caller.
     #[inline(never)]
-    pub(crate) fn write_features_with(
+    pub(crate) fn write_features(
         &self,
         cpu: impl Cpu,
         survey: &Survey,
+        guess: Lanes,
         outcomes: &[Outcome],
         rows: &mut [Features],
     ) {
         cpu.run(
             #[inline(always)]
             || {
-                let setting = Setting::new(cpu, self, survey);
+                let setting = Setting::new(cpu, self, survey, guess);
                 for (&outcome, out) in outcomes.iter().zip(rows.iter_mut()) {
                     let features: Features = bytemuck::cast(setting.row(cpu, outcome));
                     for (out, feature) in out.iter_mut().zip(features) {

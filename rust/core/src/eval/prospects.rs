@@ -3,48 +3,60 @@
 use crate::cpu::{Cpu, Lanes};
 use crate::pieces::{Cards, Sizes};
 
+/// The chance of a card that is known to be held.
+pub const CERTAIN: i8 = 64;
 /// A card counts in full once its first colour leads by half such a width, and not at all once it
 /// trails by as much. At a width of 1, that is whether it can be played.
 const WIDTHS: [i8; 3] = [1, 6, 24];
+/// A multiple of twice each width.
+const SURE: i32 = 48;
 /// Prospects are whole numbers of this part of a point, so the order of a sum does not matter.
-pub(super) const POINT: i32 = 48;
+pub(super) const POINT: i32 = SURE * CERTAIN as i32;
 
-/// The points of a set of cards: in sum under each of the widths, in sum whatever the leads, of
+/// The points of a set of cards, each by its chance: in sum under each of the widths, in sum whatever the leads, of
 /// the best that can be played; and a point for each that can be.
 pub(super) type Prospects = [i32; 6];
 
-/// The mover's cards, and the unseen ones.
+#[inline(always)]
+pub(crate) fn certain(cpu: impl Cpu, cards: Cards) -> Lanes {
+    cpu.and(cpu.lanes_of(cards.0), cpu.splat(CERTAIN))
+}
+
+/// The chance of each card among the mover's, the unseen ones, and those guessed for an opponent.
 #[derive(Clone, Copy)]
-pub(super) struct Sets([Lanes; 2]);
+pub(super) struct Sets([Lanes; 3]);
 
 impl Sets {
     #[inline(always)]
-    pub fn new(cpu: impl Cpu, own: Cards, unseen: Cards) -> Self {
-        Self([cpu.lanes_of(own.0), cpu.lanes_of(unseen.0)])
+    pub fn new(cpu: impl Cpu, own: Cards, unseen: Cards, guess: Lanes) -> Self {
+        Self([certain(cpu, own), certain(cpu, unseen), guess])
     }
 
     #[inline(always)]
-    pub fn prospects(self, cpu: impl Cpu, sizes: Sizes) -> [Prospects; 2] {
+    pub fn prospects(self, cpu: impl Cpu, sizes: Sizes) -> [Prospects; 3] {
         let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
         let (one, playable) = (cpu.splat(1), cpu.above(larger, smaller));
-        let mut both = [Prospects::default(); 2];
-        for (prospects, set) in both.iter_mut().zip(self.0) {
-            let points = cpu.and(scored, set);
+        let mut all = [Prospects::default(); 3];
+        for (prospects, chances) in all.iter_mut().zip(self.0) {
             for (sum, width) in prospects.iter_mut().zip(WIDTHS) {
                 let part = Cards::odds(cpu, larger, smaller, width);
-                *sum = cpu.dot(points, part, cpu.splat(POINT as i8 / (2 * width)));
+                *sum = cpu.dot(scored, part, chances) * (SURE / (2 * i32::from(width)));
             }
-            prospects[3] = cpu.dot(points, one, cpu.splat(POINT as i8));
-            prospects[4] = POINT * i32::from(cpu.peak(cpu.and(points, playable)));
-            prospects[5] = POINT * cpu.signs(cpu.and(set, playable)).count_ones() as i32;
+            let (points, mut best) = (cpu.and(scored, playable), 0);
+            for (points, chance) in points.0.into_iter().zip(chances.0) {
+                best = best.max(i16::from(points) * i16::from(chance));
+            }
+            prospects[3] = SURE * cpu.dot(scored, one, chances);
+            prospects[4] = SURE * i32::from(best);
+            prospects[5] = SURE * cpu.dot(cpu.and(one, playable), one, chances);
         }
-        both
+        all
     }
 
     /// For each set and colour, what one more hexagon adds: the mean under the two larger widths.
     #[inline(always)]
-    pub fn slopes(self, cpu: impl Cpu, sizes: Sizes) -> [[i32; 4]; 2] {
-        let (now, mut slopes) = (self.prospects(cpu, sizes), [[0; 4]; 2]);
+    pub fn slopes(self, cpu: impl Cpu, sizes: Sizes) -> [[i32; 4]; 3] {
+        let (now, mut slopes) = (self.prospects(cpu, sizes), [[0; 4]; 3]);
         for color in 0..4 {
             let mut grown = sizes;
             grown[color] += 1;

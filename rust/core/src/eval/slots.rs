@@ -1,9 +1,9 @@
 //! A position's groups of actions in a fixed number of slots, for learners that need one shape.
 
-use crate::cpu::{Cpu, tuned};
-use crate::game::{Grouping, Outcomes, Position, Survey};
+use crate::cpu::{Cpu, Lanes, tuned};
+use crate::game::{Game, Grouping, Outcomes, Position, Survey};
 
-use super::{Features, NUM_FEATURES};
+use super::{Features, Leanings, NUM_FEATURES};
 
 /// More than the second phase can fill, with 32 removals and 10 cards. The first rarely needs 30.
 pub const NUM_SLOTS: usize = 48;
@@ -21,16 +21,26 @@ pub(crate) fn make_fit(outcomes: &mut Outcomes, room: usize) {
     }
 }
 
-impl Position {
+impl Game {
     /// Fills the first slots with the mover's groups, by ascending action.
     pub fn write_slots(&self, features: &mut SlotFeatures, actions: &mut SlotActions) {
-        tuned!(|cpu| self.write_slots_with(cpu, &Survey::of(cpu, self), features, actions));
+        let (position, guess) = (self.position(), Leanings::guess_in(self));
+        tuned!(|cpu| position.write_slots(
+            cpu,
+            &Survey::of(cpu, position),
+            guess,
+            features,
+            actions
+        ));
     }
+}
 
-    pub(crate) fn write_slots_with(
+impl Position {
+    pub(crate) fn write_slots(
         &self,
         cpu: impl Cpu,
         survey: &Survey,
+        guess: Lanes,
         features: &mut SlotFeatures,
         actions: &mut SlotActions,
     ) {
@@ -40,7 +50,7 @@ impl Position {
             || {
                 self.group_actions(cpu, survey, Grouping::ByTile, &mut outcomes, |_, _| ());
                 make_fit(&mut outcomes, NUM_SLOTS);
-                self.write_features_with(cpu, survey, &outcomes, features);
+                self.write_features(cpu, survey, guess, &outcomes, features);
             },
         );
         features[outcomes.len()..].fill([0.0; NUM_FEATURES]);

@@ -114,6 +114,26 @@ impl Game {
         }
     }
 
+    /// The same with a survey, for the actions that are `wanted` by their index and position.
+    pub(crate) fn retrace_surveyed(
+        &self,
+        wanted: impl Fn(usize, &Position) -> bool,
+        mut each: impl FnMut(&Position, &Survey, Action),
+    ) {
+        let (mut game, mut kept) = (Self::replay(self.setup.clone(), &[]), None);
+        for (index, &action) in self.actions.iter().enumerate() {
+            if wanted(index, &game.position) {
+                let survey =
+                    kept.get_or_insert_with(|| tuned!(|cpu| Survey::of(cpu, &game.position)));
+                each(&game.position, survey, action);
+            }
+            match &mut kept {
+                Some(survey) => tuned!(|cpu| game.apply_surveyed(cpu, survey, action)),
+                None => game.apply(action),
+            }
+        }
+    }
+
     /// Plays an action, if it is legal.
     pub fn play(&mut self, action: Action) -> Result<()> {
         self.position

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::board::TileSet;
+use crate::board::{Spot, TileSet};
 use crate::cpu::{Cpu, tuned};
 use crate::error::{Error, Reason};
 use crate::pieces::{Card, Cards, Sizes};
@@ -61,22 +61,17 @@ impl Position {
         3 * self.hands[self.current_player()].kinds()
     }
 
-    /// Calls `each` with every run of legal ids, ascending: the first id and the run's length.
+    /// Calls `each` for every open spot with the sizes after each variant there, in the order of
+    /// the ids. Entries past the last variant are not meaningful.
     #[inline(always)]
-    pub(crate) fn each_run(&self, others: Others, mut each: impl FnMut(Action, usize)) {
-        if self.phase == Phase::Build {
-            let variants = self.variants();
-            self.board.each_spot(
-                #[inline(always)]
-                |spot| each(Action::lay(spot, 0), variants),
-            );
-        }
-        for tile in others.removals {
-            each(Action::remove(tile), 1);
-        }
-        for card in others.cards.iter() {
-            each(Action::score(card), 1);
-        }
+    pub(crate) fn each_laying(
+        &self,
+        cpu: impl Cpu,
+        survey: &Survey,
+        each: impl FnMut(Spot, [Sizes; 8]),
+    ) {
+        let tiles = &self.tiles(self.current_player())[..self.variants() / 3];
+        self.board.sizes_after_laying(cpu, &survey.regions, tiles, each);
     }
 
     /// The number of legal actions.
@@ -92,18 +87,7 @@ impl Position {
     /// Replaces the contents of `actions` with the legal ones, ascending.
     pub fn list_actions(&self, actions: &mut Actions) {
         actions.clear();
-        tuned!(|cpu| self.each_run(
-            self.legal_others(cpu),
-            #[inline(always)]
-            |first, count| {
-                // A copy of fixed size is quicker than a loop; the surplus is cut off again.
-                let (len, run) =
-                    (actions.len(), [0, 1, 2, 3, 4, 5, 6, 7].map(|n| Action(first.0 + n)));
-                // There is always room: far fewer actions are legal than exist.
-                let _ = actions.try_extend_from_slice(&run);
-                actions.truncate(len + count);
-            }
-        ));
+        self.legal_set().each_run(|ids| actions.extend(ids.map(|id| Action(id as u16))));
     }
 
     /// The legal actions, ascending.
@@ -123,10 +107,9 @@ impl Position {
     ) {
         if self.phase == Phase::Build {
             let variants = self.variants();
-            self.board.sizes_after_laying(
+            self.each_laying(
                 cpu,
-                &survey.regions,
-                &self.tiles(self.current_player())[..variants / 3],
+                survey,
                 #[inline(always)]
                 |spot, after| {
                     for (variant, &sizes) in after[..variants].iter().enumerate() {

@@ -39,7 +39,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn legal_set_with(&self, others: u64) -> LegalSet {
+    pub(crate) fn legal_set_with(&self, others: u64) -> LegalSet {
         let mut set = LegalSet::default();
         if self.phase == Phase::Build {
             set.spots = std::array::from_fn(|anchor| self.board.open_spots(anchor));

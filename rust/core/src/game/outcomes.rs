@@ -124,10 +124,9 @@ impl Position {
         // Most placements change no size. Once a variant's group for those is known, they are
         // counted all at once.
         let (mut idle_groups, mut known, mut idle_counts) = ([0; 8], 0, [0u16; 8]);
-        self.board.sizes_after_laying(
+        self.each_laying(
             cpu,
-            &survey.regions,
-            &self.tiles(self.current_player())[..variants / 3],
+            survey,
             #[inline(always)]
             |spot, after| {
                 let same = bytemuck::cast::<_, u32x8>(after)

@@ -1,17 +1,9 @@
 //! Who holds which card, as chances.
 
 use crate::cpu::{Cpu, Lanes};
+use crate::eval::prospects::certain;
 use crate::game::Position;
-use crate::pieces::Cards;
 use crate::rng::Rng;
-
-/// The chance of a card that is known to be held.
-pub const CERTAIN: i8 = 64;
-
-#[inline(always)]
-pub(super) fn certain(cpu: impl Cpu, cards: Cards) -> Lanes {
-    cpu.and(cpu.lanes_of(cards.0), cpu.splat(CERTAIN))
-}
 
 /// For each player, the chance that they hold each card.
 #[derive(Clone, Copy, Debug, Default)]

@@ -2,13 +2,13 @@
 
 use crate::cpu::{Cpu, tuned};
 use crate::error::Result;
+use crate::eval::prospects::certain;
 use crate::game::{Action, Deal, Game, Grouping, Phase, Position, Survey};
 use crate::pieces::Card;
 use crate::rng::{Rng, Stream};
 use crate::rules::Rules;
 use crate::tuning::looks;
 
-use super::holdings::certain;
 use super::{Network, Scene, Tells, scene, tells};
 
 /// What the judge is shown after an action.

@@ -25,10 +25,10 @@ pub(crate) use tells::Tells;
 
 /// What a trainer must know of a [`Network`].
 pub mod anatomy {
-    pub use super::holdings::CERTAIN;
     pub use super::layers::{MAX_WEIGHT, ONE};
     pub use super::lessons::{Judgement, Reading};
     pub use super::scene::{POINTS, output_of};
+    pub use crate::eval::prospects::CERTAIN;
 
     /// The widths of the reader's layers, from its inputs to its outputs.
     pub const READER: [usize; 4] = super::Reader::WIDTHS;

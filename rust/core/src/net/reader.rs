@@ -1,11 +1,12 @@
 //! From the players' tells to a guess of their hands.
 
 use crate::cpu::{Lanes, tuned};
+use crate::eval::prospects::{CERTAIN, certain};
 use crate::game::{Game, Position, Survey};
 use crate::pieces::{Card, Cards};
 
 use super::frame::Frame;
-use super::holdings::{CERTAIN, Holdings, certain};
+use super::holdings::Holdings;
 use super::layers::ONE;
 use super::{Network, Reader, Tells};
 

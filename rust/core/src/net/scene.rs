@@ -7,13 +7,14 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::cpu::{Cpu, Lanes, tuned};
 use crate::eval::hexagons;
+use crate::eval::prospects::CERTAIN;
 use crate::eval::shape::{HEXAGON, Shape, Shapes};
 use crate::game::{Decoded, Outcome, Phase, Position, Survey};
 use crate::pieces::{Card, Cards};
 use crate::rules::Removal;
 
 use super::frame::{Frame, input};
-use super::holdings::{CERTAIN, Holdings};
+use super::holdings::Holdings;
 use super::layers::ONE;
 use super::lessons::Judgement;
 use super::worth::{POINT, best, prospects, worth};

@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::cpu::{Cpu, Lanes, tuned};
+use crate::eval::prospects::{CERTAIN, certain};
 use crate::game::{Action, Decoded, Game, Phase, Position, Survey};
 use crate::pieces::{Card, Cards, Sizes};
 
 use super::frame::{Frame, input};
-use super::holdings::{CERTAIN, certain};
 
 pub(super) const INPUTS: usize = size_of::<Row>() / size_of::<i16>();
 /// Sums over moves are in whole numbers of this part of a hexagon.
@@ -45,11 +45,10 @@ impl Tells {
     /// Those of the players in `game` for whom `wanted` holds.
     pub fn of(game: &Game, wanted: impl Fn(usize) -> bool) -> Self {
         let mut tells = Self::default();
-        game.retrace(|position, action| {
-            if wanted(position.current_player()) {
-                tells.note(position, &tuned!(|cpu| Survey::of(cpu, position)), action);
-            }
-        });
+        game.retrace_surveyed(
+            |_, position| wanted(position.current_player()),
+            |position, survey, action| tells.note(position, survey, action),
+        );
         tells
     }
 
@@ -143,10 +142,9 @@ impl Choice {
     fn of_placement(cpu: impl Cpu, position: &Position, survey: &Survey, action: Action) -> Self {
         let (variant, kinds) = (usize::from(action.0 % 6), position.variants() / 3);
         let (mut after, mut largest) = (Sizes::default(), Lanes::default());
-        position.board.sizes_after_laying(
+        position.each_laying(
             cpu,
-            &survey.regions,
-            &position.tiles(position.current_player())[..kinds],
+            survey,
             #[inline(always)]
             |spot, sizes| {
                 largest = cpu.max(largest, Lanes(bytemuck::cast(sizes)));

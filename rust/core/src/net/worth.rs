@@ -1,10 +1,10 @@
 //! What cards that may be held would score at some sizes.
 
 use crate::cpu::{Cpu, Lanes};
+use crate::eval::prospects::CERTAIN;
 use crate::pieces::{Cards, Sizes};
 
 use super::frame::input;
-use super::holdings::CERTAIN;
 
 /// The range of leads over which a card's comparison counts as open.
 const WIDTH: i8 = 8;

@@ -86,10 +86,9 @@ fn best_placement(
 ) -> Action {
     let (board, variants) = (&position.board, position.variants());
     let mut after = ArrayVec::<Words, { NUM_ACTIONS / 6 }>::new();
-    board.sizes_after_laying(
+    position.each_laying(
         cpu,
-        &survey.regions,
-        &position.tiles(position.current_player())[..variants / 3],
+        survey,
         #[inline(always)]
         |_, sizes| after.push(bytemuck::cast(sizes)),
     );

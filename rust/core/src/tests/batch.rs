@@ -209,7 +209,7 @@ fn slots_hold_the_groups_and_then_nothing() {
     {
         let (outcomes, groups) = game.position().outcomes(Grouping::ByTile);
         let (mut rows, mut ids) = ([[0.0; NUM_FEATURES]; NUM_SLOTS], [-1; NUM_SLOTS]);
-        game.position().write_features(&outcomes, &mut rows);
+        rows[..outcomes.len()].copy_from_slice(&game.groups(Grouping::ByTile).features);
         ids.iter_mut().zip(&outcomes).for_each(|(id, one)| *id = one.action.0.into());
         assert_eq!((features[index], actions[index]), (rows, ids));
         assert_eq!(found, Groups { features: rows[..outcomes.len()].to_vec(), outcomes, groups });

@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 
-use crate::cpu::Portable;
-use crate::{
-    Board, Cards, Cell, Color, Features, Grouping, NUM_FEATURES, Outcome, Phase, Position,
-};
+use crate::{Board, Cell, Color, Features, Game, Grouping, NUM_FEATURES, Outcome, Phase, Position};
 
-use super::samples::{after, positions, rng};
+use super::samples::{after, moments, movers_view};
 
-fn rows(position: &Position, grouping: Grouping) -> Vec<(Outcome, Features)> {
-    let outcomes = position.outcomes(grouping).0;
-    let mut rows = vec![[f32::NAN; NUM_FEATURES]; outcomes.len()];
-    position.write_features(&outcomes, &mut rows);
-    outcomes.into_iter().zip(rows).collect()
+fn rows(game: &Game, grouping: Grouping) -> Vec<(Outcome, Features)> {
+    let found = game.groups(grouping);
+    found.outcomes.into_iter().zip(found.features).collect()
+}
+
+/// Some moments of games with 2, 3 and 4 players.
+fn games(step: usize) -> impl Iterator<Item = Game> {
+    (0..3).flat_map(moments).step_by(step)
 }
 
 /// A colour's drift and swing while building, from its cells.
@@ -47,10 +47,11 @@ fn loss(position: &Position, color: Color) -> [f32; 2] {
 
 #[test]
 fn the_colours_have_the_sizes_and_the_shape_of_the_field_after_the_action() {
-    for position in positions(3) {
+    for game in games(3) {
+        let position = *game.position();
         let step = if position.phase() == Phase::Build { 37 } else { 1 };
-        let some = rows(&position, Grouping::None).into_iter().step_by(step);
-        for (outcome, row) in some.chain(rows(&position, Grouping::ByTile)) {
+        let some = rows(&game, Grouping::None).into_iter().step_by(step);
+        for (outcome, row) in some.chain(rows(&game, Grouping::ByTile)) {
             let next = after(&position, outcome.action);
             let mut colors = Color::ALL.map(|color| {
                 let [old, new] = [position, next].map(|one| one.board().sizes()[color as usize]);
@@ -61,7 +62,7 @@ fn the_colours_have_the_sizes_and_the_shape_of_the_field_after_the_action() {
                 [f32::from(new) / 8.0, (f32::from(new) - f32::from(old)) / 2.0, drift, swing]
             });
             colors.sort_by(|x, y| y.partial_cmp(x).unwrap());
-            assert_eq!(&row[48..], colors.as_flattened());
+            assert_eq!(&row[NUM_FEATURES - 16..], colors.as_flattened());
         }
     }
 }
@@ -69,11 +70,10 @@ fn the_colours_have_the_sizes_and_the_shape_of_the_field_after_the_action() {
 #[test]
 fn rows_do_not_depend_on_hidden_cards() {
     let mut changed = 0;
-    for position in positions(2) {
-        let mut other = position;
-        other.redeal(Portable, position.current_player(), &mut rng(1));
-        changed += usize::from(other != position && other.deck != Cards::NONE);
-        assert_eq!(rows(&other, Grouping::ByTile), rows(&position, Grouping::ByTile));
+    for game in games(2) {
+        let other = movers_view(&game).sample(1);
+        changed += usize::from(other.position() != game.position());
+        assert_eq!(rows(&other, Grouping::ByTile), rows(&game, Grouping::ByTile));
     }
     assert!(changed > 20);
 }

@@ -1,4 +1,4 @@
-//! The legal actions as a set, against their list.
+//! The legal actions as a set, against a check of every id.
 
 use crate::{Action, LegalSet, NUM_ACTIONS};
 
@@ -7,14 +7,12 @@ use super::samples::moments;
 #[test]
 fn a_set_counts_indexes_and_holds_what_the_list_does() {
     for game in (0..3).flat_map(moments) {
-        let (set, list) = (game.position().legal_set(), game.position().legal_actions());
+        let (set, ids) = (game.position().legal_set(), (0..NUM_ACTIONS as u16 + 70).map(Action));
+        let list: Vec<_> = ids.clone().filter(|&id| game.position().check(id).is_ok()).collect();
         assert_eq!((set.len(), set.is_empty()), (list.len(), list.is_empty()));
         assert!((0..=set.len()).all(|index| set.get(index) == list.get(index).copied()));
-        let ids = (0..NUM_ACTIONS as u16 + 70).map(Action);
         assert!(ids.filter(|&action| set.contains(action)).eq(list.iter().copied()));
-        let mut ids = Vec::new();
-        set.each_run(|run| ids.extend(run.map(|id| Action(id as u16))));
-        assert_eq!(ids, list);
+        assert_eq!(game.position().legal_actions(), list);
         assert_eq!(LegalSet::listing(&list).map(|same| same.len()), Some(list.len()));
     }
 }

@@ -1,11 +1,13 @@
 //! The positions of one step, and what a network is shown of them.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use crate::cpu::tuned;
 use crate::error::{Result, ensure};
-use crate::eval::Features;
-use crate::game::{Grouping, Outcome, Outcomes, Position, Survey};
+use crate::eval::{Features, Leanings};
+use crate::game::{Grouping, Outcome, Outcomes, Position, Survey, View};
 use crate::observation::Observation;
 use crate::parallel::Workers;
 use crate::search::tree::ByKey;
@@ -15,7 +17,31 @@ const MAX_OUTCOMES: usize = 1 << 17;
 /// The leaves in one piece of a thread's work.
 const PIECE: usize = 16;
 
-/// Positions to evaluate. No two look the same to their movers.
+/// Where a search began. Its leanings serve all leaves, and are worked out only for features.
+#[derive(Debug)]
+pub(crate) struct Past {
+    pub view: View,
+    /// It decides only which leaves are one.
+    key: u64,
+    leanings: OnceLock<Leanings>,
+}
+
+impl Past {
+    pub fn new(view: View) -> Self {
+        let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(&view);
+        Self { view, key, leanings: OnceLock::new() }
+    }
+
+    fn leanings(&self) -> &Leanings {
+        self.leanings.get_or_init(|| {
+            let mut leanings = Leanings::default();
+            leanings.catch_up(self.view.stand_in(), None);
+            leanings
+        })
+    }
+}
+
+/// Positions to evaluate. No two look the same to their movers in searches of the same view.
 #[derive(Clone, Debug, Default)]
 pub struct Leaves {
     /// What a mover cannot see is made up.
@@ -25,6 +51,7 @@ pub struct Leaves {
     /// Where each one's outcomes end.
     pub ends: Vec<usize>,
     surveys: Vec<Survey>,
+    pasts: Vec<Arc<Past>>,
     indices: ByKey<usize>,
 }
 
@@ -81,9 +108,11 @@ impl Leaves {
             for (leaf, rows) in piece {
                 let (position, outcomes) =
                     (&self.positions[*leaf], &self.outcomes[self.rows(*leaf)]);
-                tuned!(|cpu| position.write_features_with(
+                let guess = self.pasts[*leaf].leanings().guess(position);
+                tuned!(|cpu| position.write_features(
                     cpu,
                     &self.surveys[*leaf],
+                    guess,
                     outcomes,
                     rows
                 ));
@@ -93,8 +122,12 @@ impl Leaves {
     }
 
     /// The index of the leaf with this key, which is added if it is new.
-    pub(super) fn add(&mut self, key: u64, position: &Position, grouping: Grouping) -> usize {
-        *self.indices.entry(key).or_insert_with(|| {
+    pub(super) fn add(
+        &mut self,
+        (key, position, past): (u64, &Position, &Arc<Past>),
+        grouping: Grouping,
+    ) -> usize {
+        *self.indices.entry(key ^ past.key).or_insert_with(|| {
             let mut outcomes = Outcomes::new();
             self.surveys.push(tuned!(|cpu| {
                 let survey = Survey::of(cpu, position);
@@ -103,6 +136,7 @@ impl Leaves {
             }));
             self.outcomes.extend_from_slice(&outcomes);
             self.ends.push(self.outcomes.len());
+            self.pasts.push(Arc::clone(past));
             self.positions.push(*position);
             self.positions.len() - 1
         })

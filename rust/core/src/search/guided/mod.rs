@@ -127,9 +127,8 @@ impl GuidedSearch {
         let mut poll = workers.poll();
         while self.leaves.len() < self.most_leaves && !self.leaves.is_full() {
             if let Some((game, question)) = self.unasked.pop_front() {
-                let (key, position) = self.roots[game].leaf(question);
-                let leaf =
-                    Arc::make_mut(&mut self.leaves).add(key, position, self.guidance.grouping);
+                let found = self.roots[game].leaf(question);
+                let leaf = Arc::make_mut(&mut self.leaves).add(found, self.guidance.grouping);
                 self.asked.push((game, question, leaf));
             } else if let Some(&Reverse((_, game))) = self.ready.peek() {
                 poll.check()?;

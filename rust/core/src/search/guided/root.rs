@@ -3,6 +3,7 @@
 //! It goes in sweeps, each of which visits every action that is still alive equally often. How the
 //! leaves of a sweep are cut into calls changes nothing.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use crate::game::{Outcome, Position, View};
@@ -15,6 +16,7 @@ use crate::tuning::guided::{FIRST_SWEEP, MAX_EDGES, SWEEP_GROWTH};
 use super::Guidance;
 use super::arms::Arms;
 use super::certain::certain_wins;
+use super::leaves::Past;
 use super::tree::{ROOT, Tree};
 use super::visit::{Course, Progress, Visit};
 
@@ -26,7 +28,7 @@ const ROOM_PER_VISIT: usize = 4096;
 pub(crate) struct Question(usize);
 
 pub(crate) struct Root {
-    view: View,
+    past: Arc<Past>,
     course: Course,
     meter: Meter,
     pub tree: Tree,
@@ -49,7 +51,7 @@ impl Root {
         let guess = guidance.read_hands.then(|| Network::shipped().read(view.stand_in()).1);
         Self {
             course: Course { guidance, searcher: view.player(), guess, rng },
-            view,
+            past: Arc::new(Past::new(view)),
             meter: Meter::start(guidance.budget.shared_by(games)),
             tree: Tree::new(room),
             arms: Arms::default(),
@@ -64,7 +66,7 @@ impl Root {
     }
 
     fn position(&self) -> &Position {
-        self.view.stand_in().position()
+        self.past.view.stand_in().position()
     }
 
     /// Does a short piece of work, and calls `ask` for each new leaf. Returns whether the search
@@ -109,10 +111,10 @@ impl Root {
         (self.visits, self.unanswered, self.sweep_start) = (vec![visit], 1, Instant::now());
     }
 
-    /// A question's position, and its key.
-    pub fn leaf(&self, Question(visit): Question) -> (u64, &Position) {
+    /// A question's key, its position, and what came before the search.
+    pub fn leaf(&self, Question(visit): Question) -> (u64, &Position, &Arc<Past>) {
         let visit = &self.visits[visit];
-        (self.tree.nodes[visit.node].key, &visit.position)
+        (self.tree.nodes[visit.node].key, &visit.position, &self.past)
     }
 
     /// `values` begin with the leaf's mover. Returns whether every question has its answer now.
@@ -181,7 +183,7 @@ impl Root {
         let useful =
             1 + (SWEEP_GROWTH * f64::from(self.tree.edges[self.arms.best()].visits)) as u64;
         let fitting = (self.tree.room / ROOM_PER_VISIT) as u64 / alive;
-        let position = self.view.stand_in().position();
+        let position = self.past.view.stand_in().position();
         for _ in 0..affordable.min(useful).min(fitting).max(1) {
             self.visits.extend(self.arms.edges().map(|edge| Visit::new(position, edge)));
         }
@@ -199,6 +201,6 @@ impl Root {
         let tried: Vec<_> = self.arms.credits(&policy).into_iter().map(entry).collect();
         let shares =
             edges.iter().zip(&policy).map(|(edge, &share)| (edge.action, share, value(edge)));
-        Analysis::with_policy(&self.view, &tried, shares)
+        Analysis::with_policy(&self.past.view, &tried, shares)
     }
 }
