@@ -17,7 +17,7 @@ mod setup;
 mod symmetry;
 mod values;
 
-#[pyo3::pymodule(name = "_native")]
+#[pyo3::pymodule(name = "_native", gil_used = false)]
 mod native {
     #[pymodule_export]
     use super::{

@@ -1,5 +1,7 @@
 //! The legal ids, as a sequence that builds none.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use colorcore::{Action, LegalSet};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -12,7 +14,9 @@ use crate::errors::refuse;
 /// The legal ids of one position, ascending, from `game.actions`. A later move does not change it.
 ///
 /// It equals a list or a tuple of the same ids, and a slice of it is a list.
-#[pyclass(frozen, sequence, freelist = 4, module = "colorcore")]
+// Without the GIL, all threads would wait for the free list's lock, and a fork could find it taken.
+#[cfg_attr(Py_GIL_DISABLED, pyclass(frozen, sequence, module = "colorcore"))]
+#[cfg_attr(not(Py_GIL_DISABLED), pyclass(frozen, sequence, freelist = 4, module = "colorcore"))]
 pub struct LegalActions(LegalSet);
 
 impl LegalActions {
@@ -59,7 +63,7 @@ impl LegalActions {
     }
 
     fn __iter__(&self) -> LegalActionsIterator {
-        LegalActionsIterator { legal: self.0, given: 0 }
+        LegalActionsIterator { legal: self.0, given: AtomicUsize::new(0) }
     }
 
     fn __reversed__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
@@ -101,10 +105,11 @@ impl LegalActions {
     }
 }
 
-#[pyclass(module = "colorcore._native")]
+/// Threads that share one get each id once between them.
+#[pyclass(frozen, module = "colorcore._native")]
 struct LegalActionsIterator {
     legal: LegalSet,
-    given: usize,
+    given: AtomicUsize,
 }
 
 #[pymethods]
@@ -113,10 +118,8 @@ impl LegalActionsIterator {
         slf
     }
 
-    fn __next__<'py>(&mut self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
-        let action = self.legal.get(self.given)?;
-        self.given += 1;
-        Some(id(py, action))
+    fn __next__<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
+        self.legal.get(self.given.fetch_add(1, Relaxed)).map(|action| id(py, action))
     }
 }
 

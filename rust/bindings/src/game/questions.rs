@@ -153,8 +153,9 @@ pub fn convert(source: Source, request: &Bound<'_, PyAny>) -> PyResult<(u16, Str
 
 #[pyfunction]
 pub fn same_game(one: &Game, other: &Game) -> PyResult<bool> {
-    let other = other.copied()?;
-    one.with(|game| *game == *other)
+    let copy = other.copied()?;
+    // Another thread may move after the copy, and a game must still equal itself.
+    one.with(|game| std::ptr::eq(one, other) || *game == *copy)
 }
 
 /// The whole bag and deck, as a record has them.

@@ -43,6 +43,7 @@ impl Game {
 
     /// `work` must not touch Python. Then the lock is only ever held briefly, by a thread that is
     /// attached to the interpreter, so threads can share a game and a `fork` never finds it taken.
+    /// That holds without the GIL too: there a `fork` first waits for every attached thread to pause.
     #[inline(always)]
     pub fn with<T>(&self, work: impl FnOnce(&mut colorcore::Game) -> T) -> PyResult<T> {
         let done = self.lock().as_deref_mut().map(work);
