@@ -40,34 +40,39 @@ jobs:
       fail-fast: false
       matrix:
         # Each runner is of the wheel's own kind, so that it can run what it has built.
-        include:
+        system:
           - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
-    runs-on: ${{ matrix.runner }}
+        # The first gives the abi3 wheel, which free-threaded Python refuses.
+        python: ["3.11", "3.14t"]
+    runs-on: ${{ matrix.system.runner }}
     steps:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
       - uses: PyO3/maturin-action@v1
         with:
-          target: ${{ matrix.target }}
+          target: ${{ matrix.system.target }}
           # Linux only: built against glibc 2.17.
           manylinux: "2014"
-          args: --release --locked --out dist
-      - name: Check the wheel against the test vectors
+          args: >-
+            --release --locked --out dist
+            ${{ matrix.python == '3.14t' && '--interpreter python3.14t' || '' }}
+      - name: Check the wheel against the test vectors, and under threads
         run: |
-          python -m pip install dist/*.whl hypothesis pytest
-          python -m pytest tests/reference/test_vectors.py tests/test_import.py
+          python -m pip install dist/*.whl pytest
+          python -m pytest --noconftest tests/reference/test_vectors.py tests/test_import.py \
+            tests/engine/test_sharing.py
           colorcore rollout --games 100000
       - uses: actions/upload-artifact@v6
         with:
-          name: wheel-${{ matrix.target }}
+          name: wheel-${{ matrix.system.target }}-${{ matrix.python }}
           path: dist
           if-no-files-found: error
 
@@ -87,10 +92,14 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
+          early=false
+          if [[ $GITHUB_REF_NAME =~ (a|b|rc|dev)[0-9] ]]; then early=true; fi
           if gh release view "$GITHUB_REF_NAME" > /dev/null 2>&1; then
+            gh release edit "$GITHUB_REF_NAME" --prerelease="$early"
             gh release upload "$GITHUB_REF_NAME" dist/* --clobber
           else
-            gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+            gh release create "$GITHUB_REF_NAME" dist/* --prerelease="$early" \
+              --verify-tag --generate-notes
           fi
 
   pypi:
