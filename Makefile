@@ -10,8 +10,10 @@ unexport CONDA_PREFIX
 EXTRAS ?=
 ALL_EXTRAS := openspiel,pettingzoo,gymnasium,ray,png,sb3,web
 TRAINING := --manifest-path training/Cargo.toml
+# The tools that build the wheels: a Rust that knows Arm too, maturin and zig.
+CROSS := $(CURDIR)/target/cross
 
-.PHONY: run test lint bench build tools extras
+.PHONY: run test lint bench build tools extras wheels test-wheels
 
 run: build
 	@"$(BIN)/colorcore" rollout --games 1000000
@@ -20,7 +22,15 @@ test: lint
 	cargo test --locked -p colorcore
 	cargo test --locked $(TRAINING) --target-dir target
 	"$(BIN)/python" -m pytest -n auto --maxprocesses 4 $(if $(EXTRAS),--forbid-skips)
-	$(if $(EXTRAS),"$(BIN)/python" -m pytest tests/packaging -m packaging --forbid-skips)
+
+# The source archive and the Linux wheels, into dist/. Needs x86-64 Linux and micromamba.
+wheels: target/cross/ready
+	PATH="$(CROSS)/rust/bin:$$PATH" "$(CROSS)/venv/bin/python" -m tools.wheels
+
+# Tests what `make wheels` has built.
+test-wheels: tools
+	"$(BIN)/python" -m pip install --quiet --group packaging
+	"$(BIN)/python" -m pytest tests/packaging -m packaging --forbid-skips -n 2 --dist loadfile
 
 lint: tools build $(if $(EXTRAS),extras)
 	"$(BIN)/ruff" check
@@ -54,4 +64,11 @@ extras: build
 .venv/ready:
 	@$(PYTHON) -m venv .venv
 	@"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "pip>=25.1" "maturin>=1.9,<2"
+	@touch $@
+
+target/cross/ready:
+	micromamba create --quiet --yes --prefix "$(CROSS)/rust" --override-channels \
+		--channel conda-forge rust=1.94 rust-std-aarch64-unknown-linux-gnu
+	$(PYTHON) -m venv "$(CROSS)/venv"
+	"$(CROSS)/venv/bin/python" -m pip install --quiet "maturin>=1.16,<2" "ziglang==0.17.*"
 	@touch $@

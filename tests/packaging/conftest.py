@@ -1,26 +1,28 @@
-"""Each artifact is built once. Run these in one process: `pytest -m packaging tests/packaging`."""
+"""What `make wheels` has built, installed in each way. `make test-wheels` runs these tests."""
 
 import shutil
 import sys
-import tarfile
 
 import pytest
 
-from tests.packaging.installs import PROJECT, ROOT, Environment, project_files, run
-
-MATURIN = (sys.executable, "-m", "maturin")
+from tests.packaging.installs import (
+    PROJECT,
+    ROOT,
+    UV,
+    Environment,
+    built,
+    floors,
+    project_files,
+    run,
+    wheel_for,
+)
 
 
 @pytest.fixture(scope="session")
-def cargo(tmp_path_factory):
-    """One target folder for all builds, so that they share their dependencies."""
-    return {"CARGO_TARGET_DIR": str(tmp_path_factory.mktemp("target"))}
-
-
-@pytest.fixture(scope="session")
-def hasty_cargo(cargo):
-    """For the builds that only show that a way of installing works."""
-    return cargo | {
+def hasty_cargo(tmp_path_factory):
+    """For the builds that only show that a way of installing works. They share dependencies."""
+    return {
+        "CARGO_TARGET_DIR": str(tmp_path_factory.mktemp("target")),
         "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
         "CARGO_PROFILE_RELEASE_LTO": "off",
         "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
@@ -28,28 +30,28 @@ def hasty_cargo(cargo):
 
 
 @pytest.fixture(scope="session")
-def archive(tmp_path_factory, cargo):
-    folder = tmp_path_factory.mktemp("archive")
-    run(*MATURIN, "sdist", "--out", folder, cwd=ROOT, **cargo)
-    (path,) = folder.iterdir()
-    return path
+def archive():
+    return built(".tar.gz")
 
 
 @pytest.fixture(scope="session")
-def wheel(tmp_path_factory, archive, cargo):
-    """Fully optimised, as it is released, and from the source archive alone."""
-    unpacked, folder = tmp_path_factory.mktemp("unpacked"), tmp_path_factory.mktemp("wheel")
-    with tarfile.open(archive) as files:
-        files.extractall(unpacked, filter="data")
-    (source,) = unpacked.iterdir()
-    run(*MATURIN, "build", "--release", "-i", sys.executable, "--out", folder, cwd=source, **cargo)
-    (path,) = folder.iterdir()
-    return path
+def wheel():
+    return wheel_for("abi3", "x86_64")
 
 
 @pytest.fixture(scope="session")
 def from_wheel(tmp_path_factory, wheel):
     return Environment(tmp_path_factory.mktemp("from_wheel"), f"{wheel}[web]")
+
+
+@pytest.fixture(scope="session")
+def from_links(tmp_path_factory, wheel):
+    """Each installed file is a symbolic link into uv's cache."""
+    return Environment(
+        tmp_path_factory.mktemp("from_links"),
+        f"{wheel}[web]",
+        installer=(*UV, "--link-mode=symlink", "--cache-dir", tmp_path_factory.mktemp("cache")),
+    )
 
 
 @pytest.fixture(scope="session")
@@ -76,8 +78,15 @@ def oldest(tmp_path_factory, wheel):
     """The wheel with no extra, and the oldest version that it allows of each dependency."""
     if sys.version_info >= (3, 13):
         pytest.skip("the oldest NumPy has no wheel for this Python")
-    pins = [requirement.replace(">=", "==") for requirement in PROJECT["dependencies"]]
-    return Environment(tmp_path_factory.mktemp("oldest"), wheel, *pins)
+    return Environment(tmp_path_factory.mktemp("oldest"), wheel, *floors())
+
+
+@pytest.fixture(scope="session")
+def oldest_extras(tmp_path_factory, wheel, oldest):
+    """The same with every extra but the one that brings PyTorch, which takes gigabytes."""
+    extras = sorted(PROJECT["optional-dependencies"].keys() - {"sb3"})
+    folder, requirement = tmp_path_factory.mktemp("extras"), f"{wheel}[{','.join(extras)}]"
+    return Environment(folder, requirement, *floors(*extras), installer=UV)
 
 
 @pytest.fixture(scope="session")

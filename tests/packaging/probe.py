@@ -41,6 +41,21 @@ def bots(players, rules):
     return [pickle.loads(pickle.dumps(game)).to_json(), digest(*seen)]
 
 
+def network(players, rules):
+    """A few looks only, since an unoptimised build runs this too."""
+    game, bot = cc.Game(players, seed=5, rules=rules), cc.bots.NetBot(seed=2)
+    search, seen = cc.bots.SearchBot(simulations=24, seed=6, threads=2), []
+    while not game.is_over:
+        view = game.view(game.current_player)
+        if len(game.history) in (10, 40):
+            found = search.analyze(view)
+            seen += [found.visits, found.values, found.policy, view.outcomes().features]
+            seen.append(view.rollout(2, seed=1, policy="net").scores)
+        game.play(bot.choose(view))
+    choices = cc.GameBatch(4, players, seed=3, rules=rules).policy_actions("net")
+    return [game.to_json(), digest(*seen, choices)]
+
+
 def results():
     for players, removal in [(2, "slide"), (3, "edge"), (4, "slide")]:
         rules = cc.Rules(removal)
@@ -48,6 +63,7 @@ def results():
             yield f"{policy} rollouts, {players} players", rollouts(players, rules, policy)
             yield f"{policy} batch, {players} players", batch(players, rules, policy)
         yield f"bots, {players} players", bots(players, rules)
+        yield f"network, {players} players", network(players, rules)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from tests.packaging.installs import CLEAN, ROOT, project_files
+from tests.test_docs import script_of
 
 pytestmark = pytest.mark.packaging
 
@@ -71,12 +72,32 @@ def test_the_command_runs(installed, wheel):
     assert direct["mean_actions"] == pytest.approx(63.6, abs=1.5)
 
 
-def test_the_web_page_is_served_whole(installed):
+def test_the_readmes_example_runs(installed):
+    script = script_of((ROOT / "README.md").read_text(encoding="utf-8"))
+    assert installed.run(installed.python, "-I", "-c", script).strip()
+
+
+def test_uv_has_installed_links(from_links):
+    (page,) = from_links.folder.rglob("static/index.html")
+    assert page.is_symlink()
+
+
+@pytest.mark.parametrize(
+    "name", ["from_wheel", "from_archive", "from_git", "from_links", "oldest_extras"]
+)
+def test_the_web_page_is_served_whole(request, name):
+    installed = request.getfixturevalue(name)
     assets = [name.removeprefix(STATIC) for name in project_files() if name.startswith(STATIC)]
     with table(installed) as fetch:
         assert fetch("") == (ROOT / STATIC / "index.html").read_bytes()
         for asset in assets:
             assert fetch(asset) == (ROOT / STATIC / asset).read_bytes(), asset
+
+
+def test_the_oldest_extras_work(oldest_extras):
+    script = Path(__file__).with_name("extras.py")
+    uses = json.loads(oldest_extras.run(oldest_extras.python, "-I", script))
+    assert list(uses.values()) == [True] * 5, uses
 
 
 def test_the_base_install_is_light(oldest):
