@@ -72,7 +72,9 @@ def test_the_command_runs(installed, wheel):
     assert direct["mean_actions"] == pytest.approx(63.6, abs=1.5)
 
 
-def test_the_readmes_example_runs(installed):
+@pytest.mark.parametrize("name", ["from_wheel", "from_git"])
+def test_the_readmes_example_runs(request, name):
+    installed = request.getfixturevalue(name)
     script = script_of((ROOT / "README.md").read_text(encoding="utf-8"))
     assert installed.run(installed.python, "-I", "-c", script).strip()
 
