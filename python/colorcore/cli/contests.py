@@ -1,6 +1,7 @@
 """What `arena` and `tournament` share: their flags, the saved games, and printing a result."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -38,8 +39,11 @@ def run(
     contest: Callable[[Means], Contest[Summary]],
     as_json: Callable[[Summary], dict[str, Any]],
 ) -> None:
+    # It is taken now, since `playing` may divert it.
+    out = sys.stdout
+
     def show(summary: Summary) -> None:
-        print(json.dumps(as_json(summary)) if arguments.json else summary)
+        print(json.dumps(as_json(summary)) if arguments.json else summary, file=out)
 
     with ExitStack() as stack:
         means = stack.enter_context(series.playing(arguments))
