@@ -6,22 +6,21 @@ python examples/alphazero.py --minutes 10
 
 import argparse
 import copy
-import itertools
 import shutil
 import time
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
+import loky
 import numpy as np
 import torch
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 import colorcore as cc
 
 DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-SIMULATIONS, WIDTH, WINDOW = 12, 64, 2
 # A value of 1 is a final lead of this many points.
 POINTS = 80
 
@@ -31,29 +30,33 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        hidden = nn.Linear(cc.NUM_FEATURES, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH), nn.ReLU()
-        self.hidden, self.heads = nn.Sequential(*hidden), nn.Linear(WIDTH, 2)
-        nn.init.zeros_(self.heads.weight)
+        hidden = nn.Linear(cc.NUM_FEATURES, 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU()
+        self.deep = nn.Sequential(*hidden, nn.Linear(64, 2))
+        # Eight weighted sums for each head, mixed by the stage of the game, learn far sooner.
+        self.sums = nn.Linear(cc.NUM_FEATURES, 2 * 8)
+        self.mix = nn.Sequential(nn.Linear(8, 32), nn.ReLU(), nn.Linear(32, 8))
+        for weights in self.sums.weight, self.deep.get_parameter("4.weight"):
+            nn.init.zeros_(weights)
 
     def forward(self, rows: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """For each position and outcome: its log-probability, and the mover's value after it."""
-        logits, values = self.heads(self.hidden(rows)).unbind(1)
         # The network learns what is still to come. The lead so far is a feature, in 32nds.
-        values = values + rows[:, 5] * 32 / POINTS
+        lead, rows = rows[:, 5], rows.index_fill(1, rows.new_tensor(5, dtype=torch.long), 0)
+        mixed = (self.sums(rows).view(-1, 2, 8) * self.mix(rows[:, None, :8])).sum(2)
+        logits, gains = (self.deep(rows) + mixed).unbind(1)
+        values = (lead + gains) * 32 / POINTS
         # The policy leans on the values, which see every outcome and not only those searched.
         logits = logits + POINTS / 3 * values.detach()
-        logits, values = (
-            rows.new_zeros(mask.shape).masked_scatter(mask, x) for x in (logits, values)
-        )
-        return logits.masked_fill(~mask, -1e9).log_softmax(1), values
+        policy = rows.new_full(mask.shape, -1e9).masked_scatter(mask, logits).log_softmax(1)
+        return policy, rows.new_zeros(mask.shape).masked_scatter(mask, values)
 
     @torch.no_grad()
-    def guide(self, leaves: cc.bots.Leaves) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    def guide(self, leaves: cc.bots.Leaves) -> tuple[ArrayLike, ArrayLike]:
         widths = torch.as_tensor(np.diff(leaves.offsets), device=DEVICE)
         mask = torch.arange(int(widths.max()), device=DEVICE) < widths[:, None]
         policy, values = self(torch.as_tensor(leaves.features, device=DEVICE), mask)
         value = (policy.exp() * values).sum(1)
-        return policy[mask].cpu().numpy(), torch.stack([value, -value], 1).cpu().numpy()
+        return policy[mask].cpu(), torch.stack([value, -value], 1).cpu()
 
     @torch.no_grad()
     def choose(self, view: cc.View) -> int:
@@ -66,17 +69,15 @@ class Network(nn.Module):
         return "Network()"
 
 
-def train(network: Network, optimizer: torch.optim.Optimizer, folders: list[Path]) -> None:
-    dataset = cc.Dataset(*folders, batch_size=256)
-    for arrays in itertools.chain(dataset, dataset):
+def train(network: Network, optimizer: torch.optim.Optimizer, folder: Path) -> None:
+    for arrays in chain(dataset := cc.Dataset(folder), dataset):
         batch = {key: torch.as_tensor(array, device=DEVICE) for key, array in arrays.items()}
         policy, values = network(batch["features"][batch["mask"]], batch["mask"])
         # A margin teaches more than a win does, and the search's value has less luck in it.
         margin = (batch["scores"][:, 0] - batch["scores"][:, 1]) / POINTS
         error = (batch["policy"] * values).sum(1) - (margin + 2 * batch["value"]) / 3
-        loss = 100 * error.square().mean() - (batch["policy"] * policy).sum(1).mean()
         optimizer.zero_grad()
-        loss.backward()
+        (100 * error.square().mean() - (batch["policy"] * policy).sum(1).mean()).backward()
         optimizer.step()
 
 
@@ -87,55 +88,39 @@ def plot(curve: list[tuple[float, float]], path: Path) -> None:
     figure.savefig(path)
 
 
-def main() -> None:
+def main(minutes: float, games: int, out: Path) -> None:
+    network, curve = Network().to(DEVICE), list[tuple[float, float]]()
+    best, optimizer = copy.deepcopy(network), torch.optim.Adam(network.parameters(), fused=True)
+    parts: list[nn.Module | torch.optim.Optimizer] = [network, best, optimizer]
+    if (out / "state.pt").exists():
+        curve, *states = torch.load(out / "state.pt", DEVICE)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    # Workers that stay import PyTorch only once.
+    pool = loky.get_reusable_executor(timeout=600, env={"OMP_NUM_THREADS": "1"})
+    start = time.monotonic() - 60 * (curve[-1][0] if curve else 0)
+    while (spent := (time.monotonic() - start) / 60) < minutes:
+        shutil.rmtree(out / "games", ignore_errors=True)
+        bot = cc.bots.SearchBot(simulations=12, guide=best.guide, root_noise=1)
+        cc.selfplay(bot, games, out / "games", temperature=0, executor=pool, parallel_games=128)
+        optimizer.param_groups[0]["lr"] = 3e-3 * (1.05 - spent / minutes)
+        train(network, optimizer, out / "games")
+
+        gate = cc.arena([network, best], games // 4, sprt=(-100, 0), executor=pool)
+        if gate.verdict is not False:
+            best.load_state_dict(network.state_dict())
+        wins = cc.arena([best, cc.bots.GreedyBot()], games // 4, executor=pool).win_rates[0]
+        curve.append(((time.monotonic() - start) / 60, float(wins)))
+        torch.save([curve, *(part.state_dict() for part in parts)], out / "draft")
+        (out / "draft").replace(out / "state.pt")
+        plot(curve, out / "curve.png")
+        print(f"round {len(curve)}: {-gate.elo[1]:+.0f} Elo, and {wins:.0%} against GreedyBot")
+    print(cc.arena([best, cc.bots.GreedyBot()], 8 * games, executor=pool))
+
+
+if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--minutes", type=float, default=10, help="in all, over every run")
     parser.add_argument("--games", type=int, default=256, help="of self-play in a round")
     parser.add_argument("--out", type=Path, default=Path("trained"))
-    options = parser.parse_args()
-    out, games, saved = options.out, options.games, options.out / "state.pt"
-
-    network = Network().to(DEVICE)
-    curve: list[tuple[float, float]] = []
-    best, optimizer = copy.deepcopy(network), torch.optim.Adam(network.parameters(), 3e-3)
-    parts: dict[str, Any] = {"network": network, "best": best, "optimizer": optimizer}
-
-    def save() -> None:
-        out.mkdir(parents=True, exist_ok=True)
-        torch.save(
-            {key: part.state_dict() for key, part in parts.items()} | {"curve": curve},
-            out / "draft",
-        )
-        (out / "draft").replace(saved)
-
-    if saved.exists():
-        state = torch.load(saved, DEVICE)
-        curve = state.pop("curve")
-        for key, part in parts.items():
-            part.load_state_dict(state[key])
-    save()
-    start = time.monotonic() - 60 * (curve[-1][0] if curve else 0)
-    while (minutes := (time.monotonic() - start) / 60) < options.minutes:
-        number = len(curve)
-        folders = [out / f"round-{n}" for n in range(max(number + 1 - WINDOW, 0), number + 1)]
-        bot = cc.bots.SearchBot(
-            simulations=SIMULATIONS, guide=best.guide, root_noise=1, threads=None
-        )
-        cc.selfplay(bot, games, folders[-1], temperature=0, workers=1, parallel_games=256)
-        optimizer.param_groups[0]["lr"] = 3e-3 * (1.05 - minutes / options.minutes)
-        train(network, optimizer, folders)
-
-        gate = cc.arena([network, best], games // 2, sprt=(-60, 0), workers=1)
-        if gate.verdict is not False:
-            best.load_state_dict(network.state_dict())
-        wins = float(cc.arena([best, cc.bots.GreedyBot()], games // 4, workers=1).win_rates[0])
-        curve.append(((time.monotonic() - start) / 60, wins))
-        save()
-        plot(curve, out / "curve.png")
-        shutil.rmtree(out / f"round-{number + 1 - WINDOW}", ignore_errors=True)
-        print(f"round {number}: {-gate.elo[1]:+.0f} Elo, and {wins:.0%} against GreedyBot")
-    print(cc.arena([best, cc.bots.GreedyBot()], 4 * games, workers=1))
-
-
-if __name__ == "__main__":
-    main()
+    main(**vars(parser.parse_args()))

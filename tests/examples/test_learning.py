@@ -2,7 +2,9 @@
 
 import copy
 import importlib
+import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,8 @@ torch = pytest.importorskip("torch")
 pytest.importorskip("matplotlib")
 pytest.importorskip("sb3_contrib")
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
 
 @pytest.fixture
 def example(monkeypatch):
@@ -22,7 +26,7 @@ def example(monkeypatch):
         monkeypatch.setattr(sys, "argv", [name, *map(str, options)])
         return importlib.import_module(name)
 
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "examples")
+    monkeypatch.syspath_prepend(EXAMPLES)
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     torch.manual_seed(0)
@@ -35,7 +39,8 @@ def stop(*_):
 
 
 def test_alphazero_goes_on_where_it_was_stopped(example, tmp_path, monkeypatch, capsys):
-    alphazero = example("alphazero", "--games", 8, "--out", tmp_path)
+    alphazero = example("alphazero")
+    monkeypatch.setattr(alphazero.loky, "get_reusable_executor", lambda **_: ThreadPoolExecutor(1))
     train, plot = alphazero.train, alphazero.plot
     for rounds in 1, 2, 3:
         # Once between self-play and training, and once when the round is saved.
@@ -43,12 +48,20 @@ def test_alphazero_goes_on_where_it_was_stopped(example, tmp_path, monkeypatch, 
             monkeypatch.setattr(alphazero, "train", steps[0])
             monkeypatch.setattr(alphazero, "plot", steps[1])
             with pytest.raises(KeyboardInterrupt):
-                alphazero.main()
-        assert len(torch.load(tmp_path / "state.pt")["curve"]) == rounds
+                alphazero.main(10, 8, tmp_path)
+        assert len(torch.load(tmp_path / "state.pt")[0]) == rounds
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
 
-    example("alphazero", "--games", 8, "--out", tmp_path, "--minutes", 0).main()
+    alphazero.main(0, 2, tmp_path)
     assert "GreedyBot" in capsys.readouterr().out
+
+
+def test_alphazero_runs_as_a_script_with_its_workers(tmp_path):
+    options = "--minutes", "1e-3", "--games", "8", "--out", tmp_path
+    command = sys.executable, EXAMPLES / "alphazero.py", *options
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "round 1: " in printed
+    assert "64 games" in printed
 
 
 def test_alphazeros_training_learns_what_a_folder_played(example, tmp_path):
@@ -57,7 +70,7 @@ def test_alphazeros_training_learns_what_a_folder_played(example, tmp_path):
     untrained, optimizer = copy.deepcopy(network), torch.optim.Adam(network.parameters(), 1e-2)
     cc.selfplay(cc.bots.SearchBot(simulations=4), 32, tmp_path, seed=1, temperature=0, workers=1)
     for _ in range(8):
-        alphazero.train(network, optimizer, [tmp_path])
+        alphazero.train(network, optimizer, tmp_path)
     assert cc.arena([network, untrained], 60, seed=1, workers=1).win_rates[0] > 0.7
 
 
