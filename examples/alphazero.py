@@ -60,7 +60,8 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def choose(self, view: cc.View) -> int:
-        found = view.outcomes()
+        # It has learned what shape is worth, so it can also tell a group's placements apart.
+        found = view.outcomes(grouped=False)
         rows = torch.as_tensor(found.features, device=DEVICE)
         policy, _ = self(rows, rows.new_ones(1, len(rows), dtype=torch.bool))
         return int(found.actions[int(policy.argmax())])
