@@ -128,14 +128,14 @@ def agreement(deals: range, simulations: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["calibration", "agreement"])
-    parser.add_argument("--games", type=int, help="default: 800 a table, or 8 for agreement")
+    parser.add_argument("--games", type=int, help="default: 2000 a table, or 8 for agreement")
     parser.add_argument("--first-deal", type=int, default=FIRST_DEAL, help="0, to fit the chances")
     parser.add_argument("--chart", type=Path, help="where to draw the calibration")
     parser.add_argument("--simulations", type=int, default=15_000, help="for each review")
     arguments = parser.parse_args()
     first = arguments.first_deal
     if arguments.measure == "calibration":
-        calibration(range(first, first + (arguments.games or 800)), arguments.chart)
+        calibration(range(first, first + (arguments.games or 2000)), arguments.chart)
     else:
         agreement(range(first, first + (arguments.games or 8)), arguments.simulations)
 
