@@ -25,6 +25,7 @@ TABLES: dict[str, tuple[Callable[[int], Bot], int]] = {
     "2 NetBots": (NetBot, 2),
     "3 NetBots": (NetBot, 3),
     "4 NetBots": (NetBot, 4),
+    "2 SearchBots": (lambda seed: SearchBot(simulations=20, seed=seed), 2),
     "2 GreedyBots": (GreedyBot, 2),
 }
 

@@ -10,6 +10,9 @@ const TRACE: f32 = 0.75;
 const WHIMS: f32 = 0.03;
 /// Positions of one game are alike, so only this part of them is learned from.
 const KEPT: f32 = 0.5;
+/// This part of the games is played with no eye for shape, or the reader would take every player's
+/// placements for signs. The judge learns nothing from them.
+const CARELESS: f32 = 0.25;
 const BATCH: usize = 256;
 
 /// What the judge saw, and by how much each seat's points to come were above the mean.
@@ -32,7 +35,12 @@ impl Examples {
         let players = [2, 2, 2, 2, 3, 4][rng.usize(..6)];
         let rules =
             Rules::new([Removal::Slide, Removal::Slide, Removal::Edge][rng.usize(..3)], None)?;
-        let steps = Lessons { players, rules, seed, whims: WHIMS }.play(network)?;
+        let careless = rng.f32() < CARELESS;
+        let steps = Lessons { players, rules, seed, whims: WHIMS, careless }.play(network)?;
+        if careless {
+            self.readings.extend(steps.into_iter().filter_map(|step| step.reading));
+            return Ok(());
+        }
         // The last forecast is exact.
         let mut target = steps.last().map_or([0.0; 4], |step| step.forecast);
         let mut before_whim = false;
@@ -47,9 +55,7 @@ impl Examples {
                     self.verdicts.push(Verdict { judgement, players, gains });
                 }
             }
-            if rng.f32() < KEPT / 3.0 {
-                self.readings.push(step.reading);
-            }
+            self.readings.extend(step.reading.filter(|_| rng.f32() < KEPT));
             for (target, forecast) in target.iter_mut().zip(step.forecast) {
                 *target = forecast + TRACE * (*target - forecast);
             }
@@ -116,9 +122,11 @@ fn blame_judge(verdict: &Verdict, outputs: &mut [f32]) -> f32 {
 }
 
 fn blame_reader(reading: &Reading, outputs: &mut [f32]) -> f32 {
-    for (output, held) in outputs.iter_mut().zip(reading.held) {
-        *output = held.map_or(0.0, |held| 1.0 / (1.0 + (-*output).exp()) - f32::from(held));
+    for (output, card) in outputs.iter_mut().zip(reading.cards) {
+        *output = card.map_or(0.0, |(chance, held)| {
+            chance / (chance + (1.0 - chance) * (-*output).exp()) - f32::from(held)
+        });
     }
-    let unseen = reading.held.iter().flatten().count().max(1);
+    let unseen = reading.cards.iter().flatten().count().max(1);
     outputs.iter().map(|error| error * error).sum::<f32>() / unseen as f32
 }

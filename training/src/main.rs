@@ -19,7 +19,7 @@ usage: colorcore-training FOLDER [--games N] [--threads N]
 Trains a network until N games have been played in all, and keeps it in FOLDER/weights.net.
 Stop it at any time: the same command goes on from there.";
 /// What the shipped network had.
-const GAMES: u64 = 400_000;
+const GAMES: u64 = 560_000;
 /// The games between two reports.
 const REPORT: u64 = 20_000;
 const TRIALS: u64 = 1000;

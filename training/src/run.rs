@@ -92,11 +92,19 @@ impl Run {
         let left = 1.0 - self.games as f32 / total as f32;
         let rate = RATES[1] + (RATES[0] - RATES[1]) * left * left;
         let rng = &mut fastrand::Rng::with_seed(self.games);
+        let Self { reader, judge, .. } = self;
+        let (mut reader_rng, examples) = (rng.fork(), &examples);
+        let mut teach_reader = move || examples.teach_reader(reader, rate, &mut reader_rng);
+        let errors = thread::scope(|scope| {
+            let mut teach_judge = || examples.teach_judge(judge, rate, rng);
+            if threads == 1 {
+                return [teach_judge(), teach_reader()];
+            }
+            let beside = scope.spawn(teach_reader);
+            [teach_judge(), beside.join().expect("learning does not panic")]
+        });
         self.games = end;
-        Ok([
-            examples.teach_judge(&mut self.judge, rate, rng),
-            examples.teach_reader(&mut self.reader, rate, rng),
-        ])
+        Ok(errors)
     }
 }
 

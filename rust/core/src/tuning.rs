@@ -27,7 +27,7 @@ pub mod root {
     /// The scale of root noise, in points of regret.
     pub const NOISE: f32 = 4.0;
     /// What a point of regret takes from a candidate's sum of rewards.
-    pub const TRUST: f32 = 0.08;
+    pub const TRUST: f32 = 0.15;
     /// A deficit in reward that costs a dropped action all but `1 / e` of its visits.
     pub const TOLERANCE: f64 = 0.01;
 }
@@ -39,7 +39,7 @@ pub mod tree {
     pub const MAX_EDGES: usize = 12;
     /// A node has one edge open, and this many more for each unit of the root of its visits.
     pub const WIDENING: f32 = 0.55;
-    pub const EXPLORATION: f32 = 0.1;
+    pub const EXPLORATION: f32 = 0.15;
     /// What a point of regret takes from an edge's sum of rewards.
     pub const TRUST: f32 = 0.3;
 }
@@ -48,14 +48,11 @@ pub mod tree {
 pub mod leaf {
     /// A forecast is taken after every so many turns, and gets this part of the weight that is left.
     pub const STRIDE: usize = 2;
-    pub const PART: f32 = 0.4;
-    /// The turns of a simulation, and those whose nodes get edges on the first visit.
-    pub const TURNS: [usize; 2] = [4, 6];
-    pub const CAREFUL: [usize; 2] = [1, 1];
-    /// The same from this size on.
-    pub const LARGE: f32 = 1500.0;
-    pub const TURNS_IF_LARGE: [usize; 2] = [6, 8];
-    pub const CAREFUL_IF_LARGE: [usize; 2] = [1, 2];
+    pub const PART: f32 = 0.3;
+    /// From each size on: the turns of a simulation, and those whose nodes get edges on the first
+    /// visit. The network plays them, which pays only once more greedy samples tell nothing new.
+    pub const DEPTHS: [(f32, [[usize; 2]; 2]); 3] =
+        [(0.0, [[4, 1], [6, 2]]), (400.0, [[6, 1], [6, 6]]), (1500.0, [[8, 2], [8, 8]])];
     /// The lead, in points, that makes a win `e` times as likely: while building, and later.
     pub const DOUBT_BUILDING: f32 = 10.0;
     pub const DOUBT: f32 = 0.5;
@@ -102,12 +99,12 @@ pub mod rating {
     /// The lead, in points, that makes a win `e` times as likely. It is a little more than fits the
     /// network's own games, since other players surprise it more.
     pub mod doubt {
-        pub const BUILDING: f32 = 4.6;
+        pub const BUILDING: f32 = 5.9;
         pub const PER_TILE_IN_BAG: f32 = 0.17;
         /// While dismantling, it grows with each tile beyond some.
         pub const PER_TILE: f32 = 0.135;
         pub const FROM_TILES: f32 = 6.0;
         /// Its factor for 2, 3 and 4 players.
-        pub const BY_PLAYERS: [f32; 3] = [1.0, 0.85, 0.75];
+        pub const BY_PLAYERS: [f32; 3] = [1.0, 0.72, 0.62];
     }
 }

@@ -13,8 +13,8 @@ const SURE: i32 = 48;
 /// Prospects are whole numbers of this part of a point, so the order of a sum does not matter.
 pub(super) const POINT: i32 = SURE * CERTAIN as i32;
 
-/// The points of a set of cards, each by its chance: in sum under each of the widths, in sum whatever the leads, of
-/// the best that can be played; and a point for each that can be.
+/// The points of a set of cards, each by its chance: in sum under each of the widths, in sum
+/// whatever the leads, of the best that can be played; and a point for each that can be.
 pub(super) type Prospects = [i32; 6];
 
 #[inline(always)]

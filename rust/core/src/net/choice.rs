@@ -47,22 +47,6 @@ impl Network {
         }
     }
 
-    /// By how much each final score will be above the mean after an action, with open hands.
-    pub(crate) fn forecast(
-        &self,
-        position: &Position,
-        survey: &Survey,
-        action: Action,
-    ) -> [f32; 4] {
-        let outcome = survey.outcome(position, action);
-        let mut forecast = Scene::new(position, survey, None).gains(self, outcome);
-        let mean = position.scores.iter().sum::<i32>() as f32 / f32::from(position.players);
-        for (forecast, &score) in forecast.iter_mut().zip(position.scores()) {
-            *forecast += score as f32 - mean;
-        }
-        forecast
-    }
-
     /// The best action found. The game must not be over.
     pub(crate) fn best(
         &self,

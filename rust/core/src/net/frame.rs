@@ -1,7 +1,7 @@
 //! Colours by rank. The networks see the largest first, so all 24 namings of a position look alike.
 
 use crate::cpu::{Cpu, Lanes};
-use crate::pieces::Card;
+use crate::pieces::{Card, Sizes};
 
 use super::layers::ONE;
 
@@ -48,6 +48,12 @@ impl Frame {
         Self { colors, cards: CARDS[(16 * colors[0] + 4 * colors[1] + colors[2]) % 64] }
     }
 
+    /// By the sizes alone.
+    #[inline(always)]
+    pub fn of(sizes: Sizes) -> Self {
+        Self::new(sizes.map(i32::from))
+    }
+
     /// A number for each card, in this order.
     #[inline(always)]
     pub fn sort(&self, cpu: impl Cpu, numbers: Lanes) -> [i8; Card::COUNT] {
@@ -56,7 +62,13 @@ impl Frame {
         sorted
     }
 
-    /// The same as inputs.
+    /// The same for things of any kind.
+    #[inline(always)]
+    pub fn arrange<T: Copy>(&self, things: [T; Card::COUNT]) -> [T; Card::COUNT] {
+        std::array::from_fn(|place| things[self.cards.0[place] as usize])
+    }
+
+    /// Sorted numbers as inputs.
     #[inline(always)]
     pub fn inputs(&self, cpu: impl Cpu, numbers: Lanes, unit: i8) -> [i16; Card::COUNT] {
         let mut inputs = [0; Card::COUNT];

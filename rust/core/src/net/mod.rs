@@ -2,6 +2,7 @@
 
 mod choice;
 mod file;
+mod forecast;
 mod frame;
 mod holdings;
 mod layers;
@@ -20,14 +21,15 @@ pub(crate) use frame::Frame;
 pub(crate) use holdings::Holdings;
 use layers::{Block, Stack};
 pub use lessons::{Lessons, Moment};
+pub(crate) use reader::Beliefs;
 pub(crate) use scene::Scene;
-pub(crate) use tells::Tells;
 
 /// What a trainer must know of a [`Network`].
 pub mod anatomy {
+    pub use super::forecast::{POINTS, output_of};
     pub use super::layers::{MAX_WEIGHT, ONE};
-    pub use super::lessons::{Judgement, Reading};
-    pub use super::scene::{POINTS, output_of};
+    pub use super::lessons::Reading;
+    pub use super::scene::Judgement;
     pub use crate::eval::prospects::CERTAIN;
 
     /// The widths of the reader's layers, from its inputs to its outputs.
@@ -37,7 +39,7 @@ pub mod anatomy {
 }
 
 type Reader = Stack<{ tells::INPUTS }, { Card::COUNT }>;
-pub(crate) type Judge = Stack<{ scene::INPUTS }, { scene::OUTPUTS }>;
+pub(crate) type Judge = Stack<{ scene::INPUTS }, { forecast::OUTPUTS }>;
 
 /// Trained weights. They are whole numbers, so every processor gets the same results from them.
 ///

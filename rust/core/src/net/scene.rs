@@ -1,7 +1,4 @@
-//! The table after an action and before any draw, as the judge sees it, and what it makes of it.
-//!
-//! The judge says what each card is worth to the mover and to another player, and adds a number
-//! for each seat. Weighed by who holds what, that gives the points that each player has to come.
+//! The table after an action and before any draw, as the judge sees it.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -15,20 +12,9 @@ use crate::rules::Removal;
 
 use super::frame::{Frame, input};
 use super::holdings::Holdings;
-use super::layers::ONE;
-use super::lessons::Judgement;
 use super::worth::{POINT, best, prospects, worth};
-use super::{Judge, Network};
 
 pub(super) const INPUTS: usize = size_of::<Row>() / size_of::<i16>();
-pub(super) const OUTPUTS: usize = 2 * Card::COUNT + 8;
-/// The points that an output of 1 stands for.
-pub const POINTS: f32 = 8.0;
-
-/// The judge's outputs for a seat, counted from the mover's: the first for its cards, and its own.
-pub const fn output_of(seat: usize) -> [usize; 2] {
-    [if seat == 0 { 0 } else { Card::COUNT }, 2 * Card::COUNT + seat]
-}
 
 /// The judge's inputs. A pair is for the mover, and then for a mean opponent.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -45,9 +31,18 @@ struct Row {
     cards: [[i16; Card::COUNT]; 2],
 }
 
+/// What the judge is shown after an action.
+#[derive(Clone)]
+pub struct Judgement {
+    /// In fixed point.
+    pub inputs: [i16; INPUTS],
+    /// For each seat from the mover's on, the chance of each card, in the order of the outputs.
+    pub holdings: [[i8; Card::COUNT]; 4],
+}
+
 /// What the actions of one position share.
 pub(crate) struct Scene<'a> {
-    position: &'a Position,
+    pub(super) position: &'a Position,
     shapes: Shapes<'a>,
     open: bool,
     /// From the mover on.
@@ -225,30 +220,5 @@ impl<'a> Scene<'a> {
             input(position.players > 3, 1),
             input(position.removal == Removal::Edge, 1),
         ]
-    }
-
-    /// By how much each player's points to come, the action's included, will be above the mean.
-    pub fn gains(&self, network: &Network, outcome: Outcome) -> [f32; 4] {
-        let (position, mut gains) = (self.position, [0.0; 4]);
-        let (mover, players) = (position.current_player(), position.players());
-        if position.phase == Phase::Build || position.board.len() > 1 {
-            let Judgement { inputs, holdings } = self.judgement(outcome);
-            let outputs = Judge::run(&network.judge, &inputs);
-            for (seat, chances) in holdings.into_iter().enumerate().take(players) {
-                let [cards, own] = output_of(seat);
-                let mut sum = i32::from(outputs[own]) * i32::from(CERTAIN);
-                for card in 0..Card::COUNT {
-                    sum += i32::from(chances[card]) * i32::from(outputs[cards + card]);
-                }
-                gains[seat] = sum as f32 * (POINTS / (ONE * i32::from(CERTAIN)) as f32);
-            }
-        }
-        gains[0] += f32::from(outcome.points);
-        let (mean, mut by_player) = (gains.iter().sum::<f32>() / players as f32, [0.0; 4]);
-        for (seat, gain) in gains.into_iter().enumerate().take(players) {
-            by_player[mover + seat - if mover + seat < players { 0 } else { players }] =
-                gain - mean;
-        }
-        by_player
     }
 }

@@ -1,131 +1,96 @@
-//! What the players' moves have given away, as the reader sees it.
+//! What one action gives away of its player's cards, as the reader sees it. All of it is public.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::cpu::{Cpu, Lanes, tuned};
+use crate::cpu::{Cpu, Lanes};
+use crate::eval::hexagons;
 use crate::eval::prospects::{CERTAIN, certain};
-use crate::game::{Action, Decoded, Game, Phase, Position, Survey};
+use crate::eval::shape::{HEXAGON, Shapes};
+use crate::game::{Action, Decoded, Phase, Position, Survey};
 use crate::pieces::{Card, Cards, Sizes};
 
 use super::frame::{Frame, input};
 
 pub(super) const INPUTS: usize = size_of::<Row>() / size_of::<i16>();
-/// Sums over moves are in whole numbers of this part of a hexagon.
-const HEXAGON: i32 = 16;
-
-/// One player's moves, summed up. All of it is public.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Habits {
-    /// For each phase and colour: how they changed its size, by how much less than they could have,
-    /// how much the choice of the tile mattered, and the balance of their last few actions.
-    colors: [[[i32; 4]; 4]; 2],
-    /// For each phase, the most points that they would have passed over by keeping each card.
-    passed: [Lanes; 2],
-    /// What their last few tile actions did to each card's points.
-    helped: Lanes,
-    played: Cards,
-    tiles: [u8; 2],
-}
 
 /// The reader's inputs.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Row {
     context: [i16; 8],
-    sizes: [i16; 4],
-    colors: [[[i16; 4]; 4]; 2],
-    cards: [[i16; Card::COUNT]; 5],
+    colors: [[i16; 12]; 4],
+    /// Each card's points before and after the action, whether it is played, and its odds so far.
+    cards: [[i16; Card::COUNT]; 4],
 }
 
-/// Every player's habits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tells([Habits; 4]);
-
-impl Tells {
-    /// Those of the players in `game` for whom `wanted` holds.
-    pub fn of(game: &Game, wanted: impl Fn(usize) -> bool) -> Self {
-        let mut tells = Self::default();
-        game.retrace_surveyed(
-            |_, position| wanted(position.current_player()),
-            |position, survey, action| tells.note(position, survey, action),
-        );
-        tells
-    }
-
-    /// Call before the action is played.
-    pub fn note(&mut self, position: &Position, survey: &Survey, action: Action) {
-        tuned!(|cpu| self.0[position.current_player()].note(cpu, position, survey, action));
-    }
-
-    /// What the reader gets to see of `player`, in the eyes of `viewer`.
-    #[inline(always)]
-    pub(super) fn inputs(
-        &self,
-        cpu: impl Cpu,
-        position: &Position,
-        sizes: Sizes,
-        [viewer, player]: [usize; 2],
-    ) -> (Frame, [i16; INPUTS]) {
-        let (habits, frame) = (&self.0[player], Frame::new(sizes.map(i32::from)));
-        let (unseen, building) = (position.unseen(viewer), position.phase == Phase::Build);
-        let held = position.cards(player).len() as i32;
-        let row = Row {
-            context: [
-                input(building, 1),
-                input(position.board.len() as i32, 16),
-                input(position.players - 2, 2),
-                input(held, 4),
-                input(held, unseen.len().max(1) as i32),
-                input(habits.played.len() as i32, 4),
-                input(habits.tiles[0], 8),
-                input(habits.tiles[1], 8),
-            ],
-            sizes: frame.colors.map(|color| input(sizes[color], 8)),
-            colors: habits.colors.map(|sums| {
-                frame.colors.map(|color| sums[color].map(|sum| input(sum, 6 * HEXAGON)))
-            }),
-            cards: [
-                frame.inputs(cpu, certain(cpu, unseen), CERTAIN),
-                frame.inputs(cpu, certain(cpu, habits.played), CERTAIN),
-                frame.inputs(cpu, habits.passed[0], 8),
-                frame.inputs(cpu, habits.passed[1], 8),
-                frame.inputs(cpu, habits.helped, 8),
-            ],
-        };
-        (frame, bytemuck::cast(row))
-    }
+/// What the reader gets to see of a legal action, and in which order of the colours. `log_odds` are
+/// those that the mover's earlier actions have given each card.
+#[inline(always)]
+pub(super) fn inputs(
+    cpu: impl Cpu,
+    (position, survey): (&Position, &Survey),
+    action: Action,
+    log_odds: [i16; Card::COUNT],
+) -> (Frame, [i16; INPUTS]) {
+    let (mover, sizes) = (position.current_player(), survey.regions.sizes);
+    let (choice, tile) = match action.decode() {
+        Decoded::Lay(_, slot, _) => (
+            Choice::of_placement(cpu, position, survey, action),
+            hexagons(&[position.tiles(mover)[slot]]),
+        ),
+        Decoded::Remove(tile) => (
+            Choice::of_removal(cpu, position, survey, tile),
+            hexagons(&[position.board.tile(tile)]),
+        ),
+        Decoded::Score(_) => (Choice { after: sizes, utmost: sizes, others: [0; 4] }, [0; 4]),
+    };
+    let (Choice { after, utmost, others }, shapes) = (choice, Shapes::new(cpu, position, survey));
+    let (was, is) = (shapes.now, shapes.after(cpu, action));
+    let [own, next] =
+        [mover, (mover + 1) % position.players()].map(|player| hexagons(position.tiles(player)));
+    let frame = Frame::of(sizes);
+    let played = action.card().map_or(Cards::NONE, |card| Cards::NONE | card);
+    let row = Row {
+        context: context(position, sizes, action),
+        colors: frame.colors.map(|color| {
+            [
+                input(sizes[color], 8),
+                input(i32::from(after[color]) - i32::from(sizes[color]), 1),
+                input(i32::from(utmost[color]) - i32::from(after[color]), 1),
+                input(others[color], HEXAGON),
+                input(tile[color], HEXAGON),
+                input(own[color], 2 * HEXAGON),
+                input(next[color], 2 * HEXAGON),
+                input(is.drift[color], HEXAGON),
+                input(is.drift[color] - was.drift[color], HEXAGON / 4),
+                input(is.swing[color], 4 * HEXAGON),
+                input(is.swing[color] - was.swing[color], 2 * HEXAGON),
+                input(is.second[color] - was.second[color], 2 * HEXAGON),
+            ]
+        }),
+        cards: [
+            frame.inputs(cpu, Cards::points(cpu, sizes), 8),
+            frame.inputs(cpu, Cards::points(cpu, after), 8),
+            frame.inputs(cpu, certain(cpu, played), CERTAIN),
+            frame.arrange(log_odds),
+        ],
+    };
+    (frame, bytemuck::cast(row))
 }
 
-impl Habits {
-    #[inline(always)]
-    fn note(&mut self, cpu: impl Cpu, position: &Position, survey: &Survey, action: Action) {
-        let (sizes, phase) = (survey.regions.sizes, usize::from(position.phase != Phase::Build));
-        let points = Cards::points(cpu, sizes);
-        if position.actions_left == 1 {
-            // While the field grows, it is no sign to keep a card that scores little.
-            let patience = if phase == 0 { position.bag.len() as i8 / 2 } else { 0 };
-            let bar = cpu.splat(action.card().map_or(patience, |card| points.0[card.index()]));
-            self.passed[phase] = cpu.max(self.passed[phase], cpu.sub(cpu.max(points, bar), bar));
-        }
-        let Choice { after, utmost, others } = match action.decode() {
-            Decoded::Lay(..) => Choice::of_placement(cpu, position, survey, action),
-            Decoded::Remove(tile) => Choice::of_removal(cpu, position, survey, tile),
-            Decoded::Score(card) => return self.played = self.played | card,
-        };
-        for (color, sums) in self.colors[phase].iter_mut().enumerate() {
-            let change = HEXAGON * (i32::from(after[color]) - i32::from(sizes[color]));
-            let forgone = HEXAGON * (i32::from(utmost[color]) - i32::from(after[color]));
-            sums[0] += change;
-            sums[1] += forgone / 2;
-            sums[2] += others[color];
-            sums[3] = sums[3] * 3 / 4 + 2 * change - forgone;
-        }
-        let changes = cpu.sub(Cards::points(cpu, after), points);
-        for (helped, change) in self.helped.0.iter_mut().zip(changes.0) {
-            *helped = (*helped - *helped / 4).saturating_add(change);
-        }
-        self.tiles[phase] += 1;
-    }
+#[inline(always)]
+fn context(position: &Position, sizes: Sizes, action: Action) -> [i16; 8] {
+    let building = position.phase == Phase::Build;
+    [
+        input(building, 1),
+        input(position.actions_left == 2, 1),
+        input(action.card().is_some(), 1),
+        input(action.card().and_then(|card| card.points(sizes)).unwrap_or(0), 8),
+        input(i32::from(building) * position.bag.len() as i32, 16),
+        input(position.board.len() as i32, 16),
+        input(position.cards(position.current_player()).len() as i32, 4),
+        input(position.players - 2, 2),
+    ]
 }
 
 /// A tile action among its alternatives.

@@ -2,14 +2,14 @@
 
 use crate::cpu::tuned;
 use crate::game::{Phase, Position, Survey};
-use crate::net::{Network, Tells};
+use crate::net::{Beliefs, Network};
 use crate::rng::Rng;
 use crate::tuning::looks;
 
-/// Plays to the end, and returns the number of actions. Hands are read from `tells` and these actions.
+/// Plays to the end, and returns the number of actions. The players revise `beliefs` as they go.
 pub(crate) fn play_out(
     network: &Network,
-    mut tells: Tells,
+    mut beliefs: Beliefs,
     position: &mut Position,
     rng: &mut Rng,
 ) -> u32 {
@@ -17,9 +17,9 @@ pub(crate) fn play_out(
     tuned!(|cpu| {
         let survey = &mut Survey::of(cpu, position);
         while position.phase != Phase::Over {
-            let guess = network.guess(position, survey, &tells, position.current_player());
+            let guess = beliefs.guess(position, position.current_player());
             let action = network.best((position, survey), &guess, looks::ALONE, rng);
-            tells.note(position, survey, action);
+            beliefs.note(network, (position, survey), action);
             survey.apply(cpu, position, action, rng);
             actions += 1;
         }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use crate::cpu::{Cpu, Portable, tuned};
 use crate::error::Result;
 use crate::game::{Action, Game, Phase, Position, View};
-use crate::net::{Network, Tells};
+use crate::net::{Beliefs, Network};
 use crate::rng::Rng;
 use crate::rules::Rules;
 
@@ -96,7 +96,7 @@ impl Origin {
                 Policy::Net => {
                     for Playout { position, rng, actions } in &mut abreast {
                         *actions =
-                            net::play_out(Network::shipped(), Tells::default(), position, rng);
+                            net::play_out(Network::shipped(), Beliefs::default(), position, rng);
                     }
                 }
             }

@@ -54,6 +54,12 @@ impl Meter {
         }
     }
 
+    /// The same when `threads` share it. Time buys more on each of them that has a core.
+    pub fn size_on(&self, threads: usize) -> f32 {
+        let running = if self.is_timed() && threads > 1 { threads.min(crate::cores()) } else { 1 };
+        self.size() * running as f32
+    }
+
     /// The part of the budget that is gone.
     pub fn spent(&self) -> f64 {
         match self.budget {

@@ -100,7 +100,7 @@ impl<'a> Endings<'a> {
             *ending = if let Some(Ok(solution)) = solved {
                 Ending::exact(&[solution.margin, 0], mover)
             } else if late {
-                play_out(stage.network, stage.tells, &mut position, &mut rng);
+                play_out(stage.network, stage.beliefs, &mut position, &mut rng);
                 Ending::exact(position.scores(), mover)
             } else {
                 let tree = &mut Tree::new(TREE_ROOM);

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::cpu::tuned;
 use crate::error::Result;
 use crate::game::View;
-use crate::parallel::{Poll, Workers};
+use crate::parallel::{Poll, Workers, cores};
 use crate::rng::{Rng, Stream};
 use crate::tuning::looks;
 use crate::tuning::root::{CANDIDATES, MAX_CANDIDATES, NOISE, TOLERANCE, TRUST};
@@ -27,18 +27,22 @@ const SWEEP: Duration = Duration::from_millis(20);
 /// The most samples that an arm solves in a timed sweep. Once the time is up, the rest of them are
 /// simulated, which can take far longer than the pace says.
 const SOLVED_SWEEP: u64 = 8;
-/// Less work than this is done before a thread has started.
-const WORTH_THREADS: Duration = Duration::from_micros(200);
+/// A search of a smaller size is over before another thread has woken.
+const WORTH_THREADS: f32 = 20.0;
 
 pub(super) fn search(search: &Search, view: &View) -> Result<Analysis> {
     let meter = Meter::start(search.budget);
-    let mut rng = Rng::new(search.seed, Stream::Search).fork(view.key());
-    let stage = Stage::new(view, search.network, meter.size(), rng.fork(0));
-    let candidates = first_candidates(&stage, meter.size(), search.root_noise, &mut rng);
+    let threads = match search.workers.threads {
+        _ if meter.size() < WORTH_THREADS => 1,
+        threads => threads.unwrap_or_else(cores),
+    };
+    let (size, mut rng) =
+        (meter.size_on(threads), Rng::new(search.seed, Stream::Search).fork(view.key()));
+    let stage = Stage::new(view, search.network, size, rng.fork(0));
+    let candidates = first_candidates(&stage, size, search.root_noise, &mut rng);
     let mut arms: Vec<_> =
-        candidates.into_iter().map(|one| Arm::new(one, stage.memory(meter.size()))).collect();
-    let (poll, threads) = (search.workers.poll(), search.workers.threads);
-    Contest { stage, meter, poll, threads }.decide(&mut arms)?;
+        candidates.into_iter().map(|one| Arm::new(one, stage.memory(size))).collect();
+    Contest { stage, meter, poll: search.workers.poll(), threads }.decide(&mut arms)?;
     Ok(report(view, &arms))
 }
 
@@ -99,7 +103,7 @@ struct Contest<'a> {
     stage: Stage<'a>,
     meter: Meter,
     poll: Poll<'a>,
-    threads: Option<usize>,
+    threads: usize,
 }
 
 impl Contest<'_> {
@@ -108,7 +112,8 @@ impl Contest<'_> {
         while arms.len() > 2 {
             self.round(arms, 0)?;
             let dropped;
-            (arms, dropped) = arms.split_at_mut(arms.len().div_ceil(2));
+            // An even number leaves neither of two threads waiting for the other.
+            (arms, dropped) = arms.split_at_mut(arms.len().div_ceil(2).next_multiple_of(2));
             for arm in dropped {
                 arm.tree = Tree::new(0);
             }
@@ -147,8 +152,7 @@ impl Contest<'_> {
         let most = sweep_size(meter, arms.len(), share, arms[0].memory.is_some());
         let count = most.min(1 + 2 * arms[0].visits);
         let (start, work) = (Instant::now(), count * arms.len() as u64);
-        let threads = if meter.pace * work as u32 > WORTH_THREADS { self.threads } else { Some(1) };
-        Workers { threads, ..Workers::default() }
+        Workers { threads: Some(self.threads), ..Workers::default() }
             .share(arms.iter_mut(), |arm| arm.pull(stage, meter, count))?;
         self.meter.count(work, start);
         Ok(())

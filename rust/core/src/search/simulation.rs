@@ -89,7 +89,7 @@ impl Stage<'_> {
                 return None;
             }
             let mover = position.current_player();
-            let guess = self.network.guess(position, survey, &self.tells, mover);
+            let guess = self.beliefs.guess(position, mover);
             let looks =
                 if mover == self.root.current_player() { looks::OWN } else { looks::OTHERS };
             let found = candidates::best(self.network, (position, survey), &guess, looks, rng);

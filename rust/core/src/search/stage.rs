@@ -3,7 +3,7 @@
 use crate::cpu::{Portable, tuned};
 use crate::error::Error;
 use crate::game::{Action, Phase, Position, Survey, View, reward};
-use crate::net::{Holdings, Network, Tells};
+use crate::net::{Beliefs, Holdings, Network};
 use crate::rng::Rng;
 use crate::tuning::{endgame, leaf};
 
@@ -17,7 +17,7 @@ pub(super) struct Stage<'a> {
     pub survey: Survey,
     pub network: &'a Network,
     /// At the root. Simulated moves add nothing to them.
-    pub tells: Tells,
+    pub beliefs: Beliefs,
     /// The other hands, as the searcher takes them to be.
     guess: Holdings,
     pub rng: Rng,
@@ -34,12 +34,10 @@ pub(super) struct Depth {
 
 impl Depth {
     fn new(root: &Position, size: f32) -> Self {
-        let phase = usize::from(root.phase != Phase::Build);
-        if size < leaf::LARGE {
-            Self { turns: leaf::TURNS[phase], careful: leaf::CAREFUL[phase] }
-        } else {
-            Self { turns: leaf::TURNS_IF_LARGE[phase], careful: leaf::CAREFUL_IF_LARGE[phase] }
-        }
+        let reached = leaf::DEPTHS.iter().take_while(|&&(least, _)| size >= least);
+        let depths = reached.last().unwrap_or(&leaf::DEPTHS[0]).1;
+        let [turns, careful] = depths[usize::from(root.phase != Phase::Build)];
+        Self { turns, careful }
     }
 
     /// What a forecast at the end of a turn counts for, of the weight that earlier ones have left.
@@ -57,10 +55,11 @@ impl Depth {
 impl<'a> Stage<'a> {
     /// For a budget of `size`.
     pub fn new(view: &'a View, network: &'a Network, size: f32, rng: Rng) -> Self {
-        let (root, tells) = (view.stand_in().position(), Tells::of(view.stand_in(), |_| true));
+        let (root, beliefs) =
+            (view.stand_in().position(), Beliefs::of(network, view.stand_in(), |_| true));
         let survey = tuned!(|cpu| Survey::of(cpu, root));
-        let guess = network.guess(root, &survey, &tells, root.current_player());
-        Self { root, survey, network, tells, guess, rng, depth: Depth::new(root, size) }
+        let guess = beliefs.guess(root, root.current_player());
+        Self { root, survey, network, beliefs, guess, rng, depth: Depth::new(root, size) }
     }
 
     /// The root in the `sample`-th world, and the dealer of its draws.

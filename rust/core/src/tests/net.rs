@@ -71,7 +71,8 @@ fn it_plays_alike_whatever_is_hidden() {
 #[test]
 fn a_lesson_ends_with_an_exact_forecast() {
     for (players, removal) in [(2, REMOVALS[0]), (3, REMOVALS[1]), (4, REMOVALS[0])] {
-        let lessons = Lessons { players, rules: rules(removal), seed: 1, whims: 0.1 };
+        let lessons =
+            Lessons { players, rules: rules(removal), seed: 1, whims: 0.1, careless: false };
         let last = lessons.play(Network::shipped()).unwrap().pop().unwrap();
         let mean = last.scores.iter().sum::<i32>() as f32 / players as f32;
         for player in 0..players {

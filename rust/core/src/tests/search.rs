@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::search::budget::Meter;
 use crate::search::halving::sweep_size;
-use crate::{Analysis, Budget, Error, Game, Network, Phase, Policy, Search, Workers, solve};
+use crate::{Analysis, Budget, Error, Game, Network, Phase, Policy, Search, Workers, cores, solve};
 
 use super::samples::{assert_refused, moments, movers_view, played};
 
@@ -92,6 +92,17 @@ fn a_timed_search_does_not_trust_the_pace_of_solved_samples() {
     let timed = Budget::Time(Duration::from_millis(5));
     assert_eq!((size(timed, true), size(timed, false)), (8, 5000));
     assert_eq!(size(Budget::Simulations(20_000), true), 10_000);
+}
+
+#[test]
+fn threads_enlarge_a_budget_in_time_as_far_as_there_are_cores() {
+    let timed = Meter::start(Budget::Time(Duration::from_millis(5)));
+    let factor = |meter: &Meter, threads| (meter.size_on(threads) / meter.size()).round() as usize;
+    assert_eq!(
+        [1, 2, 100_000].map(|threads| factor(&timed, threads)),
+        [1, cores().min(2), cores()]
+    );
+    assert_eq!(factor(&Meter::start(Budget::Simulations(250)), 2), 1);
 }
 
 #[test]
