@@ -19,7 +19,7 @@ from colorcore.bots import Bot, GreedyBot, NetBot, SearchBot
 Floats = NDArray[np.float64]
 
 # The win chances were fitted to deals below this one.
-FIRST_DEAL = 1_000_000
+FIRST_DEAL = 2_000_000
 POSITIONS, SAMPLES, PLAY_OUTS = 8, 16, 24
 TABLES: dict[str, tuple[Callable[[int], Bot], int]] = {
     "2 NetBots": (NetBot, 2),

@@ -167,7 +167,7 @@ ROWS: dict[str, tuple[str, int, Callable[[Run], None]]] = {
     "four": ("among three of the first release, 20 ms each", 400, partial(against_first, 0.02, 3)),
     "net-first": ("NetBot against the first release at 5 ms", 400, net_against_first),
     "net-greedy": ("NetBot against GreedyBot", 4000, net_against_greedy),
-    "threads": ("two threads against one, 5 ms each", 400, two_threads),
+    "threads": ("two threads against one, 5 ms each", 2000, two_threads),
     "ismcts": ("against OpenSpiel's ISMCTS, 100 ms each", 100, against_openspiel),
     "budget": ("how well a time budget is kept", 5, budgets),
     **{

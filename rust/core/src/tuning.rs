@@ -95,16 +95,19 @@ pub mod rating {
     pub const LATE: usize = 12;
     /// A lead of this many times the doubt is taken for a sure win.
     pub const HOPELESS: f32 = 7.0;
+    /// The log odds by which a simulation flatters the mover, who plays on knowing the other hand.
+    /// Each further opponent dilutes it.
+    pub const FLATTERY: f32 = 0.08;
 
     /// The lead, in points, that makes a win `e` times as likely. It is a little more than fits the
     /// network's own games, since other players surprise it more.
     pub mod doubt {
-        pub const BUILDING: f32 = 5.9;
-        pub const PER_TILE_IN_BAG: f32 = 0.17;
+        pub const BUILDING: f32 = 7.0;
+        pub const PER_TILE_IN_BAG: f32 = 0.06;
         /// While dismantling, it grows with each tile beyond some.
-        pub const PER_TILE: f32 = 0.135;
+        pub const PER_TILE: f32 = 0.11;
         pub const FROM_TILES: f32 = 6.0;
         /// Its factor for 2, 3 and 4 players.
-        pub const BY_PLAYERS: [f32; 3] = [1.0, 0.72, 0.62];
+        pub const BY_PLAYERS: [f32; 3] = [1.0, 0.78, 0.7];
     }
 }

@@ -7,7 +7,7 @@ use crate::cpu::{Portable, tuned};
 use crate::game::{Action, Phase, Position, View, win_shares};
 use crate::rng::{Rng, Stream};
 use crate::rollout::net::play_out;
-use crate::tuning::rating::{CAREFUL, HOPELESS, LATE, TURNS, doubt};
+use crate::tuning::rating::{CAREFUL, FLATTERY, HOPELESS, LATE, TURNS, doubt};
 
 use super::Search;
 use super::solver::solve_with;
@@ -45,7 +45,7 @@ impl Ending {
         let win = match (scores[mover] - rival) / doubt {
             lead if lead < -HOPELESS || !can_catch_up(position, mover) => 0.0,
             lead if lead > HOPELESS => 1.0,
-            lead => 1.0 / (1.0 + libm::expf(-lead)),
+            lead => 1.0 / (1.0 + libm::expf(FLATTERY / f32::from(position.players - 1) - lead)),
         };
         let margin = scores[mover] - highest(&|player| player != mover);
         Self { win: win.into(), margin: margin.into() }
