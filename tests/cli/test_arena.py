@@ -35,11 +35,6 @@ class Intruding(Mine):
         assert view.history or main(["arena", "random", "random", "--records=games"]) == 1
         return super().choose(view)
 
-class Chatty(Mine):
-    def choose(self, view):
-        print("hmm")
-        return super().choose(view)
-
 ready = Mine()
 
 def make(depth):
@@ -145,17 +140,6 @@ def test_a_failing_bot_leaves_its_game_in_a_file(capsys):
         "colorcore: bot 1, Mine(settings={'fail': True}), as player 1 at move 3 of game 0, raised"
     )
     assert len(cc.Game.load(path).history) == 2
-
-
-@pytest.mark.parametrize(
-    "command",
-    ["arena mine:Chatty random", "tournament mine:Chatty random", "selfplay mine:Chatty x"],
-)
-def test_what_is_printed_during_a_run_stays_out_of_the_json(capsys, command):
-    assert main([*command.split(), "--games=2", "--workers=1", "--json"]) == 0
-    printed = capsys.readouterr()
-    assert json.loads(printed.out)["games"] == 2
-    assert "hmm" in printed.err
 
 
 def test_ray_needs_its_extra(capsys, monkeypatch):

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
-from colorcore.cli import bot_specs, contests
+from colorcore.cli import bot_specs, contests, output
 from colorcore.engine.rules import Rules
 from colorcore.matches.arena import Arena
 from colorcore.matches.standings import Standings
@@ -38,6 +38,8 @@ def run(arguments: Namespace) -> None:
             "verdict": standings.verdict,
         }
 
-    bots, rules = [bot_specs.bot_from(spec) for spec in arguments.bots], Rules(arguments.removal)
-    arena = partial(Arena, bots, arguments.games, rules, False, arguments.sprt)
-    contests.run(arguments, arena, as_json)
+    with output.reserved(wanted=arguments.json) as out:
+        bots = [bot_specs.bot_from(spec) for spec in arguments.bots]
+        rules = Rules(arguments.removal)
+        arena = partial(Arena, bots, arguments.games, rules, False, arguments.sprt)
+        contests.run(arguments, arena, as_json, out)

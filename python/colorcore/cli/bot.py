@@ -2,12 +2,11 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import redirect_stdout
 from typing import Any
 
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, explain
-from colorcore.cli import bot_specs, options
+from colorcore.cli import bot_specs, options, output
 from colorcore.engine.game import View
 from colorcore.engine.moves import Move
 from colorcore.matches.entrant import Entrant
@@ -35,9 +34,9 @@ def _move(bot: Any, view: View) -> Move:
 
 
 def run(arguments: Namespace) -> None:
-    answers, seed = sys.stdout, checks.seed(arguments.seed)
+    seed = checks.seed(arguments.seed)
     # What the bot prints must not be taken for its move.
-    with redirect_stdout(sys.stderr):
+    with output.reserved() as answers:
         entrant, bot, last = Entrant(bot_specs.bot_from(arguments.bot), 0), None, None
         for place, line in enumerate(sys.stdin, 1):
             if not line.strip():

@@ -1,12 +1,11 @@
 """What `arena` and `tournament` share: their flags, the saved games, and printing a result."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, TextIO
 
 from colorcore.base.errors import SetupError
 from colorcore.cli import options, series
@@ -38,10 +37,8 @@ def run(
     arguments: Namespace,
     contest: Callable[[Means], Contest[Summary]],
     as_json: Callable[[Summary], dict[str, Any]],
+    out: TextIO,
 ) -> None:
-    # It is taken now, since `playing` may divert it.
-    out = sys.stdout
-
     def show(summary: Summary) -> None:
         print(json.dumps(as_json(summary)) if arguments.json else summary, file=out)
 

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from colorcore.cli import bot_specs, options, series
+from colorcore.cli import bot_specs, options, output, series
 from colorcore.engine.rules import Rules
 from colorcore.matches.selfplay import selfplay
 from colorcore.matches.shards import folder_at
@@ -30,18 +30,19 @@ def _counted(count: int, noun: str) -> str:
 
 
 def run(arguments: Namespace) -> None:
-    bot = bot_specs.bot_from(arguments.bot)
-    with series.playing(arguments) as means:
-        shards = selfplay(
-            bot,
-            arguments.games,
-            arguments.folder,
-            players=arguments.players,
-            rules=Rules(arguments.removal),
-            seed=arguments.seed,
-            temperature=arguments.temperature,
-            **vars(means),
-        )
+    with output.reserved(wanted=arguments.json):
+        bot = bot_specs.bot_from(arguments.bot)
+        with series.playing(arguments) as means:
+            shards = selfplay(
+                bot,
+                arguments.games,
+                arguments.folder,
+                players=arguments.players,
+                rules=Rules(arguments.removal),
+                seed=arguments.seed,
+                temperature=arguments.temperature,
+                **vars(means),
+            )
     settings = folder_at(arguments.folder).manifest()
     if arguments.json:
         print(json.dumps({**settings, "shards": [str(shard) for shard in shards]}))

@@ -1,11 +1,10 @@
 """What `arena`, `tournament` and `selfplay` share: where games run, and how a failure is told."""
 
-import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from colorcore.base.errors import BotError, ColorcoreError
@@ -37,9 +36,6 @@ def playing(arguments: Namespace) -> Iterator[Means]:
     """An error must fit one line, so a failed game's record goes to a file."""
     means = Means.checked(None, arguments.workers, arguments.move_seconds, arguments.parallel_games)
     with ExitStack() as stack:
-        if arguments.json:
-            # What a bot or Ray prints must not spoil the result.
-            stack.enter_context(redirect_stdout(sys.stderr))
         if arguments.ray is not None:
             from colorcore.adapters.ray import RayExecutor
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from colorcore.base.errors import SetupError
 from colorcore.bots import Bot
-from colorcore.cli import bot_specs, contests, options
+from colorcore.cli import bot_specs, contests, options, output
 from colorcore.engine.rules import Rules
 from colorcore.matches.standings import Ratings
 from colorcore.matches.tournament import Tournament
@@ -45,6 +45,7 @@ def run(arguments: Namespace) -> None:
             "crosstable": [[None if math.isnan(part) else part for part in row] for row in rows],
         }
 
-    bots, rules = _named(arguments.bots), Rules(arguments.removal)
-    tournament = partial(Tournament, bots, arguments.games, arguments.players, rules, False)
-    contests.run(arguments, tournament, as_json)
+    with output.reserved(wanted=arguments.json) as out:
+        bots, rules = _named(arguments.bots), Rules(arguments.removal)
+        tournament = partial(Tournament, bots, arguments.games, arguments.players, rules, False)
+        contests.run(arguments, tournament, as_json, out)
