@@ -11,7 +11,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("levels", nargs="*", default=list(levels.LEVELS), help="the lowest first")
     parser.add_argument("--games", type=int, default=1000, help="for levels that do not search")
-    parser.add_argument("--searched", type=int, default=100, help="games for those that do")
+    parser.add_argument("--searched", type=int, default=400, help="games for those that do")
     parser.add_argument("--haste", type=float, default=1, help="divides the time to think")
     arguments = parser.parse_args()
     levels.THINKING_SECONDS /= arguments.haste

@@ -19,7 +19,7 @@ from colorcore.bots import Bot, GreedyBot, NetBot, SearchBot
 Floats = NDArray[np.float64]
 
 # The win chances were fitted to deals below this one.
-FIRST_DEAL = 2_000_000
+FIRST_DEAL = 3_000_000
 POSITIONS, SAMPLES, PLAY_OUTS = 8, 16, 24
 TABLES: dict[str, tuple[Callable[[int], Bot], int]] = {
     "2 NetBots": (NetBot, 2),
@@ -129,14 +129,14 @@ def agreement(deals: range, simulations: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["calibration", "agreement"])
-    parser.add_argument("--games", type=int, help="default: 2000 a table, or 8 for agreement")
+    parser.add_argument("--games", type=int, help="default: 5000 a table, or 8 for agreement")
     parser.add_argument("--first-deal", type=int, default=FIRST_DEAL, help="0, to fit the chances")
     parser.add_argument("--chart", type=Path, help="where to draw the calibration")
     parser.add_argument("--simulations", type=int, default=15_000, help="for each review")
     arguments = parser.parse_args()
     first = arguments.first_deal
     if arguments.measure == "calibration":
-        calibration(range(first, first + (arguments.games or 2000)), arguments.chart)
+        calibration(range(first, first + (arguments.games or 5000)), arguments.chart)
     else:
         agreement(range(first, first + (arguments.games or 8)), arguments.simulations)
 

@@ -119,6 +119,21 @@ def test_win_chances_come_true():
     assert np.mean((chances - wins) ** 2) < 0.22
 
 
+def test_a_lead_counts_for_more_where_few_points_are_at_stake():
+    rules, rows = cc.Rules(tiles=["RRG", "GGB", "BBY", "YYR", "RGB", "GBY"] * 2), []
+    for seed in range(800):
+        game, bot = cc.Game(seed=seed, rules=rules), cc.bots.NetBot(seed)
+        while not game.is_over:
+            action = bot.choose(view_of(game))
+            if len(game.history) == 5:
+                mover, chance = game.current_player, rate(game, [action], 12).win_chances[0]
+            game.play(action)
+        rows.append((chance, (mover in game.winners) / len(game.winners)))
+    chances, wins = np.transpose(rows)
+    for side in (chances < 0.4, chances > 0.6):
+        assert chances[side].mean() == pytest.approx(wins[side].mean(), abs=0.1)
+
+
 def test_a_guided_bot_rates_what_its_guide_finds():
     def guide(leaves):
         return 60.0 * (leaves.actions == leaves.actions[-1]), np.zeros((len(leaves), 2))

@@ -86,28 +86,37 @@ pub mod guided {
     pub const CERTAIN_TILES: usize = 4;
 }
 
-/// Rating actions. `benches/reviews.py` shows how well the win chances fit.
+/// Rating actions.
 pub mod rating {
     /// The turns of a simulation, and those that the network plays.
     pub const TURNS: usize = 6;
     pub const CAREFUL: usize = 2;
     /// With no more tiles than this left, the game is played to its end.
     pub const LATE: usize = 12;
+}
+
+/// From a forecast to a win chance, fitted to games of greedy, network and searching players alike.
+/// `benches/reviews.py` shows how well. The *stake* is the two largest sizes less the smallest.
+pub mod odds {
     /// A lead of this many times the doubt is taken for a sure win.
     pub const HOPELESS: f32 = 7.0;
-    /// The log odds by which a simulation flatters the mover, who plays on knowing the other hand.
-    /// Each further opponent dilutes it.
-    pub const FLATTERY: f32 = 0.08;
+    /// Points that are scored are surer than those forecast, and count this part more: while
+    /// building, and later.
+    pub const BANKED: [f32; 2] = [0.14, 0.05];
+    /// The log odds by which a simulation flatters a builder, who plays on knowing the other hand.
+    /// A high stake shows opponents who block less than the network expects. More of them dilute both.
+    pub const FLATTERY: f32 = 0.27;
+    pub const FLATTERY_PER_STAKE: f32 = 0.014;
 
-    /// The lead, in points, that makes a win `e` times as likely. It is a little more than fits the
-    /// network's own games, since other players surprise it more.
+    /// The lead, in points, that makes a win `e` times as likely.
     pub mod doubt {
-        pub const BUILDING: f32 = 7.0;
-        pub const PER_TILE_IN_BAG: f32 = 0.06;
-        /// While dismantling, it grows with each tile beyond some.
-        pub const PER_TILE: f32 = 0.11;
-        pub const FROM_TILES: f32 = 6.0;
+        /// For each tile in the bag, and each unit of the stake.
+        pub const BUILDING: f32 = 0.32;
+        /// For each tile on the field and each unit of the stake, beyond `SPENT` of them.
+        pub const DISMANTLING: f32 = 0.094;
+        pub const SPENT: f32 = 13.0;
+        pub const LEAST: f32 = 0.5;
         /// Its factor for 2, 3 and 4 players.
-        pub const BY_PLAYERS: [f32; 3] = [1.0, 0.78, 0.7];
+        pub const BY_PLAYERS: [f32; 3] = [1.0, 0.76, 0.67];
     }
 }

@@ -1,15 +1,16 @@
 //! How a game ends after an action, in one sample of all that the mover cannot know.
 //!
 //! Late in the game it is played to its end, so that a sure win counts as one. Before that, a
-//! simulation forecasts the scores, and a lead is worth less the more is still to be played.
+//! simulation forecasts the scores.
 
 use crate::cpu::{Portable, tuned};
-use crate::game::{Action, Phase, Position, View, win_shares};
+use crate::game::{Action, Phase, View, win_shares};
 use crate::rng::{Rng, Stream};
 use crate::rollout::net::play_out;
-use crate::tuning::rating::{CAREFUL, FLATTERY, HOPELESS, LATE, TURNS, doubt};
+use crate::tuning::rating::{CAREFUL, LATE, TURNS};
 
 use super::Search;
+use super::odds::Odds;
 use super::solver::solve_with;
 use super::stage::{Depth, Stage};
 use super::tree::Tree;
@@ -30,49 +31,12 @@ impl Ending {
         let rival = others.map(|player| scores[player]).max().unwrap_or(0);
         Self { win: win_shares(scores)[mover], margin: f64::from(scores[mover] - rival) }
     }
-
-    /// From the `scores` to expect in `position`, each of which may be off by about `doubt`.
-    fn forecast(position: &Position, scores: [f32; 4], doubt: f32, mover: usize) -> Self {
-        let players = 0..position.players();
-        // The highest of several unsure scores is likely above the highest forecast.
-        let highest = |among: &dyn Fn(usize) -> bool| {
-            let scores = || players.clone().filter(|&player| among(player)).map(|at| scores[at]);
-            let best = scores().fold(f32::NEG_INFINITY, f32::max);
-            let weights = scores().map(|score| libm::expf((score - best) / doubt));
-            best + doubt * libm::logf(weights.sum())
-        };
-        let rival = highest(&|player| player != mover && can_catch_up(position, player));
-        let win = match (scores[mover] - rival) / doubt {
-            lead if lead < -HOPELESS || !can_catch_up(position, mover) => 0.0,
-            lead if lead > HOPELESS => 1.0,
-            lead => 1.0 / (1.0 + libm::expf(FLATTERY / f32::from(position.players - 1) - lead)),
-        };
-        let margin = scores[mover] - highest(&|player| player != mover);
-        Self { win: win.into(), margin: margin.into() }
-    }
-}
-
-/// Regions only shrink in the second phase, so a card scores at most its colour's present size.
-fn can_catch_up(position: &Position, player: usize) -> bool {
-    let (sizes, cards) = (position.board.sizes(), position.cards(player).iter());
-    let most: i32 = cards.map(|card| i32::from(sizes[card.colors()[2] as usize])).sum();
-    position.phase == Phase::Build
-        || position.scores().iter().all(|&score| score <= position.scores[player] + most)
-}
-
-/// The lead, in points, that makes a win `e` times as likely.
-fn doubt_of(root: &Position) -> f32 {
-    let of_two = if root.phase == Phase::Build {
-        doubt::BUILDING + doubt::PER_TILE_IN_BAG * root.bag.len() as f32
-    } else {
-        doubt::PER_TILE * (root.board.len() as f32 - doubt::FROM_TILES).max(1.0)
-    };
-    of_two * doubt::BY_PLAYERS[root.players() - 2]
 }
 
 /// What all samples of one rating share.
 pub(super) struct Endings<'a> {
     stage: Stage<'a>,
+    odds: Odds,
     size: f32,
 }
 
@@ -84,7 +48,7 @@ impl<'a> Endings<'a> {
         let mut stage = Stage::new(view, search.network, size, rng);
         // Whatever the budget, so that the chances mean the same.
         stage.depth = Depth { turns: TURNS, careful: CAREFUL };
-        Self { stage, size }
+        Self { odds: Odds::of(stage.root), stage, size }
     }
 
     /// The ending after each of the legal `actions`, with the same hands and draws.
@@ -105,7 +69,10 @@ impl<'a> Endings<'a> {
             } else {
                 let tree = &mut Tree::new(TREE_ROOM);
                 let scores = tuned!(|cpu| stage.simulate(cpu, tree, action, sample));
-                Ending::forecast(&position, scores, doubt_of(root), mover)
+                Ending {
+                    win: self.odds.win(&position, scores, mover).into(),
+                    margin: self.odds.margin(&position, scores, mover).into(),
+                }
             };
         }
     }

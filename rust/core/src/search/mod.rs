@@ -6,6 +6,7 @@ mod candidates;
 mod endings;
 pub(crate) mod guided;
 pub(crate) mod halving;
+mod odds;
 mod rating;
 mod simulation;
 mod solver;
