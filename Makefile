@@ -63,7 +63,7 @@ extras: build
 
 .venv/ready:
 	@$(PYTHON) -m venv .venv
-	@"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "pip>=25.1" "maturin>=1.9,<2"
+	@"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "pip>=25.1" "maturin>=1.9.4,<2"
 	@touch $@
 
 target/cross/ready:
