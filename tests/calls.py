@@ -133,7 +133,7 @@ def spoilt(data, calls):
     """Makes one of the calls with wild arguments, and says whether it was accepted."""
     call, arguments = calls[data.draw(st.integers(0, len(calls) - 1))]
     names = data.draw(st.lists(st.sampled_from(list(arguments)), min_size=1, max_size=2))
-    return accepts(call, {**arguments, **{name: data.draw(wild, name) for name in names}})
+    return accepts(call, {**arguments, **{name: data.draw(wild, label=name) for name in names}})
 
 
 def assert_every_wild_value_is_taken_or_refused(calls):
