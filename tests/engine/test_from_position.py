@@ -146,7 +146,7 @@ def test_a_changed_position_is_refused_or_can_be_played_out(players, moves, seed
         "played_cards": st.lists(st.sampled_from(CARDS), max_size=24, unique=True),
     }
     for name in data.draw(st.lists(st.sampled_from(list(changes)), min_size=1, max_size=2)):
-        typed[name] = data.draw(changes[name], name)
+        typed[name] = data.draw(changes[name], label=name)
     try:
         game = cc.Game.from_position(**typed, seed=seed)
     except cc.SetupError:
