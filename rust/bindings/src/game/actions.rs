@@ -15,8 +15,11 @@ use crate::errors::refuse;
 ///
 /// It equals a list or a tuple of the same ids, and a slice of it is a list.
 // Without the GIL, all threads would wait for the free list's lock, and a fork could find it taken.
-#[cfg_attr(Py_GIL_DISABLED, pyclass(frozen, sequence, module = "colorcore"))]
-#[cfg_attr(not(Py_GIL_DISABLED), pyclass(frozen, sequence, freelist = 4, module = "colorcore"))]
+#[cfg_attr(Py_GIL_DISABLED, pyclass(frozen, sequence, weakref, module = "colorcore"))]
+#[cfg_attr(
+    not(Py_GIL_DISABLED),
+    pyclass(frozen, sequence, weakref, freelist = 4, module = "colorcore")
+)]
 pub struct LegalActions(LegalSet);
 
 impl LegalActions {
