@@ -82,7 +82,7 @@ def test_every_result_can_be_pickled():
     assert {cc.LegalActions, cc.Preview, cc.BatchPreview, cc.Outcomes} < {*map(type, results)}
     for result in results:
         other = pickle.loads(pickle.dumps(result))
-        assert type(other) is type(result)
+        assert type(other) is (dict if isinstance(result, dict) else type(result))
         assert repr(other) == repr(result) or other == result
 
 

@@ -1,24 +1,40 @@
-"""Where the modules that earlier pickles name have gone.
+"""The modules that old pickles name, and that are gone.
 
-A pickle finds its module through `sys.modules`, once the package is imported.
+Today's pickles name only public modules. Those of the first two releases name the module that had a
+class's source: when you move one of these, add its name to `GONE`. A pickle finds its module
+through `sys.modules`, once the package is imported.
 """
 
-import importlib
 import sys
+from importlib import import_module
+from types import ModuleType
+from typing import Any
 
-MOVED = {
-    "batch": "engine.batch",
-    "board": "engine.board",
-    "errors": "base.errors",
-    "game": "engine.game",
-    "matches.errors": "base.errors",
-    "moves": "engine.moves",
-    "pieces": "engine.pieces",
-    "results": "engine.results",
-    "rules": "engine.rules",
-}
+GONE = [
+    "batch",
+    "board",
+    "errors",
+    "game",
+    "matches.errors",
+    "moves",
+    "pieces",
+    "results",
+    "rules",
+]
+# What they name that is not public, with the module that has it now.
+_PRIVATE = {"restore_board": "engine.board"}
+
+
+def _find(name: str) -> Any:
+    if name in _PRIVATE:
+        return getattr(import_module(f"colorcore.{_PRIVATE[name]}"), name)
+    for module in map(import_module, ("colorcore", "colorcore.bots")):
+        if name in module.__all__:
+            return getattr(module, name)
+    raise AttributeError(name)
 
 
 def register() -> None:
-    for old, new in MOVED.items():
-        sys.modules[f"colorcore.{old}"] = importlib.import_module(f"colorcore.{new}")
+    for name in GONE:
+        module = sys.modules[f"colorcore.{name}"] = ModuleType(f"colorcore.{name}")
+        vars(module)["__getattr__"] = _find

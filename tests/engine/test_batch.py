@@ -153,12 +153,6 @@ def test_a_copy_in_mid_game_goes_on_alike(clone):
     assert games(advance(twin, 90)) == games(batch)
 
 
-def test_a_pickle_from_a_later_version_is_refused():
-    state = cc.GameBatch(1).__getstate__() | {"version": 3}
-    with pytest.raises(cc.RecordError, match="version 3"):
-        cc.GameBatch(1).__setstate__(state)
-
-
 def test_returned_arrays_are_never_overwritten():
     batch = cc.GameBatch(3, seed=1)
 

@@ -3,7 +3,10 @@
 from enum import StrEnum, auto
 from typing import Any, Self
 
+from colorcore.base.public import public
 
+
+@public("colorcore")
 class Reason(StrEnum):
     """The rule that an illegal move breaks. Where several apply, the first listed is given."""
 
@@ -23,6 +26,7 @@ class Reason(StrEnum):
     ENCLOSED = auto()
 
 
+@public("colorcore")
 class ColorcoreError(ValueError):
     """The base of colorcore's errors."""
 
@@ -39,6 +43,7 @@ def _rebuilt(error: ColorcoreError, given: object) -> bool:
     return True
 
 
+@public("colorcore")
 class IllegalMoveError(ColorcoreError):
     """A move that the rules forbid in this position; `reason` says which rule."""
 
@@ -54,18 +59,22 @@ class IllegalMoveError(ColorcoreError):
         return type(self), (self.args[0], self.reason), self.__dict__
 
 
+@public("colorcore")
 class NotationError(ColorcoreError):
     """Text that spells no move, tile or card."""
 
 
+@public("colorcore")
 class SetupError(ColorcoreError):
     """A game, field, setting or count that cannot be."""
 
 
+@public("colorcore")
 class RecordError(ColorcoreError):
     """A stored game or view that cannot be read."""
 
 
+@public("colorcore")
 class BotError(ColorcoreError):
     """A bot raised, took too long, or answered with something that cannot be played.
 

@@ -1,14 +1,16 @@
 """What a search reports."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.base.pickling import State
+from colorcore.base.public import public
 from colorcore.engine.results import Arrays
 
 
+@public("colorcore.bots")
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Analysis(Arrays):
     """Every legal action (n,), the simulations credited to it, and its mean reward.
@@ -38,7 +40,6 @@ class Analysis(Arrays):
             value = float(np.dot(policy, values))
         vars(self).update(actions=actions, visits=visits, values=values, policy=policy, value=value)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _restore(self, state: State, version: int) -> None:
         # A pickle of the first release has no policy and no value.
-        Analysis.__init__(self, state["actions"], state["visits"], state["values"])
-        vars(self).update(state)
+        Analysis.__init__(self, **state)

@@ -1,16 +1,19 @@
 """The rollout policies as bots."""
 
-import copy
+from collections.abc import Collection
 from typing import ClassVar, Self, SupportsIndex
 
 from colorcore import _native
-from colorcore.base import checks
+from colorcore.base import checks, subclasses
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
 from colorcore.bots.protocol import Identity, checked_view
-from colorcore.bots.weights import Weights, network_from, network_settings
+from colorcore.bots.weights import Weights, network_from, network_settings, stored, unstored
 from colorcore.engine.game import View
 
 
-class _PolicyBot:
+class _PolicyBot(Versioned):
+    _OWN: ClassVar[Collection[str]] = ("_seed", "_choices")
     _policy: ClassVar[str]
 
     def __init__(self, seed: SupportsIndex | None = None) -> None:
@@ -37,7 +40,7 @@ class _PolicyBot:
 
     def for_game(self, seed: SupportsIndex) -> Self:
         """A bot of this kind that starts anew from `seed`."""
-        bot = copy.copy(self)
+        bot = subclasses.shallow_copy(self)
         _PolicyBot.__init__(bot, seed)
         return bot
 
@@ -45,20 +48,25 @@ class _PolicyBot:
         return f"{type(self).__name__}({', '.join(self._settings())})"
 
 
+@public("colorcore.bots")
 class RandomBot(_PolicyBot):
     """Picks uniformly among the legal moves."""
 
     _policy = "random"
 
 
+@public("colorcore.bots")
 class GreedyBot(_PolicyBot):
     """Shapes the field for its own cards, one action ahead, and plays a card when it pays."""
 
     _policy = "greedy"
 
 
+@public("colorcore.bots")
 class NetBot(_PolicyBot):
     """Plays by the shipped network, or by the one in the file `weights`, with no search."""
+
+    _OWN = (*_PolicyBot._OWN, "_network")
 
     def __init__(self, seed: SupportsIndex | None = None, *, weights: Weights = None) -> None:
         super().__init__(seed)
@@ -69,3 +77,9 @@ class NetBot(_PolicyBot):
 
     def _settings(self) -> list[str]:
         return network_settings(self._network)
+
+    def _state(self) -> State:
+        return {**super()._state(), "network": stored(self._network)}
+
+    def _restore(self, state: State, version: int) -> None:
+        super()._restore({**state, "network": unstored(state["network"])}, version)

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from colorcore import _native
 from colorcore.base import checks
+from colorcore.base.pickling import Fields
+from colorcore.base.public import public
 from colorcore.engine.game import Game
 from colorcore.engine.moves import Move, move_named
 
 
+@public("colorcore")
 @dataclass(frozen=True)
-class Solution:
+class Solution(Fields):
     """Player 0's final score less player 1's under best play, and a move that reaches it.
 
     `move` is `None` if the game is over.
@@ -19,6 +22,7 @@ class Solution:
     move: Move | None
 
 
+@public("colorcore")
 def solve(game: Game, *, seconds: float | None = None) -> Solution:
     """Solves the second phase of a two-player game in which both see all cards.
 

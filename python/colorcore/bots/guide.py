@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
+from colorcore.base.public import public
 from colorcore.engine.results import Arrays
 
 Floats = NDArray[np.float32]
 
 
+@public("colorcore.bots")
 @dataclass(frozen=True, eq=False, repr=False)
 class Leaves(Arrays):
     """Positions, each from its mover's seat (n, 43, 24), and their outcomes end to end.

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
-from colorcore.base import checks
+from colorcore.base import checks, subclasses
 from colorcore.base.errors import BotError, NotationError, SetupError
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
 from colorcore.bots.protocol import Identity, checked_view
 from colorcore.engine.game import View
 from colorcore.engine.moves import Move, parse_move
@@ -42,13 +44,16 @@ def _end(programs: list["Program"]) -> None:
             programs.pop().end()
 
 
-class ProcessBot:
+@public("colorcore.bots")
+class ProcessBot(Versioned):
     """A program that reads a view's JSON on a line, and answers a move's notation on a line.
 
     `command` is a list of arguments, or a string that is split as a shell would. The program is
     started for the first move, and serves game after game until `close`. It has `seconds` for an
     answer, and `start_seconds` more for its first. One that fails raises `BotError`.
     """
+
+    _OWN = ("command", "seconds", "start_seconds", "_programs", "_held")
 
     def __init__(
         self,
@@ -117,20 +122,18 @@ class ProcessBot:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {
-            key: value for key, value in vars(self).items() if key not in ("_programs", "_held")
-        }
+    def _state(self) -> State:
+        return {name: getattr(self, name) for name in ("command", "seconds", "start_seconds")}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _programs=_Programs(), _held=[])
+    def _restore(self, state: State, version: int) -> None:
+        ProcessBot.__init__(self, **state)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """A bot of yours that holds this one is copied for each game, but the programs are not."""
         from copy import deepcopy
 
         bot = memo[id(self)] = ProcessBot.for_game(self, 0)
-        vars(bot).update(deepcopy(self.__getstate__(), memo))
+        subclasses.restore(bot, deepcopy(subclasses.added(self, self._OWN), memo))
         return bot
 
     def __repr__(self) -> str:

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Protocol, TypeGuard, runtime_checkable
 
 from colorcore.base import checks
+from colorcore.base.pickling import Fields
+from colorcore.base.public import public
 from colorcore.engine.game import View
 from colorcore.engine.moves import MoveLike
 
 
+@public("colorcore.bots")
 @runtime_checkable
 class Bot(Protocol):
     """Anything that can choose a move."""
@@ -16,8 +19,9 @@ class Bot(Protocol):
         """An id, a move or its notation, for the view's player, who is to move."""
 
 
+@public("colorcore.bots")
 @dataclass(frozen=True)
-class Identity:
+class Identity(Fields):
     """What a match needs to know of a bot.
 
     `name` has every setting that changes its play, and is alike in every process. `guide` is a
@@ -32,6 +36,7 @@ class Identity:
     releases_gil: bool = False
 
 
+@public("colorcore.bots")
 @runtime_checkable
 class Repeatable(Bot, Protocol):
     """A bot that tells a match who it is and how to copy it, so that nothing is guessed."""
@@ -56,7 +61,7 @@ def is_repeatable(bot: object) -> TypeGuard[Repeatable]:
 
 
 def is_built_in(kind: type) -> bool:
-    return kind.__module__.startswith("colorcore.")
+    return kind.__module__.partition(".")[0] == "colorcore"
 
 
 def checked_view(view: object) -> View:

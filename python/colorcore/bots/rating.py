@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.base.pickling import Fields
+from colorcore.base.public import public
 from colorcore.base.sheets import Printed, Sheet
 
 
+@public("colorcore.bots")
 @dataclass(frozen=True, eq=False, repr=False)
-class Rating(Printed):
+class Rating(Printed, Fields):
     """Actions (n,), and what the mover can expect from each, over the same `samples`.
 
     A margin is the mover's final score less the highest other one, and `errors` are the margins'

@@ -1,6 +1,5 @@
 """The strong player."""
 
-import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -8,13 +7,15 @@ from itertools import islice
 from typing import Self, SupportsIndex
 
 from colorcore import _native
-from colorcore.base import checks
+from colorcore.base import checks, subclasses
 from colorcore.base.errors import SetupError
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
 from colorcore.bots.analysis import Analysis
 from colorcore.bots.guide import Constants, Evaluator, Guide, LazyLeaves, ask_evaluator, ask_guide
 from colorcore.bots.protocol import Identity, checked_view
 from colorcore.bots.rating import Rating
-from colorcore.bots.weights import Weights, network_from, network_settings
+from colorcore.bots.weights import Weights, network_from, network_settings, stored, unstored
 from colorcore.engine.game import View
 from colorcore.engine.moves import MoveLike
 
@@ -25,7 +26,8 @@ _MAX_CONSTANT = 10**6
 _FEW = 5
 
 
-class SearchBot:
+@public("colorcore.bots")
+class SearchBot(Versioned):
     """Information-set tree search, with the shipped network or guided by yours.
 
     The budget for each action is `seconds` (0.1 if neither is given) or `simulations`. With
@@ -43,10 +45,18 @@ class SearchBot:
     the other hands are guessed from their owners' moves.
     """
 
-    # For a bot that the first release pickled.
-    _guide: Guide | None = None
-    _constants = Constants()
-    _weights: "_native.Network | None" = None
+    _OWN = (
+        "_seconds",
+        "_simulations",
+        "_seed",
+        "_threads",
+        "_evaluator",
+        "_batch_size",
+        "_root_noise",
+        "_guide",
+        "_constants",
+        "_weights",
+    )
 
     def __init__(
         self,
@@ -151,7 +161,7 @@ class SearchBot:
         """
         if actions is not None:
             return self._rate(checked_view(view), checks.items("actions", actions))
-        half = copy.copy(self)
+        half = subclasses.shallow_copy(self)
         half._seconds = self._seconds and self._seconds / 2
         half._simulations, half._root_noise = (self._simulations + 1) // 2, 0
         return half._rate(view, half._best_few(checked_view(view), _FEW))._best_first()
@@ -186,9 +196,20 @@ class SearchBot:
 
     def for_game(self, seed: SupportsIndex) -> Self:
         """The same bot with another seed."""
-        bot = copy.copy(self)
+        bot = subclasses.shallow_copy(self)
         bot._seed = checks.seed(seed)
         return bot
+
+    def _state(self) -> State:
+        plain = {"constants": asdict(self._constants), "weights": stored(self._weights)}
+        return super()._state() | plain
+
+    def _restore(self, state: State, version: int) -> None:
+        # The first release had none of these.
+        state = {"guide": None, "constants": Constants(), "weights": None, **state}
+        if version:
+            state["constants"] = Constants(**state["constants"])
+        super()._restore({**state, "weights": unstored(state["weights"])}, version)
 
     def __repr__(self) -> str:
         timed = self._seconds is not None

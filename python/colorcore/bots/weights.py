@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from typing import cast
 
 from colorcore import _native
 from colorcore.base import checks
@@ -31,3 +32,13 @@ def network_from(weights: Weights) -> _native.Network | None:
 def network_settings(network: _native.Network | None) -> list[str]:
     """For a bot's name. A file may be moved or trained on, so it goes by its contents."""
     return [] if network is None else [f"weights=<{network.checksum:016x}>"]
+
+
+def stored(network: _native.Network | None) -> bytes | None:
+    """The contents of the network's file, for a pickle."""
+    return None if network is None else cast("bytes", network.__reduce__()[1][0])
+
+
+def unstored(contents: bytes | _native.Network | None) -> _native.Network | None:
+    """A pickle without a version holds the network itself."""
+    return _native.Network(contents) if isinstance(contents, bytes) else contents

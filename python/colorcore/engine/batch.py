@@ -8,38 +8,40 @@ from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
 from colorcore.base import arrays, checks, subclasses
-from colorcore.base.errors import RecordError, SetupError
+from colorcore.base.errors import SetupError
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
 from colorcore.engine import columns
 from colorcore.engine.game import Game
 from colorcore.engine.outcomes import BatchOutcomes
 from colorcore.engine.results import BatchPreview, Step
 from colorcore.engine.rules import Rules, rules_pair
 
-# Version 2 added the games that a batch was started from.
-_PICKLE_VERSION = 2
-# Any other attribute is a subclass's or the user's, and a copy keeps it.
-_OWN = {
-    "_size",
-    "_players",
-    "_rules",
-    "_seed",
-    "_threads",
-    "_games",
-    "_given",
-    "_policy_calls",
-    "_lock",
-}
-
 # An agent's seat in each game, and each following seat's policy, or `None` if the caller moves.
 Opponents: TypeAlias = tuple[NDArray[np.int64], list[str | None]]
 
 
-class GameBatch:
+@public("colorcore")
+class GameBatch(Versioned):
     """`size` games, stepped together on native threads. A game that ends is dealt anew at once.
 
     Game `i`'s deals depend on `seed` and `i` alone. A player acts twice running, so read
     `current_players` rather than assume that seats alternate.
     """
+
+    # Version 2 added the games that a batch was started from.
+    _VERSION = 2
+    _OWN = (
+        "_size",
+        "_players",
+        "_rules",
+        "_seed",
+        "_threads",
+        "_games",
+        "_given",
+        "_policy_calls",
+        "_lock",
+    )
 
     def __init__(
         self,
@@ -229,7 +231,7 @@ class GameBatch:
     def __iter__(self) -> Iterator[Game]:
         return map(self.__getitem__, range(self._size))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _state(self) -> State:
         with self._lock:
             progress = self._games.progress()
             # A given game cannot be dealt again, so it is stored whole.
@@ -237,7 +239,6 @@ class GameBatch:
                 row: self[row] for row, (deal, _) in enumerate(progress) if self._given and not deal
             }
             return {
-                "version": _PICKLE_VERSION,
                 "players": self._players,
                 "rules": self._rules,
                 "seed": self._seed,
@@ -245,12 +246,17 @@ class GameBatch:
                 "policy_calls": self._policy_calls,
                 "progress": [(0, []) if row in given else one for row, one in enumerate(progress)],
                 "given": given,
-                "added": subclasses.added(self, _OWN),
             }
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["version"] > _PICKLE_VERSION:
-            raise RecordError(f"this batch has the newer version {state['version']}: upgrade")
+    def __setstate__(self, pickled: Any) -> None:
+        # The first two releases pickled the state itself, with what a subclass adds inside it.
+        if isinstance(pickled, dict) and {"version", "policy_calls", "progress"} <= pickled.keys():
+            self._restore(pickled, pickled["version"])
+            subclasses.restore(self, pickled.get("added"))
+        else:
+            super().__setstate__(pickled)
+
+    def _restore(self, state: State, version: int) -> None:
         GameBatch.__init__(
             self,
             len(state["progress"]),
@@ -264,7 +270,6 @@ class GameBatch:
         for row, game in state.get("given", {}).items():
             self._games.start_from(row, game)
             self._given = True
-        subclasses.restore(self, state.get("added"))
 
     def __repr__(self) -> str:
         return f"<GameBatch: {self._size} games of {self._players} players>"

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, NoReturn, Self, cast
 
 from colorcore import _native
 from colorcore.base import checks
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
 from colorcore.engine.moves import Place, Remove, move_named
 from colorcore.engine.pieces import Cell, Color
 from colorcore.engine.rules import REMOVALS
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class _Cells(dict[Cell, Color]):
-    """A dictionary that cannot be changed. Unlike a `MappingProxyType`, it can be pickled."""
+    """A dictionary that cannot be changed. A pickle or a copy of it is a plain one."""
 
     __slots__ = ()
 
@@ -23,17 +25,19 @@ class _Cells(dict[Cell, Color]):
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
-    def __reduce__(self) -> tuple[type[Self], tuple[dict[Cell, Color]]]:
-        return type(self), (dict(self),)
+    def __reduce__(self) -> tuple[type, tuple[dict[Cell, Color]]]:
+        return dict, (dict(self),)
 
 
-class Board:
+@public("colorcore")
+class Board(Versioned):
     """A connected field of up to 32 tiles, from `Place` values or notation, in any order.
 
     Boards with the same tiles in the same places are equal, whatever their laying order.
     """
 
     __slots__ = ("_field",)
+    _OWN = ("_field",)
     __match_args__ = ("placements",)
 
     def __init__(self, placements: Iterable[Place | str]) -> None:
@@ -99,8 +103,12 @@ class Board:
     def __hash__(self) -> int:
         return hash(frozenset(self._field.placements()))
 
-    def __reduce__(self) -> tuple[object, tuple[list[str]]]:
-        return restore_board, (self._field.placements(),)
+    def _state(self) -> State:
+        return {"placements": self._field.placements()}
+
+    def _restore(self, state: State, version: int) -> None:
+        # A field may have grown in play past the limit of a new one.
+        self._field = _native.Board(state["placements"], 2 * _native.Board.LIMIT)
 
     def __repr__(self) -> str:
         return f"Board({self._field.placements()})"
@@ -112,5 +120,7 @@ class Board:
 
 
 def restore_board(placements: list[str]) -> Board:
-    """Pickles name this function. A field may have grown in play past the limit of a new one."""
-    return Board._of(_native.Board(placements, 2 * _native.Board.LIMIT))
+    """Pickles without a version name this function."""
+    board = object.__new__(Board)
+    board._restore({"placements": placements}, 0)
+    return board

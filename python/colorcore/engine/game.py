@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from colorcore import _native
 from colorcore.base import arrays, checks, subclasses
 from colorcore.base.errors import ColorcoreError
+from colorcore.base.public import public
 from colorcore.engine.board import Board
 from colorcore.engine.game_or_view import GameOrView
 from colorcore.engine.layout import checked_layout
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from colorcore.render.scene import Scene
 
 
+@public("colorcore")
 class Game(GameOrView, _native.Game):
     """A game with nothing hidden.
 
@@ -163,6 +165,7 @@ class Game(GameOrView, _native.Game):
         return f"<Game: {Game._of(self)._summary()}>"
 
 
+@public("colorcore")
 class View(GameOrView, _native.View):
     """What one player can know of a game, from `game.view(player)`. It holds nothing else.
 

@@ -7,6 +7,7 @@ from typing import SupportsIndex, TypeAlias, TypeVar
 from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.errors import NotationError
+from colorcore.base.public import public
 from colorcore.engine.pieces import CARDS, TILES, Card, Cell, Tile
 
 
@@ -40,6 +41,7 @@ def _spell_cell(cell: object) -> str:
     return ",".join(str(_number("a coordinate", number)) for number in numbers)
 
 
+@public("colorcore")
 @dataclass(frozen=True, init=False)
 class Place(_Spelt):
     """Lay `tile` with its first hexagon on `cell` and its second one step `turn` from there."""
@@ -59,6 +61,7 @@ class Place(_Spelt):
         return _native.triangle(*self.cell, self.turn)
 
 
+@public("colorcore")
 @dataclass(frozen=True, init=False)
 class Remove(_Spelt):
     """Remove the tile that covers `cell`. A game always reports the tile's first hexagon."""
@@ -69,6 +72,7 @@ class Remove(_Spelt):
         self._become(f"x{_spell_cell(cell)}")
 
 
+@public("colorcore")
 @dataclass(frozen=True, init=False)
 class Score(_Spelt):
     """Play `card`."""
@@ -102,6 +106,7 @@ def move_named(text: str) -> Move:
     return _made(Place, f"{name}@{at}/{turn}", tile=TILES[name], cell=cell, turn=turn)
 
 
+@public("colorcore")
 def parse_move(text: str) -> Move:
     """The move that `text` spells: `RGB@0,0/0`, `R>B:G` or `x0,0`, in any case and spacing."""
     if not isinstance(text, str):

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.base.public import public
 from colorcore.engine.results import Arrays
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Outcomes(Arrays):
     """Placements of one tile that lead to the same sizes are one group. Other actions stand alone.
@@ -24,6 +26,7 @@ class Outcomes(Arrays):
     groups: NDArray[np.int64]
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class BatchOutcomes(Outcomes):
     """The outcomes of a batch, end to end: game `i` has the rows `offsets[i]:offsets[i + 1]`.

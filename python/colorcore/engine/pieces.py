@@ -7,12 +7,14 @@ from typing import Self
 
 from colorcore import _native
 from colorcore.base.checks import notation, wrong_type
+from colorcore.base.public import public
 
 Cell = tuple[int, int]
 
 _RANKS = str.maketrans("RGBY", "0123")
 
 
+@public("colorcore")
 class Color(StrEnum):
     """The colour of a hexagon. Everything that lists colours uses this order."""
 
@@ -53,6 +55,7 @@ class _Piece:
         return type(self), (self.name,)
 
 
+@public("colorcore")
 class Tile(_Piece):
     """Three hexagons that meet in a point, named clockwise: `Tile("GBR") == Tile("RGB")`."""
 
@@ -65,6 +68,7 @@ class Tile(_Piece):
         return Color(self.name[0]), Color(self.name[1]), Color(self.name[2])
 
 
+@public("colorcore")
 class Card(_Piece):
     """`Card("R>B:G")`: if red is larger than blue, score green."""
 

@@ -5,9 +5,12 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.base.pickling import Fields
+from colorcore.base.public import public
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Arrays:
+class Arrays(Fields):
     """A result that prints one field to a line, and only the ends of a long array."""
 
     def __repr__(self) -> str:
@@ -23,6 +26,7 @@ class Arrays:
         return "\n".join([*lines, ")"])
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Preview(Arrays):
     """Each legal action (n,), the four sizes after it (n, 4) and the points that it scores (n,)."""
@@ -32,6 +36,7 @@ class Preview(Arrays):
     points: NDArray[np.int16]
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class BatchPreview(Preview):
     """The previews of a batch, end to end: game `i` has the rows `offsets[i]:offsets[i + 1]`."""
@@ -39,6 +44,7 @@ class BatchPreview(Preview):
     offsets: NDArray[np.int64]
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Rollouts(Arrays):
     """Final scores (games, players), actions played (games,) and win rates (players,)."""
@@ -48,6 +54,7 @@ class Rollouts(Arrays):
     win_rates: NDArray[np.float64]
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Arrays):
     """Actions (n,), with the win rates and mean final scores after each (n, players)."""
@@ -57,6 +64,7 @@ class Evaluation(Arrays):
     mean_scores: NDArray[np.float64]
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Step(Arrays):
     """Rewards and scores by seat (size, players) and `done` (size,), from before any new deal."""

@@ -7,6 +7,7 @@ from typing import Self
 
 from colorcore import _native
 from colorcore.base import checks
+from colorcore.base.public import public
 from colorcore.engine.pieces import Tile, tiles_named
 
 REMOVALS = ("slide", "edge")
@@ -14,6 +15,7 @@ REMOVALS = ("slide", "edge")
 RulesPair = tuple[str, list[str] | None]
 
 
+@public("colorcore")
 class Phase(StrEnum):
     """The part of the game that is being played."""
 
@@ -22,6 +24,7 @@ class Phase(StrEnum):
     OVER = auto()
 
 
+@public("colorcore")
 @dataclass(frozen=True, init=False)
 class Rules:
     """The removal reading, `"slide"` or `"edge"`, and the mix of tiles.

@@ -10,6 +10,7 @@ import numpy as np
 
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
+from colorcore.base.public import public
 from colorcore.bots import Bot
 from colorcore.engine.rules import Rules
 from colorcore.matches.contest import Contest
@@ -20,6 +21,7 @@ from colorcore.matches.sprt import BOUND, SequentialTest, checked_hypotheses
 from colorcore.matches.standings import Standings, by_deal, shares_of
 
 
+@public("colorcore")
 def arena(
     bots: Sequence[Bot],
     games: int,

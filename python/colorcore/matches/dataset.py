@@ -10,6 +10,7 @@ from typing import Any, SupportsIndex
 
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
+from colorcore.base.public import public
 from colorcore.engine.symmetry import ORDERS
 from colorcore.matches.samples import Minibatch, Sample, Shard, minibatch
 from colorcore.matches.seeds import derive
@@ -17,6 +18,7 @@ from colorcore.matches.seeds import derive
 _MAX_BATCH = 2**16
 
 
+@public("colorcore")
 class Dataset:
     """The shards that self-play folders have now, of any release, as shuffled, padded minibatches.
 

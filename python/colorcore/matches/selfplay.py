@@ -14,6 +14,7 @@ import numpy as np
 
 from colorcore.base import checks
 from colorcore.base.errors import RecordError
+from colorcore.base.public import public
 from colorcore.bots import Bot
 from colorcore.engine.rules import Rules, checked_players
 from colorcore.matches import running, shards
@@ -28,6 +29,7 @@ MAX_GAMES = 32_000_000
 _REPLAYED_GAMES = 4
 
 
+@public("colorcore")
 def selfplay(
     bot: Bot,
     games: int,

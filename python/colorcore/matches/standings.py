@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.base.pickling import Fields
+from colorcore.base.public import public
 from colorcore.base.sheets import Printed, Sheet
 from colorcore.matches.elo import Floats, ratings
 from colorcore.matches.intervals import intervals
@@ -29,8 +31,9 @@ def _rating(elo: float, interval: Sequence[float] | Floats) -> list[str]:
     return [f"{round(elo):+}", f"{low:+} to {high:+}"] if low < high else ["0", ""]
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
-class Standings(Printed):
+class Standings(Printed, Fields):
     """How the bots of an arena did, each in its place in the list that was given.
 
     `win_rates` is (bots,) and `intervals` (bots, 2). `scores` and `seats` are (games, bots).
@@ -92,8 +95,9 @@ class Standings(Printed):
         return [title], rows
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
-class Ratings(Printed):
+class Ratings(Printed, Fields):
     """How the bots of a tournament did, each in its place among the `names` that were given.
 
     `elo` is (bots,), with the first at 0, and its 95% `intervals` are (bots, 2). `crosstable` is

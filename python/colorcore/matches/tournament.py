@@ -10,6 +10,7 @@ import numpy as np
 
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
+from colorcore.base.public import public
 from colorcore.bots import Bot
 from colorcore.engine.rules import Rules
 from colorcore.matches.contest import Contest
@@ -19,6 +20,7 @@ from colorcore.matches.running import Means
 from colorcore.matches.standings import Ratings, by_deal, shares_of
 
 
+@public("colorcore")
 def tournament(
     bots: Mapping[str, Bot],
     games: int,

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorcore.base import checks
+from colorcore.base.pickling import Fields
+from colorcore.base.public import public
 from colorcore.base.sheets import Printed, Sheet
 from colorcore.engine.game import Game
 from colorcore.engine.moves import Move
@@ -15,8 +17,9 @@ from colorcore.engine.moves import Move
 _WORST = 3
 
 
+@public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
-class Review(Printed):
+class Review(Printed, Fields):
     """Each move of `game.history`, as its player could judge it.
 
     By move: its player is in `movers`, and `best` is the best move found, which may be itself.

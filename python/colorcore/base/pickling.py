@@ -1,0 +1,72 @@
+"""The state in a pickle, which has a version and names no private attribute.
+
+A value that its public constructor can make again, such as a move or an error, pickles as that
+call, and needs no state. Every other public class is `Versioned`.
+"""
+
+from collections.abc import Collection
+from dataclasses import fields
+from typing import Any, ClassVar, TypeAlias
+
+from colorcore.base import subclasses
+from colorcore.base.errors import RecordError
+
+State: TypeAlias = dict[str, Any]
+
+# The key of the version and the state, among the attributes that a subclass adds.
+_KEY = "colorcore.state"
+
+
+class Versioned:
+    """Pickles and copies as `_state()`, with `_VERSION` and any attribute that is not `_OWN`.
+
+    By default the state is the `_OWN` attributes, without their leading underscore. When it
+    changes, raise `_VERSION` and convert the older ones in `_restore`. Version 0 is a pickle from
+    before there were versions, whose state is the attributes that the object had then.
+    """
+
+    __slots__ = ()
+    _VERSION: ClassVar[int] = 1
+    _OWN: ClassVar[Collection[str]] = ()
+
+    def _own(self) -> Collection[str]:
+        return self._OWN
+
+    def _state(self) -> State:
+        return {name.removeprefix("_"): getattr(self, name) for name in self._own()}
+
+    def _restore(self, state: State, version: int) -> None:
+        for name in self._own():
+            object.__setattr__(self, name, state[name.removeprefix("_")])
+
+    def __getstate__(self) -> Any:
+        plain, slots = subclasses.parts(subclasses.added(self, self._own()))
+        plain[_KEY] = self._VERSION, self._state()
+        return (plain, slots) if slots else plain
+
+    def __setstate__(self, pickled: Any) -> None:
+        plain, slots = map(dict, subclasses.parts(pickled))
+        if _KEY in plain:
+            version, state = plain.pop(_KEY)
+        else:
+            version = 0
+            own = plain.keys() & self._own()
+            state = {name.removeprefix("_"): plain.pop(name) for name in own}
+        if version > self._VERSION:
+            kind = type(self).__name__
+            raise RecordError(f"this {kind} has the newer version {version}: upgrade colorcore")
+        self._restore(state, version)
+        subclasses.restore(self, (plain, slots))
+
+
+class Fields(Versioned):
+    """A dataclass whose state is its fields. One that a pickle lacks has its default."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def _own(self) -> Collection[str]:
+        return [field.name for field in fields(self)]
+
+    def _restore(self, state: State, version: int) -> None:
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
