@@ -1,6 +1,7 @@
-"""Settings for every test: Hypothesis profiles, and an option that makes a skip a failure."""
+"""Settings for every test: Hypothesis profiles, and the options by which CI runs each once."""
 
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,7 +9,7 @@ from hypothesis import HealthCheck, settings
 # No test, nor any program that it starts, may touch the games of whoever runs it.
 os.environ["COLORCORE_STORE"] = ":memory:"
 
-# `pytest --hypothesis-profile=long` searches afresh, and far longer.
+# `pytest --hypothesis-profile=fuzz` searches afresh, and far longer.
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -18,7 +19,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile(
-    "long", settings.get_profile("quick"), derandomize=False, max_examples=2000
+    "fuzz", settings.get_profile("quick"), derandomize=False, max_examples=2000
 )
 
 
@@ -46,11 +47,36 @@ class ForbidSkips:
             terminalreporter.write_line(f"--forbid-skips: {name} was skipped", red=True)
 
 
+class WritePassed:
+    """Lists the tests that passed, one to a line."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def pytest_terminal_summary(self, terminalreporter):
+        stats = terminalreporter.stats
+        broken = {report.nodeid for report in stats.get("error", [])}
+        passed = {report.nodeid for report in stats.get("passed", [])} - broken
+        self.path.write_text("\n".join(sorted(passed)), encoding="utf-8")
+
+
 def pytest_addoption(parser):
     parser.addoption("--forbid-skips", action="store_true", help="fail if any test is skipped")
+    parser.addoption("--write-passed", type=Path, help="list the tests that pass in this file")
+    parser.addoption("--deselect-passed", type=Path, help="leave out the tests in such a file")
+
+
+def pytest_collection_modifyitems(config, items):
+    if path := config.getoption("--deselect-passed"):
+        passed = set(path.read_text(encoding="utf-8").splitlines())
+        config.hook.pytest_deselected(items=[item for item in items if item.nodeid in passed])
+        items[:] = [item for item in items if item.nodeid not in passed]
 
 
 def pytest_configure(config):
     settings.load_profile(config.getoption("--hypothesis-profile") or "quick")
     if config.getoption("--forbid-skips"):
         config.pluginmanager.register(ForbidSkips())
+    path = config.getoption("--write-passed")
+    if path and not hasattr(config, "workerinput"):
+        config.pluginmanager.register(WritePassed(path))

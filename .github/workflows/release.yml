@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds the wheels and the source archive, and attaches them to a release.
+# A tag such as v0.2.0 builds the source archive, and the wheels from it, and attaches them to a release.
 # Started by hand from a branch, it only builds and checks them. See docs/installing.md.
 name: Release
 
@@ -39,12 +39,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Each runner is of the wheel's own kind, so that it can run what it has built.
+        # Each runner can run the wheel that it builds.
         system:
           - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: macos-15, target: aarch64-apple-darwin }
+          # GitHub's Intel Macs end in August 2027, so Rosetta runs this wheel.
+          - { runner: macos-15, target: x86_64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
         # The first gives the abi3 wheel, which free-threaded Python refuses.
         python: ["3.11", "3.14t"]
@@ -53,27 +54,44 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+          # The wheel is built from the archive alone. The checkout gives its tests.
+          sparse-checkout: tests
+      - uses: actions/download-artifact@v7
+        with:
+          name: source
+          path: archive
+      - name: Unpack the source archive
+        run: |
+          mkdir source
+          tar -xzf archive/colorcore-*.tar.gz -C source --strip-components 1
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - uses: PyO3/maturin-action@v1
         with:
+          working-directory: source
           target: ${{ matrix.system.target }}
           # Linux only: built against glibc 2.17.
           manylinux: "2014"
           args: >-
             --release --locked --out dist
             ${{ matrix.python == '3.14t' && '--interpreter python3.14t' || '' }}
+      - name: Take a Python for Intel, since that of setup-python does not start under Rosetta
+        if: matrix.system.target == 'x86_64-apple-darwin'
+        run: |
+          python -m pip install --constraint constraints.txt uv
+          python -m uv venv --seed --python cpython-${{ matrix.python }}-macos-x86_64 intel
+          echo "$PWD/intel/bin" >> "$GITHUB_PATH"
       - name: Check the wheel against the test vectors, and under threads
         run: |
-          python -m pip install dist/*.whl pytest
+          python -m pip install --constraint constraints.txt source/dist/*.whl pytest
           python -m pytest --noconftest tests/reference/test_vectors.py tests/test_import.py \
             tests/engine/test_sharing.py
           colorcore rollout --games 100000
       - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.system.target }}-${{ matrix.python }}
-          path: dist
+          path: source/dist
           if-no-files-found: error
 
   release:

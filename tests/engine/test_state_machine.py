@@ -2,7 +2,7 @@
 
 No call may panic or hang, an error must be one of the promised kinds, and a call that fails must
 change nothing. For a long search:
-pytest tests/engine/test_state_machine.py --hypothesis-profile=long
+pytest tests/engine/test_state_machine.py --hypothesis-profile=fuzz
 """
 
 import pickle
