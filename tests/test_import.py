@@ -1,15 +1,25 @@
-"""`import colorcore` stays light: NumPy, the standard library and nothing else."""
+"""`import colorcore` stays light, and can be done again."""
 
 import subprocess
 import sys
 
 import pytest
 
+from tests.games import in_child
+from tests.test_docs import OPTIONAL
+
 # Run in a new interpreter, since this one has imported everything.
 SCRIPT = """
 import sys
 import numpy
 
+class Missing:
+    '''Asked last, so it hears of the optional libraries that are tried but not installed.'''
+    def find_spec(name, *_):
+        if name in {optional}:
+            print(name)
+
+sys.meta_path.append(Missing)
 before = set(sys.modules)
 {code}
 print(*set(sys.modules) - before)
@@ -30,7 +40,7 @@ batch.step(batch.policy_actions())
 
 def loaded_by(code):
     """The modules that `code` adds to NumPy's."""
-    command = [sys.executable, "-c", SCRIPT.format(code=code)]
+    command = [sys.executable, "-c", SCRIPT.format(code=code, optional=OPTIONAL)]
     return set(subprocess.check_output(command, text=True, timeout=120).split())
 
 
@@ -69,3 +79,53 @@ def test_the_command_loads_only_the_base_install():
     modules = loaded_by(code)
     assert "colorcore.cli.rollout" in modules
     assert libraries(modules) <= libraries(loaded_by("import tqdm.auto")) | {"colorcore"}
+
+
+AGAIN = """
+import pickle, sys, warnings
+from unittest import mock
+import numpy
+
+warnings.simplefilter("error")
+
+def imported_anew():
+    for name in [name for name in sys.modules if name.startswith("colorcore")]:
+        del sys.modules[name]
+    import colorcore
+    return colorcore
+"""
+
+
+def test_a_second_import_works_like_the_first_and_with_it():
+    code = """
+def check(maker, user):
+    game = maker.Game(seed=1)
+    game.play(user.bots.GreedyBot().choose(game.view(0)))
+    assert type(game.copy()) is type(game.view(0).sample()) is user.Game
+    assert user.Game.from_json(game.to_json()) == pickle.loads(pickle.dumps(game)) == game
+    assert user.engine.game.View is type(user.GameBatch.from_games([game])[0].view(0))
+    assert user.arena([maker.bots.RandomBot()] * 2, 2, workers=1).games == 2
+    refusals = {
+        user.IllegalMoveError: lambda: game.play("x0,0"),
+        user.NotationError: lambda: game.play("nonsense"),
+        user.SetupError: lambda: maker.Board(["RGB@0,0/0"] * 2),
+        user.RecordError: lambda: maker.Game.from_json("{}"),
+    }
+    for error, call in refusals.items():
+        try:
+            call()
+        except error:
+            continue
+        raise AssertionError(error)
+
+first = imported_anew()
+check(first, first)
+with mock.patch.dict(sys.modules):
+    second = imported_anew()
+    assert second is not first
+    for pair in (second, second), (first, second), (second, first):
+        check(*pair)
+check(first, first)
+"""
+    done = in_child(AGAIN + code)
+    assert (done.returncode, done.stderr) == (0, "")

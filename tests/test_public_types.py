@@ -1,10 +1,12 @@
 """Every public call has types that can be read, and results that can be named and pickled."""
 
+import copy
 import dataclasses
 import importlib
 import inspect
 import pickle
 import typing
+import weakref
 from itertools import chain, starmap
 
 import numpy as np
@@ -12,6 +14,7 @@ import pytest
 
 import colorcore as cc
 from tests.games import dismantling, played
+from tests.test_pickles import FILES, stored
 from tests.test_public_names import PUBLIC, exports, members
 
 
@@ -55,8 +58,8 @@ def test_hints_can_be_read_and_results_have_exported_types(module, names):
 
 
 def answers(value):
-    """What the properties give, and the methods that need no argument and change nothing."""
-    for name in {*members(type(value))} - {"undo", "reset"}:
+    """What its properties give, and methods that change nothing and need no argument or extra."""
+    for name in {*members(type(value))} - {"undo", "reset", "to_png"}:
         found = getattr(value, name)
         if callable(found):
             try:
@@ -84,6 +87,52 @@ def test_every_result_can_be_pickled():
         other = pickle.loads(pickle.dumps(result))
         assert type(other) is (dict if isinstance(result, dict) else type(result))
         assert repr(other) == repr(result) or other == result
+
+
+STORED = {file.stem: stored("v2", file.stem) for file in FILES if file.stem != "dataset"}
+RESULTS = {
+    name: value
+    for name, value in STORED.items()
+    if dataclasses.is_dataclass(value) and not isinstance(value, (*cc.Move.__args__, cc.Rules))
+    if not isinstance(value, (cc.Tile, cc.Card))
+}
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_result_compares_by_every_field(name):
+    result = RESULTS[name]
+    assert (result == stored("v2", name)) is True
+    assert [other for other in STORED if STORED[other] == result] == [name]
+    for field in dataclasses.fields(result):
+        value, changed = getattr(result, field.name), copy.copy(result)
+        is_array = isinstance(value, np.ndarray)
+        for other in (value == 0, value[None], None) if is_array else ("other",):
+            vars(changed)[field.name] = other
+            assert (changed != result) is (result != changed) is True
+
+
+def test_results_of_the_same_call_are_equal():
+    game = played(5)
+    assert game.preview() == game.preview() != played(6).preview()
+    assert game.rollout(9, seed=1) == game.rollout(9, seed=1) != game.rollout(9, seed=2)
+    ratings = dataclasses.replace(STORED["ratings"], crosstable=np.full((2, 2), np.nan))
+    assert ratings == copy.deepcopy(ratings)
+
+
+def test_the_leaves_that_a_guide_gets_equal_their_copies():
+    equal = []
+
+    def guide(leaves):
+        equal.append(leaves == copy.deepcopy(leaves) and copy.deepcopy(leaves) == leaves)
+        return np.zeros(len(leaves.actions)), np.zeros((len(leaves), 2))
+
+    cc.bots.SearchBot(simulations=2, guide=guide).choose(cc.Game(seed=1).view(0))
+    assert set(equal) == {True}
+
+
+@pytest.mark.parametrize("name", [name for name in STORED if type(STORED[name]) in PUBLIC.values()])
+def test_an_object_of_every_public_class_has_weak_references(name):
+    assert weakref.ref(STORED[name])() is STORED[name]
 
 
 def test_a_result_of_arrays_prints_a_line_for_each():

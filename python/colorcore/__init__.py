@@ -1,7 +1,12 @@
 """A fast, exact engine for Campos, a tile game for 2 to 4 players."""
+# ruff: noqa: E402
 
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+from colorcore import _reimport
+
+_reimport.restore()
 
 from colorcore import _moved, _native, bots
 from colorcore._native import LegalActions
@@ -58,6 +63,7 @@ else:
         return sorted({*globals(), *_LATER})
 
 
+_reimport.keep()
 _moved.register()
 
 __version__: str = _native.VERSION

@@ -1,4 +1,4 @@
-"""A missing library is reported by the name of its extra."""
+"""A missing library is reported by the name of its extra, and an adapter can be imported twice."""
 
 import subprocess
 import sys
@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from colorcore.base.extras import require
+from tests.games import in_child
+from tests.test_import import AGAIN
 
 
 @pytest.mark.parametrize(
@@ -37,3 +39,36 @@ def test_a_broken_library_tells_its_own_story(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(ImportError, match="No module named 'its_missing_part'"):
         require("broken_library", "web")
+
+
+@pytest.mark.parametrize(
+    ("extra", "library", "view"),
+    [
+        ("gymnasium", "gymnasium", "reset(library.make(NAME)).view()"),
+        ("pettingzoo", "pettingzoo", "reset(library.make('aec', NAME)).view('player_0')"),
+        ("openspiel", "pyspiel", "dealt(library.load_game('colorcore')).view(0)"),
+    ],
+)
+def test_an_adapter_can_be_imported_again(extra, library, view):
+    pytest.importorskip(library)
+    code = f"""
+import {library} as library
+NAME = "colorcore/Campos-v0"
+
+def reset(env):
+    env.reset(seed=1)
+    return pickle.loads(pickle.dumps(env)).unwrapped
+
+def dealt(game):
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[0])
+    return pickle.loads(pickle.dumps(state))
+
+for _ in range(2):
+    cc = imported_anew()
+    import colorcore.adapters.{extra}
+    assert type({view}) is cc.View
+"""
+    done = in_child(AGAIN + code)
+    assert (done.returncode, done.stderr) == (0, "")

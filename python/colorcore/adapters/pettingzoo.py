@@ -169,4 +169,6 @@ def env(
 
 # Older releases of PettingZoo have no registry.
 if hasattr(pettingzoo, "register"):
-    pettingzoo.register("aec", "colorcore/Campos-v0", entry_point=f"{__name__}:env")
+    # A second import replaces the entry. PettingZoo would warn, and would cache a name's function.
+    pettingzoo.aec_registry.pop("colorcore/Campos-v0", None)
+    pettingzoo.register("aec", "colorcore/Campos-v0", entry_point=env)

@@ -8,6 +8,8 @@ from collections.abc import Collection
 from dataclasses import fields
 from typing import Any, ClassVar, TypeAlias
 
+import numpy as np
+
 from colorcore.base import subclasses
 from colorcore.base.errors import RecordError
 
@@ -60,7 +62,10 @@ class Versioned:
 
 
 class Fields(Versioned):
-    """A dataclass whose state is its fields. One that a pickle lacks has its default."""
+    """A dataclass that pickles and compares by its fields, arrays among them.
+
+    A field that a pickle lacks has its default. With arrays, pass `eq=False` to keep this `==`.
+    """
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
@@ -70,3 +75,16 @@ class Fields(Versioned):
     def _restore(self, state: State, version: int) -> None:
         for name, value in state.items():
             object.__setattr__(self, name, value)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Fields) or self._own() != other._own():
+            return NotImplemented
+        return all(_same(getattr(self, name), getattr(other, name)) for name in self._own())
+
+
+def _same(ours: object, theirs: object) -> bool:
+    """NaN marks a missing number, so it equals NaN."""
+    if any(isinstance(value, (np.ndarray, float)) for value in (ours, theirs)):
+        ours, theirs = np.asarray(ours), np.asarray(theirs)
+        return np.array_equal(ours, theirs, equal_nan=ours.dtype.kind == theirs.dtype.kind == "f")
+    return ours == theirs

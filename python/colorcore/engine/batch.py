@@ -45,12 +45,12 @@ class GameBatch(Versioned):
 
     def __init__(
         self,
-        size: int,
-        players: int = 2,
+        size: SupportsIndex,
+        players: SupportsIndex = 2,
         *,
         seed: SupportsIndex | None = None,
         rules: Rules | None = None,
-        threads: int | None = None,
+        threads: SupportsIndex | None = None,
     ) -> None:
         self._size = checks.integer("size", size, 1, checks.MAX_GAMES)
         self._players = checks.players(players)
@@ -76,7 +76,7 @@ class GameBatch(Versioned):
         games: Iterable[Game],
         *,
         seed: SupportsIndex | None = None,
-        threads: int | None = None,
+        threads: SupportsIndex | None = None,
     ) -> Self:
         """A batch that starts from copies of these games, which have the same players and rules.
 

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 class _Cells(dict[Cell, Color]):
     """A dictionary that cannot be changed. A pickle or a copy of it is a plain one."""
 
-    __slots__ = ()
-
     def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
         raise TypeError("a board's cells cannot be changed")
 
@@ -36,7 +34,7 @@ class Board(Versioned):
     Boards with the same tiles in the same places are equal, whatever their laying order.
     """
 
-    __slots__ = ("_field",)
+    __slots__ = ("__weakref__", "_field")
     _OWN = ("_field",)
     __match_args__ = ("placements",)
 

@@ -41,7 +41,7 @@ class Game(GameOrView, _native.Game):
 
     def __init__(
         self,
-        players: int = 2,
+        players: SupportsIndex = 2,
         *,
         seed: SupportsIndex | None = None,
         rules: Rules | None = None,
@@ -62,12 +62,12 @@ class Game(GameOrView, _native.Game):
         cls,
         board: Board | Iterable[Place | str],
         *,
-        tiles: Sequence[Iterable[Tile | str]],
-        cards: Sequence[Iterable[Card | str] | int],
-        scores: Sequence[int],
+        tiles: Iterable[Iterable[Tile | str]],
+        cards: Iterable[Iterable[Card | str] | SupportsIndex],
+        scores: Iterable[SupportsIndex],
         phase: Phase | str,
         current_player: SupportsIndex,
-        actions_left: int = 2,
+        actions_left: SupportsIndex = 2,
         played_cards: Iterable[Card | str] = (),
         rules: Rules | None = None,
         seed: SupportsIndex | None = None,
@@ -185,12 +185,12 @@ class View(GameOrView, _native.View):
 
     def evaluate(
         self,
-        games: int,
+        games: SupportsIndex,
         actions: Iterable[MoveLike] | None = None,
         *,
         seed: SupportsIndex | None = None,
         policy: str = "random",
-        threads: int | None = None,
+        threads: SupportsIndex | None = None,
     ) -> Evaluation:
         """Plays `games` rollouts after each legal action, or each one given.
 

@@ -103,11 +103,11 @@ class GameOrView(_native.GameOrView):
 
     def rollout(
         self,
-        games: int,
+        games: SupportsIndex,
         *,
         seed: SupportsIndex | None = None,
         policy: str = "random",
-        threads: int | None = None,
+        threads: SupportsIndex | None = None,
     ) -> Rollouts:
         """Plays `games` games from here to the end, and leaves the position as it was.
 

@@ -1,5 +1,6 @@
 """The three kinds of move. The core reads all notation; these hold what it found."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import SupportsIndex, TypeAlias, TypeVar
@@ -50,7 +51,9 @@ class Place(_Spelt):
     cell: Cell
     turn: int
 
-    def __init__(self, tile: Tile | str, cell: Cell, turn: int) -> None:
+    def __init__(
+        self, tile: Tile | str, cell: Iterable[SupportsIndex], turn: SupportsIndex
+    ) -> None:
         Tile(tile)
         # A name such as "GBR" says which hexagon lies on the cell, so it goes in as it was given.
         self._become(f"{checks.notation(tile)}@{_spell_cell(cell)}/{_number('turn', turn)}")
@@ -68,7 +71,7 @@ class Remove(_Spelt):
 
     cell: Cell
 
-    def __init__(self, cell: Cell) -> None:
+    def __init__(self, cell: Iterable[SupportsIndex]) -> None:
         self._become(f"x{_spell_cell(cell)}")
 
 

@@ -13,8 +13,10 @@ from colorcore.adapters.gymnasium.vector import CamposVectorEnv
 __all__ = ["CamposEnv", "CamposOutcomesEnv", "CamposOutcomesVectorEnv", "CamposVectorEnv"]
 
 for _name in ("Campos", "CamposOutcomes"):
-    gymnasium.register(
-        f"colorcore/{_name}-v0",
-        entry_point=f"{__name__}:{_name}Env",
-        vector_entry_point=f"{__name__}:{_name}VectorEnv",
-    )
+    # A second import finds them there, and Gymnasium would warn.
+    if f"colorcore/{_name}-v0" not in gymnasium.registry:
+        gymnasium.register(
+            f"colorcore/{_name}-v0",
+            entry_point=f"{__name__}:{_name}Env",
+            vector_entry_point=f"{__name__}:{_name}VectorEnv",
+        )
