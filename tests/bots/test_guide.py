@@ -1,6 +1,7 @@
 """The guided search through `guide=`. test_evaluator.py has its dense form."""
 
 import pickle
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import Analysis, SearchBot
-from tests.games import played_greedily, view_of
+from tests.games import in_child, played_greedily, view_of
 
 SEATS, IS_SEATED = 38, 20
 LEAD, OWN_CARDS, UNSEEN_CARDS = 5, 14, 20
@@ -274,3 +275,27 @@ def test_a_wrong_answer_is_a_clear_error(answer, error, cause):
 def test_a_wrong_call_is_a_clear_error(call, error, cause):
     with pytest.raises(error, match=cause):
         call(SearchBot(simulations=2, guide=flat), cc.Game().view(0))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_fork_while_another_thread_reads_its_leaves_can_search():
+    done = in_child("""
+        import os, signal, threading, types, warnings, numpy as np, colorcore as cc
+        from colorcore.bots.guide import LazyLeaves
+
+        reading, release = threading.Event(), threading.Event()
+        stuck = object.__new__(LazyLeaves)
+        slow = lambda _: reading.set() or release.wait() and np.zeros(0)
+        vars(stuck).update(_source=types.SimpleNamespace(features=slow), _threads=1)
+        threading.Thread(target=lambda: stuck.features).start()
+        reading.wait()
+        warnings.simplefilter("ignore")
+        if not os.fork():
+            signal.alarm(60)
+            guide = lambda leaves: (leaves.features[:, 0], np.zeros((len(leaves), 2)))
+            cc.bots.SearchBot(simulations=2, guide=guide).choose(cc.Game(seed=1).view(0))
+            os._exit(0)
+        release.set()
+        print(os.wait()[1])
+    """)
+    assert done.stdout == "0\n", done.stderr

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import colorcore as cc
+from colorcore.base.seeds import derive
 from colorcore.bots import GreedyBot, RandomBot
 from colorcore.matches.reflection import fresh
-from colorcore.matches.seeds import derive
 from tests.games import in_child
 from tests.matches.bots import Failing, First, Locked, Moody
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
 from colorcore.base import checks
+from colorcore.base.cached import cached_property
 from colorcore.base.errors import SetupError
 from colorcore.base.public import public
 from colorcore.engine.results import Arrays

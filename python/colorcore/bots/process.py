@@ -3,45 +3,18 @@
 import os
 import weakref
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from colorcore.base import checks, subclasses
 from colorcore.base.errors import BotError, NotationError, SetupError
 from colorcore.base.pickling import State, Versioned
 from colorcore.base.public import public
-from colorcore.bots.protocol import Identity, checked_view
+from colorcore.bots.protocol import Bot, Identity, checked_view
 from colorcore.engine.game import View
 from colorcore.engine.moves import Move, parse_move
 
 if TYPE_CHECKING:
     from colorcore.bots.program import Program
-
-
-class _Programs:
-    """Those that a bot and its copies have started. They end when the last of the bots is gone."""
-
-    def __init__(self) -> None:
-        self.started: list[Program] = []
-        self.idle: list[Program] = []
-        weakref.finalize(self, _end, self.started)
-
-    def lend(self, command: Sequence[str]) -> "Program":
-        # Here, so that `import colorcore` does not pay for processes and threads.
-        from colorcore.bots.program import Program
-
-        with suppress(IndexError):
-            while not (program := self.idle.pop()).is_free:
-                program.end()
-            return program
-        self.started.append(program := Program(command))
-        return program
-
-
-def _end(programs: list["Program"]) -> None:
-    with suppress(IndexError):
-        while True:
-            programs.pop().end()
 
 
 @public("colorcore.bots")
@@ -62,10 +35,13 @@ class ProcessBot(Versioned):
         seconds: float = 60.0,
         start_seconds: float = 10.0,
     ) -> None:
+        # Here, so that `import colorcore` does not pay for processes and threads.
+        from colorcore.bots.program import Pool
+
         self.command = _arguments(command)
         self.seconds = checks.seconds(seconds)
         self.start_seconds = checks.real("start_seconds", start_seconds, checks.MAX_SECONDS)
-        self._programs = _Programs()
+        self._programs = Pool()
         # The one that this bot has to itself, so that a program sees one game at a time.
         self._held: list[Program] = []
 
@@ -77,14 +53,13 @@ class ProcessBot(Versioned):
             program = self._program()
         except OSError as error:
             raise self._failure(f"cannot be started ({error.strerror})", view) from error
-        seconds = self.seconds + (0 if program.has_answered else self.start_seconds)
         try:
-            line = program.ask(view.to_json(), seconds)
+            line = program.ask(view.to_json(), self.seconds, self.start_seconds)
             move = parse_move(line)
             if reason := view.why_illegal(move):
                 raise ValueError(f"answered {move}, which is illegal ({reason})")
         except BaseException as error:
-            program.end()
+            program.kill()
             if isinstance(error, NotationError):
                 raise self._failure(f"answered {checks.shown(line)}, not a move", view) from error
             if isinstance(error, (TimeoutError, EOFError, ValueError)):
@@ -94,8 +69,11 @@ class ProcessBot(Versioned):
 
     def _program(self) -> "Program":
         if not self._held or not self._held[0].is_free:
-            self._held[:] = [self._programs.lend(self.command)]
-            weakref.finalize(self, self._programs.idle.append, self._held[0])
+            from colorcore.bots.program import current_pool
+
+            pool = current_pool.get(self._programs)
+            self._held[:] = [pool.take(self.command, self.start_seconds)]
+            weakref.finalize(self, pool.idle.append, self._held[0])
         return self._held[0]
 
     def _failure(self, what: str, view: View) -> BotError:
@@ -108,13 +86,16 @@ class ProcessBot(Versioned):
 
     def for_game(self, seed: SupportsIndex) -> Self:
         """A bot that borrows an idle program for as long as it lives. No seed is passed on."""
-        bot = object.__new__(type(self))
-        vars(bot).update(vars(self), _held=[])
+        bot = subclasses.shallow_copy(self)
+        bot._held = []
         return bot
 
     def close(self) -> None:
         """Ends the programs of this bot and of its copies. A later move starts one anew."""
-        _end(self._programs.started)
+        from colorcore.bots.program import end
+
+        end(self._held)
+        self._programs.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -140,6 +121,15 @@ class ProcessBot(Versioned):
         import shlex
 
         return f"{type(self).__name__}({shlex.join(self.command)!r})"
+
+
+def limited(bot: Bot, seconds: float | None) -> Bot:
+    """A `ProcessBot` waits as long as a move may take. Any other bot stays as it is."""
+    if seconds is None or type(bot) is not ProcessBot:
+        return bot
+    copy = bot.for_game(0)
+    copy.seconds = seconds
+    return copy
 
 
 def _arguments(command: object) -> tuple[str, ...]:

@@ -6,11 +6,11 @@ from typing import Any
 
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, explain
+from colorcore.base.seeds import derive
 from colorcore.cli import bot_specs, options, output
 from colorcore.engine.game import View
 from colorcore.engine.moves import Move
 from colorcore.matches.entrant import Entrant
-from colorcore.matches.seeds import derive
 from colorcore.records.document import reading
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import SupportsIndex, TypeAlias, TypeVar
 
 from colorcore import _native
 from colorcore.base import checks
+from colorcore.base.cached import cached_property
 from colorcore.base.errors import NotationError
 from colorcore.base.public import public
 from colorcore.engine.pieces import CARDS, TILES, Card, Cell, Tile

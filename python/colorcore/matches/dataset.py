@@ -4,16 +4,16 @@ import os
 import random
 import sys
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain, islice
 from typing import Any, SupportsIndex
 
 from colorcore.base import checks
+from colorcore.base.cached import cached_property
 from colorcore.base.errors import SetupError
 from colorcore.base.public import public
+from colorcore.base.seeds import derive
 from colorcore.engine.symmetry import ORDERS
 from colorcore.matches.samples import Minibatch, Sample, Shard, minibatch
-from colorcore.matches.seeds import derive
 
 _MAX_BATCH = 2**16
 

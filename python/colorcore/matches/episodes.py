@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorcore import _native
+from colorcore.base.seeds import derive
 from colorcore.engine.game import Game, View
 from colorcore.engine.rules import Rules
 from colorcore.matches.analyses import Decision, decision_of
 from colorcore.matches.entrant import Entrant
-from colorcore.matches.seeds import derive
 from colorcore.matches.series import Bout, Series
 from colorcore.matches.shards import Rows
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from colorcore.base.seeds import derive
 from colorcore.engine.game import Game, View
 from colorcore.engine.rules import Rules
 from colorcore.matches.analyses import decision_of
 from colorcore.matches.entrant import Entrant
-from colorcore.matches.seeds import derive
 from colorcore.matches.series import Bout, Series
 
 # The final scores by seat, and the record or "".

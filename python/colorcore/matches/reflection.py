@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
+from colorcore.base.seeds import derive
 from colorcore.bots.protocol import Identity, Repeatable, is_built_in, is_repeatable
-from colorcore.matches.seeds import derive
 
 PLAIN = (bool, int, float, str, type(None))
 

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from colorcore import _native
 from colorcore.base.errors import BotError, IllegalMoveError, explain
+from colorcore.base.seeds import derive
 from colorcore.engine.game import Game, View
 from colorcore.matches.entrant import Entrant
-from colorcore.matches.seeds import derive
 from colorcore.matches.watch import AbandonedError, Watch
 
 Result = TypeVar("Result")

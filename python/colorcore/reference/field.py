@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
+from .cached import cached_property
 from .escape import Fence, is_outside, slide_fence, slides_out
 from .grid import Cell, Spot, groups, neighbors, rim, spots_around
 from .moves import Place, Remove

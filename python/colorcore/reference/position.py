@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
 
+from .cached import cached_property
 from .field import Field
 from .grid import ways_to_lay
 from .moves import Move, Place, Remove, Score

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
+from colorcore.base.cached import cached_property
 from colorcore.engine.moves import Move, Place
 from colorcore.engine.pieces import Card, Cell, Color, Tile
 from colorcore.engine.rules import Phase

@@ -1,6 +1,5 @@
 """The game as OpenSpiel loads it, and its observers."""
 
-from functools import cached_property
 from typing import Any
 
 import pyspiel
@@ -10,6 +9,7 @@ from colorcore.adapters.openspiel import tensors
 from colorcore.adapters.openspiel.state import CamposState
 from colorcore.adapters.openspiel.texts import DRAWS, describe, recall
 from colorcore.base import checks
+from colorcore.base.cached import cached_property
 from colorcore.base.errors import SetupError
 from colorcore.engine.rules import Rules, RulesPair, checked_players, rules_pair
 
