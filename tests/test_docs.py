@@ -17,7 +17,7 @@ PAGES = [page for page in MANUAL if BLOCK.search(page.read_text(encoding="utf-8"
 OPTIONAL = {
     *("PIL", "gymnasium", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
     *("resvg_py", "sb3_contrib", "stable_baselines3", "starlette", "torch", "uvicorn"),
-    "platformdirs",
+    *("platformdirs", "torchrl"),
 }
 # Ray starts a cluster through `ray.init`, also when it does so unasked.
 NO_RAY = "import ray, sys; ray.init = lambda *_, **__: sys.exit('an example must not start Ray')"

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 GONE = [
+    "adapters.gymnasium.tables",
     "batch",
     "board",
     "errors",
@@ -22,7 +23,7 @@ GONE = [
     "rules",
 ]
 # What they name that is not public, with the module that has it now.
-_PRIVATE = {"restore_board": "engine.board"}
+_PRIVATE = {"Tables": "adapters.gymnasium.migration", "restore_board": "engine.board"}
 
 
 def _find(name: str) -> Any:

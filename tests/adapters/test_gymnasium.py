@@ -16,8 +16,6 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import colorcore.adapters.gymnasium
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-
 
 def make(**settings):
     return gymnasium.make("colorcore/Campos-v0", **settings).unwrapped

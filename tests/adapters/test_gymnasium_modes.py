@@ -7,8 +7,12 @@ import numpy as np
 import pytest
 
 import colorcore as cc
+from tests.adapters.stored import Last
 
 gymnasium = pytest.importorskip("gymnasium")
+
+from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 import colorcore.adapters.gymnasium
 
@@ -82,3 +86,85 @@ def test_copies_of_a_new_environment_deal_different_games(name):
     for env in gymnasium.make(name), gymnasium.make_vec(name, 2):
         firsts = [copy.deepcopy(env).reset()[0] for _ in range(4)]
         assert not all(np.array_equal(firsts[0], other) for other in firsts[1:])
+
+
+class BatchDeals(gymnasium.Wrapper):
+    """A single environment that meets the deals of one row of the native one."""
+
+    def __init__(self, env, row):
+        super().__init__(env)
+        self.batch, self.row = cc.GameBatch(3, seed=1), row
+
+    def reset(self, *, seed=None, options=None):
+        game = self.batch[self.row]
+        self.batch.reset()
+        return self.env.reset(options={"game": game})
+
+
+@pytest.mark.parametrize("limit", [None, 11])
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("name", NAMES)
+def test_each_autoreset_mode_gives_what_gymnasiums_own_does(name, mode, limit):
+    settings = {"seat": 1, "opponents": Last(), "reward": "lead", "max_episode_steps": limit}
+    ours = gymnasium.make_vec(name, 3, autoreset_mode=mode, **settings)
+    theirs = SyncVectorEnv(
+        [lambda row=row: BatchDeals(gymnasium.make(name, **settings), row) for row in range(3)],
+        autoreset_mode=mode,
+    )
+    assert ours.autoreset_mode is ours.metadata["autoreset_mode"] is mode
+    assert data_equivalence(ours.reset(seed=1), theirs.reset(), exact=True)
+    ends = np.zeros(3, int)
+    for step in range(80):
+        actions = ours.action_masks().argmax(1)
+        actions[0] = ours.single_action_space.n - 1 if step % 50 == 3 else actions[0]
+        *_, terminated, truncated, _ = results = ours.step(actions)
+        assert data_equivalence(results, theirs.step(actions), exact=True)
+        ends += (rows := terminated | truncated)
+        # Any mode takes a reset of some rows, whether or not they have ended.
+        rows = (rows & (mode is AutoresetMode.DISABLED)) | [False, False, step in (5, 15)]
+        if rows.any():
+            seen, info = ours.reset(options={"reset_mask": rows})
+            expected, their_info = theirs.reset(options={"reset_mask": rows})
+            assert np.array_equal(seen, expected)
+            assert np.array_equal(info["action_mask"][rows], their_info["action_mask"][rows])
+    assert ends.min() >= 1
+
+
+def test_without_autoreset_an_ended_row_refuses_the_step_until_it_is_reset():
+    envs = gymnasium.make_vec(NAMES[0], 3, autoreset_mode="Disabled", seat=0)
+    envs.reset(seed=1)
+    seen = envs.step([0, -1, -1])[0]
+    for row in 1, 2:
+        with pytest.raises(gymnasium.error.ResetNeeded, match=f"row {row} is over"):
+            envs.step(envs.action_masks().argmax(1))
+        after, _ = envs.reset(options={"reset_mask": np.arange(3) == row})
+        assert np.array_equal(after[0], seen[0])
+    assert not envs.step(envs.action_masks().argmax(1))[2].any()
+
+
+@pytest.mark.parametrize("build", [gymnasium.make, gymnasium.make_vec])
+def test_each_environment_has_its_own_metadata(build):
+    changed = build(NAMES[0]).metadata
+    before = copy.deepcopy(changed)
+    changed["autoreset_mode"] = AutoresetMode.DISABLED
+    changed["render_modes"].clear()
+    assert build(NAMES[0]).metadata == before
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.SAME_STEP, AutoresetMode.DISABLED])
+def test_torchrl_plays_whole_games(mode):
+    torchrl = pytest.importorskip("torchrl.envs")
+    torch = pytest.importorskip("torch")
+    envs = gymnasium.make_vec(NAMES[0], 3, autoreset_mode=mode)
+
+    def policy(tensordict):
+        return tensordict.set("action", torch.from_numpy(envs.action_masks().argmax(1)))
+
+    wrapped = torchrl.GymWrapper(envs, categorical_action_encoding=True)
+    wrapped.set_seed(1)
+    played = wrapped.rollout(80, policy, break_when_any_done=False)
+    done = played["next", "done"][..., 0]
+    # That entry of the observation says that the game is over.
+    assert done.sum(1).tolist() == [2, 2, 2]
+    assert torch.equal(played["next", "observation"][..., 42, 6] == 1, done)
+    assert not played["observation"][..., 42, 6].any()

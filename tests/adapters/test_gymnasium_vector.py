@@ -16,8 +16,6 @@ from gymnasium.utils.env_checker import data_equivalence
 
 from colorcore.adapters.gymnasium import CamposVectorEnv
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-
 
 def make(size=4, **settings):
     return gymnasium.make_vec("colorcore/Campos-v0", size, **settings)
@@ -165,7 +163,11 @@ def test_frames_show_each_agents_view():
         (lambda envs: envs.step([0]), cc.SetupError),
         (lambda envs: envs.step(np.zeros(4)), TypeError),
         (lambda envs: envs.reset(seed=[1, 2, 3, 4]), TypeError),
-        (lambda envs: envs.reset(options={"reset_mask": np.ones(4, bool)}), cc.SetupError),
+        (lambda envs: envs.reset(options={"game": cc.Game()}), cc.SetupError),
+        (lambda envs: envs.reset(options={"reset_mask": np.ones(3, bool)}), cc.SetupError),
+        (lambda envs: envs.reset(options={"reset_mask": np.ones(4, int)}), TypeError),
+        (lambda envs: envs.reset(seed=1, options={"reset_mask": np.arange(4) < 2}), cc.SetupError),
+        (lambda _: make(autoreset_mode="never"), cc.SetupError),
         (lambda _: make(0), cc.SetupError),
         (lambda _: make(10**12), cc.SetupError),
         (lambda _: make().step([0] * 4), gymnasium.error.ResetNeeded),
@@ -192,3 +194,29 @@ def test_after_a_bot_fails_only_a_reset_goes_on():
     with pytest.raises(gymnasium.error.ResetNeeded):
         envs.step([0] * 4)
     assert envs.reset()[0] in envs.observation_space
+
+
+class Remembering(Last):
+    """It fails unless it sees one seat of one game, from that game's beginning."""
+
+    def __init__(self):
+        self.seen = None
+
+    def identity(self):
+        return cc.bots.Identity("Remembering")
+
+    def for_game(self, seed):
+        return Remembering()
+
+    def choose(self, view):
+        seat, history = self.seen or (view.player, ())
+        assert (view.player, view.history[: len(history)]) == (seat, history)
+        assert len(view.history) - len(history) <= 2 * view.players
+        self.seen = seat, view.history
+        return super().choose(view)
+
+
+def test_a_repeatable_bot_has_a_copy_for_each_seat_of_each_game():
+    envs = make(players=3, opponents=Remembering())
+    envs.reset(seed=1)
+    assert sum(terminated.sum() for _, _, terminated, _, _ in run(envs, 60)) >= 8

@@ -61,7 +61,11 @@ class Vector:
         self.env.reset(seed=1)
 
     def calls(self):
-        return [(self.env.reset, RESET), (self.env.step, {"actions": [0, 0, 0]})]
+        resets = [(self.env.reset, RESET), (self.reset_some, {"rows": [True, False, True]})]
+        return [*resets, (self.env.step, {"actions": [0, 0, 0]})]
+
+    def reset_some(self, rows):
+        self.env.reset(options={"reset_mask": rows})
 
     def go_on(self):
         return self.env.step(self.env.action_masks().argmax(axis=1))
@@ -152,6 +156,7 @@ def test_every_setting_takes_or_refuses_every_wild_value():
             (pettingzoo.env, common),
             (CamposEnv, one_seat),
             (CamposVectorEnv, {**one_seat, "num_envs": 1, "threads": 1}),
+            (CamposVectorEnv, {"autoreset_mode": "SameStep", "max_episode_steps": 5}),
             (lambda **given: openspiel.CamposGame(given), {"players": 2, "removal": "edge"}),
             (lambda **given: openspiel.CamposGame(given), {"tiles": "default"}),
         ]

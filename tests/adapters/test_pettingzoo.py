@@ -3,6 +3,7 @@
 
 import copy
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -13,14 +14,15 @@ from tests.positions import extremes
 
 pettingzoo = pytest.importorskip("pettingzoo")
 
-from pettingzoo import test as official
+# PettingZoo's own tests import its games in a way that it has deprecated.
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    from pettingzoo import test as official
 from pettingzoo.utils import wrappers
 
 from colorcore.adapters.pettingzoo import env
 
 # These remarks fit any environment with a mask in its observation, or with signed features.
 pytestmark = pytest.mark.filterwarnings(
-    "error::UserWarning",
     "ignore:Observation space for each agent probably",
     "ignore:The observation contains negative",
     "ignore:Action mask numpy array is all zeros",

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import colorcore as cc
+from tests.adapters.stored import Last
 
 pytest.importorskip("sb3_contrib")
 
@@ -18,9 +19,9 @@ from colorcore.adapters.sb3 import CamposVecEnv
 NAMES = ["colorcore/Campos-v0", "colorcore/CamposOutcomes-v0"]
 
 
-class Last:
-    def choose(self, view):
-        return view.actions[-1]
+def assert_first_info(env, infos):
+    expected = {key: rows[0] for key, rows in infos.items() if not key.startswith("_")}
+    np.testing.assert_equal(env.reset_infos, [expected])
 
 
 @pytest.mark.parametrize("limit", [None, 7])
@@ -30,7 +31,9 @@ def test_it_is_the_same_environment_with_resets_in_the_same_step(name, limit):
     plain, env = (gymnasium.make_vec(name, 1, **settings) for _ in range(2))
     env, ends = CamposVecEnv(env), 0
     env.seed(5)
-    assert np.array_equal(env.reset(), plain.reset(seed=5)[0])
+    first, infos = plain.reset(seed=5)
+    assert np.array_equal(env.reset(), first)
+    assert_first_info(env, infos)
     for _ in range(90):
         masks = np.stack(env.env_method("action_masks"))
         assert np.array_equal(masks, plain.action_masks())
@@ -42,7 +45,9 @@ def test_it_is_the_same_environment_with_resets_in_the_same_step(name, limit):
             assert np.array_equal(info["terminal_observation"], expected[0])
             assert info["TimeLimit.truncated"] == (limit is not None)
             assert (info["seat"], *info["scores"]) == (infos["seat"][0], *infos["scores"][0])
-            expected, ends = plain.step([0])[0], ends + 1
+            expected, *_, infos = plain.step([0])
+            assert_first_info(env, infos)
+            ends += 1
         assert np.array_equal(seen, expected)
     assert ends >= 2
 

@@ -11,9 +11,13 @@ from colorcore.base.errors import SetupError
 from colorcore.engine.game import Game, View
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
-RENDER_FPS = 2
 
 Frame: TypeAlias = str | NDArray[np.uint8] | None
+
+
+def metadata(**more: object) -> dict[str, Any]:
+    """Each environment needs its own, since Gymnasium and its wrappers write into it."""
+    return {"render_modes": list(RENDER_MODES), "render_fps": 2, **more}
 
 
 def checked_mode(mode: object) -> str | None:

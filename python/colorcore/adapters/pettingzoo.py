@@ -1,6 +1,7 @@
 """Campos as a PettingZoo environment, in which the agents take turns."""
 
-from typing import Any, ClassVar
+from copy import deepcopy
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from colorcore.adapters.bounds import observation_bounds
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, SetupError
 from colorcore.base.extras import require
+from colorcore.base.pickling import Versioned
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import MoveLike
 from colorcore.engine.rules import Rules, checked_players
@@ -25,24 +27,25 @@ from pettingzoo import AECEnv
 __all__ = ["CamposEnv", "env"]
 
 
-class CamposEnv(AECEnv):
+class CamposEnv(Versioned, AECEnv):
     """The agents are `player_0`, `player_1` and so on. Each acts twice running.
 
     It checks its own calls, so it needs none of PettingZoo's wrappers, which are slow.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {
-        "name": "campos_v0",
-        "render_modes": list(episodes.RENDER_MODES),
-        "render_fps": episodes.RENDER_FPS,
-        "is_parallelizable": False,
-    }
+    metadata = episodes.metadata(name="campos_v0", is_parallelizable=False)
+    _OWN = ("_seats", "_rules", "_seeds", "_game")
 
     def __init__(
-        self, players: int = 2, *, rules: Rules | None = None, render_mode: str | None = None
+        self,
+        players: SupportsIndex = 2,
+        *,
+        rules: Rules | None = None,
+        render_mode: str | None = None,
     ) -> None:
         super().__init__()
         players = checked_players(players, rules)
+        self.metadata = deepcopy(self.metadata)
         self.render_mode = episodes.checked_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self.agents: list[str] = []
@@ -70,7 +73,9 @@ class CamposEnv(AECEnv):
         self._seat(agent)
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(
+        self, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None
+    ) -> None:
         """Deals `Game(seed=seed)`, or goes on from a copy of `options["game"]`."""
         players = len(self._seats)
         game = episodes.given_game(options, players)
@@ -161,7 +166,7 @@ class CamposEnv(AECEnv):
 
 
 def env(
-    players: int = 2, *, rules: Rules | None = None, render_mode: str | None = None
+    players: SupportsIndex = 2, *, rules: Rules | None = None, render_mode: str | None = None
 ) -> CamposEnv:
     """A new environment. `render_mode` is `"ansi"`, `"human"` or `"rgb_array"`."""
     return CamposEnv(players, rules=rules, render_mode=render_mode)

@@ -1,6 +1,6 @@
 """Stable-Baselines3's `VecEnv` over the native batch. That library refuses Gymnasium's own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.base.extras import require
+from colorcore.base.pickling import Versioned
+from colorcore.base.public import public
 
 require("stable_baselines3", "sb3")
 
@@ -21,12 +23,15 @@ from colorcore.adapters.gymnasium import CamposVectorEnv
 __all__ = ["CamposVecEnv"]
 
 
-class CamposVecEnv(VecEnv):
+@public("colorcore.adapters.sb3")
+class CamposVecEnv(Versioned, VecEnv):
     """Wraps what `gymnasium.make_vec` builds for either of colorcore's environments.
 
     As this library expects, an episode that ends begins anew in the same step, and its last
-    observation is in `info["terminal_observation"]`.
+    observation is in `info["terminal_observation"]`. `reset_infos` has each episode's first info.
     """
+
+    _OWN = ("_envs", "_actions")
 
     def __init__(self, envs: CamposVectorEnv) -> None:
         if not isinstance(envs, CamposVectorEnv):
@@ -41,7 +46,8 @@ class CamposVecEnv(VecEnv):
         """Deals every game anew, from the first seed that `seed()` gave."""
         if any(self._options):
             raise SetupError("the native games take no reset options; use make_vec_env for those")
-        observations, _ = self._envs.reset(seed=self._seeds[0])
+        observations, first = self._envs.reset(seed=self._seeds[0])
+        self._keep_reset_infos(first, range(self.num_envs))
         self._reset_seeds()
         return observations
 
@@ -50,24 +56,25 @@ class CamposVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        """Plays. The `info` of an episode that ended also has its `seat` and `scores`."""
-        envs = self._envs
-        rewards, terminated, truncated, reasons = envs._play(self._actions)
-        seated, done = envs._dealt(), terminated | truncated
+        """Plays. Only an episode that ended has an `info`, which is its last."""
+        rewards, terminated, truncated, reasons = self._envs._play(self._actions)
+        ended = self._envs._finish(reasons)
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for row in np.flatnonzero(done).tolist():
-            seat, last = int(seated.seats[row]), np.empty(envs._shape, np.float32)
-            envs._observe_one(seated.batch[row], seat, last)
-            infos[row] = {
-                "terminal_observation": last,
-                "TimeLimit.truncated": not terminated[row],
-                "seat": seat,
-                "scores": seated.scores[row],
+        for row, (observation, info) in ended.items():
+            cut_short = not terminated[row]
+            infos[row] = info | {
+                "terminal_observation": observation,
+                "TimeLimit.truncated": cut_short,
             }
-        for row, reason in reasons.items():
-            infos[row]["illegal_action"] = reason
-        envs._restart()
-        return envs._report(seated)[0], rewards.astype(np.float32), done, infos
+        observations, first = self._envs._report()
+        self._keep_reset_infos(first, ended)
+        return observations, rewards.astype(np.float32), terminated | truncated, infos
+
+    def _keep_reset_infos(self, info: dict[str, Any], rows: Iterable[int]) -> None:
+        # Copies, or each row would keep the whole batch's arrays alive.
+        keys = [key for key in info if not key.startswith("_")]
+        for row in rows:
+            self.reset_infos[row] = {key: info[key][row].copy() for key in keys}
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions of every game, under the name that sb3-contrib looks for."""

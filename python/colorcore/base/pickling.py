@@ -43,7 +43,8 @@ class Versioned:
 
     def __getstate__(self) -> Any:
         plain, slots = subclasses.parts(subclasses.added(self, self._own()))
-        plain[_KEY] = self._VERSION, self._state()
+        # Through the class, since a subclass may well have an attribute `_state`.
+        plain[_KEY] = self._VERSION, type(self)._state(self)
         return (plain, slots) if slots else plain
 
     def __setstate__(self, pickled: Any) -> None:

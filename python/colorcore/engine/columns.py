@@ -45,11 +45,11 @@ def action_ids(actions: ArrayLike, size: int) -> NDArray[np.int64]:
     return array.astype(np.int64)
 
 
-def picked(where: ArrayLike | None, size: int) -> NDArray[np.bool_]:
+def picked(where: ArrayLike | None, size: int, name: str = "where") -> NDArray[np.bool_]:
     if where is None:
         return np.ones(size, np.bool_)
-    array = _column("where", where, size)
+    array = _column(name, where, size)
     if array.dtype != np.bool_:
-        raise TypeError(f"where must be booleans, not {array.dtype}")
+        raise TypeError(f"{name} must be booleans, not {array.dtype}")
     flags: NDArray[np.bool_] = array.view(np.uint8) != 0
     return flags

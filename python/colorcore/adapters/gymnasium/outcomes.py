@@ -12,6 +12,7 @@ from colorcore.adapters.gymnasium.seated import Flags, Ids, SeatedBatch
 from colorcore.adapters.gymnasium.single import CamposEnv, Observation
 from colorcore.adapters.gymnasium.vector import CamposVectorEnv
 from colorcore.base import checks
+from colorcore.base.public import public
 from colorcore.engine.game import Game
 from colorcore.engine.moves import MoveLike
 
@@ -30,6 +31,7 @@ def _fill_slots(game: Game, out: Observation) -> Ids:
     return ids
 
 
+@public("colorcore.adapters.gymnasium")
 class CamposOutcomesEnv(CamposEnv):
     """`CamposEnv` with a row of features for each group of moves, and a row's number as the action.
 
@@ -50,6 +52,7 @@ class CamposOutcomesEnv(CamposEnv):
         return int(self._ids[slot]) if 0 <= slot < NUM_SLOTS else _EMPTY
 
 
+@public("colorcore.adapters.gymnasium")
 class CamposOutcomesVectorEnv(CamposVectorEnv):
     """What `gymnasium.make_vec` builds for `CamposOutcomesEnv`."""
 
@@ -59,8 +62,9 @@ class CamposOutcomesVectorEnv(CamposVectorEnv):
         self._ids = seated.batch._write_slots(out)
         return {"actions": self._ids.copy()}
 
-    def _observe_one(self, game: Game, seat: int, out: Observation) -> None:
-        _fill_slots(game, out)
+    def _observe_one(self, game: Game, seat: int, out: Observation) -> dict[str, Any]:
+        ids = _fill_slots(game, out)
+        return {"action_mask": ids != _EMPTY, "actions": ids}
 
     def _write_masks(self, seated: SeatedBatch, out: Flags) -> None:
         np.not_equal(self._ids, _EMPTY, out=out)

@@ -1,7 +1,7 @@
 """The arguments that the single and the vector environment share, checked."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
@@ -13,7 +13,7 @@ from colorcore.adapters.episodes import next_seed
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.bots import Bot, GreedyBot, NetBot, RandomBot
-from colorcore.bots.protocol import is_repeatable
+from colorcore.bots.protocol import is_built_in, is_repeatable
 from colorcore.engine.rules import Rules, checked_players
 
 Opponents: TypeAlias = Bot | str | Sequence[Bot | str]
@@ -40,9 +40,9 @@ class Settings:
 
     def __init__(
         self,
-        players: int,
+        players: SupportsIndex,
         opponents: Opponents,
-        seat: int | None,
+        seat: SupportsIndex | None,
         reward: str,
         rules: Rules | None,
         copy: bool,
@@ -61,6 +61,15 @@ class Settings:
             )
         # In the order of play, from the seat after the agent's.
         self.opponents = [_opponent(opponent) for opponent in opponents]
+
+    @property
+    def policies(self) -> list[str | None]:
+        """By opponent, the policy by which the core plays it, or `None` for a bot."""
+        return [opponent if isinstance(opponent, str) else None for opponent in self.opponents]
+
+    def arguments(self) -> dict[str, Any]:
+        """Those that make these settings again."""
+        return dict(vars(self))
 
     def seats(self, count: int, generator: np.random.Generator) -> NDArray[np.int64]:
         """The agent's seat in each of `count` new games."""
@@ -87,6 +96,15 @@ class Settings:
             else:
                 bots.append(opponent)
         return bots
+
+    def renewed(self, bots: list[Bot], generator: np.random.Generator) -> list[Bot]:
+        """`bots` for one more game. Only a user's bot can have a memory of its game."""
+        return [
+            given.for_game(next_seed(generator))
+            if is_repeatable(given) and not is_built_in(type(given))
+            else bot
+            for given, bot in zip(self.opponents, bots, strict=True)
+        ]
 
 
 def id_spaces() -> tuple["spaces.Box[Any]", "spaces.Discrete[np.int64]"]:

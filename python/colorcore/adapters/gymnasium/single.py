@@ -1,6 +1,7 @@
 """One game at a time."""
 
-from typing import Any, TypeAlias
+from copy import deepcopy
+from typing import Any, SupportsIndex, TypeAlias
 
 import gymnasium
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from colorcore import _native
 from colorcore.adapters import episodes
+from colorcore.adapters.gymnasium import migration
 from colorcore.adapters.gymnasium.settings import (
     ILLEGAL_REWARD,
     MOST_DEALS,
@@ -17,6 +19,8 @@ from colorcore.adapters.gymnasium.settings import (
     never_to_move,
 )
 from colorcore.base import checks
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
 from colorcore.bots import Bot
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import MoveLike
@@ -32,7 +36,8 @@ def _let_others_play(game: Game, seat: int, bots: list[Bot]) -> None:
         game.play(bot.choose(game.view(mover)))
 
 
-class CamposEnv(gymnasium.Env[Observation, MoveLike]):
+@public("colorcore.adapters.gymnasium")
+class CamposEnv(Versioned, gymnasium.Env[Observation, MoveLike]):
     """One seat against bots. A step is one action, and whatever the bots do before the next.
 
     `opponents` is `"random"`, `"greedy"`, `"net"` or a bot, or one of these for each later seat.
@@ -40,25 +45,24 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
     `"points"` or `"lead"`. With `copy=False`, each step overwrites the arrays of the last.
     """
 
-    metadata = {  # noqa: RUF012
-        "render_modes": list(episodes.RENDER_MODES),
-        "render_fps": episodes.RENDER_FPS,
-    }
+    metadata = episodes.metadata()
+    _OWN = ("_settings", "_game", "_seat", "_ended", "_bots", "_observation", "_mask", "_ids")
 
     _spaces = staticmethod(id_spaces)
 
     def __init__(
         self,
-        players: int = 2,
+        players: SupportsIndex = 2,
         *,
         opponents: Opponents = "random",
-        seat: int | None = None,
+        seat: SupportsIndex | None = None,
         reward: str = "win",
         rules: Rules | None = None,
         render_mode: str | None = None,
         copy: bool = True,
     ) -> None:
         self._settings = Settings(players, opponents, seat, reward, rules, copy)
+        self.metadata = deepcopy(self.metadata)
         self.render_mode = episodes.checked_mode(render_mode)
         self.observation_space, self.action_space = seen, actions = self._spaces()
         self._game: Game | None = None
@@ -68,7 +72,7 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
         self._mask = np.empty(actions.n, np.bool_)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Deals `Game(seed=seed)`, or goes on from a copy of `options["game"]`."""
         settings = self._settings
@@ -127,6 +131,23 @@ class CamposEnv(gymnasium.Env[Observation, MoveLike]):
     def render(self) -> Any:
         """The table as the agent sees it."""
         return episodes.frame(self.view(), self.render_mode, "gymnasium")
+
+    def _state(self) -> State:
+        return {
+            "settings": self._settings.arguments(),
+            "game": self._game,
+            "seat": self._seat,
+            "ended": self._ended,
+            "bots": self._bots,
+        }
+
+    def _restore(self, state: State, version: int) -> None:
+        state = state if version else migration.single(state)
+        CamposEnv.__init__(self, **state["settings"])
+        self._game, self._seat = state["game"], state["seat"]
+        self._ended, self._bots = state["ended"], state["bots"]
+        if self._game is not None:
+            self._observe(self._game, self._observation)
 
     def _dealt(self) -> Game:
         if self._game is None:

@@ -1,7 +1,8 @@
 """Many games at a time, on a `GameBatch`."""
 
-import math
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 import gymnasium
 import numpy as np
@@ -11,63 +12,77 @@ from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
 from colorcore.adapters import episodes
+from colorcore.adapters.gymnasium import migration
 from colorcore.adapters.gymnasium.seated import Flags, Ids, SeatedBatch
 from colorcore.adapters.gymnasium.settings import ILLEGAL_REWARD, Opponents, Settings, id_spaces
 from colorcore.base import arrays, checks
 from colorcore.base.arrays import Scalar
 from colorcore.base.errors import Reason, SetupError
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
 from colorcore.engine import columns
 from colorcore.engine.game import Game
 from colorcore.engine.rules import Rules
 
 Observations: TypeAlias = NDArray[np.float32]
+Info: TypeAlias = dict[str, Any]
+Result = TypeVar("Result")
 
 # The games, their arrays and the bounds of the batched space, with room to spare.
 _BYTES_PER_GAME = 40_000
 
 
-class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
+def _checked_autoreset(mode: object) -> AutoresetMode:
+    names = [known.value for known in AutoresetMode]
+    given = mode.value if isinstance(mode, AutoresetMode) else mode
+    return AutoresetMode(checks.word("autoreset_mode", given, names))
+
+
+@public("colorcore.adapters.gymnasium")
+class CamposVectorEnv(Versioned, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     """What `gymnasium.make_vec` builds. It takes the arguments of `CamposEnv`, and of `make`.
 
     `max_episode_steps` truncates an episode, unless it is -1. There is no checker to disable.
-    `threads` is as for `GameBatch`.
-    The step after the end of an episode ignores its action and begins the next one.
+    `threads` is as for `GameBatch`, and `autoreset_mode` as for Gymnasium's `SyncVectorEnv`.
     """
 
-    metadata = {  # noqa: RUF012
-        "autoreset_mode": AutoresetMode.NEXT_STEP,
-        "render_modes": list(episodes.RENDER_MODES),
-        "render_fps": episodes.RENDER_FPS,
-    }
+    metadata = episodes.metadata(autoreset_mode=AutoresetMode.NEXT_STEP)
+    _OWN = (
+        *("num_envs", "autoreset_mode", "_settings", "_threads", "_step_limit", "_seated"),
+        *("_shape", "_mask_shape", "_kept", "_ids", *migration.VECTOR_ATTRIBUTES),
+    )
 
     _spaces = staticmethod(id_spaces)
 
     def __init__(
         self,
-        num_envs: int = 1,
-        players: int = 2,
+        num_envs: SupportsIndex = 1,
+        players: SupportsIndex = 2,
         *,
         opponents: Opponents = "random",
-        seat: int | None = None,
+        seat: SupportsIndex | None = None,
         reward: str = "win",
         rules: Rules | None = None,
         render_mode: str | None = None,
         copy: bool = True,
-        threads: int | None = None,
-        max_episode_steps: int | None = None,
+        threads: SupportsIndex | None = None,
+        max_episode_steps: SupportsIndex | None = None,
         disable_env_checker: bool | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
         self.num_envs = size = checks.integer("num_envs", num_envs, 1, checks.MAX_GAMES)
         self._settings = Settings(players, opponents, seat, reward, rules, copy)
         self._threads = checks.threads(threads)
+        self.autoreset_mode = _checked_autoreset(autoreset_mode)
+        self.metadata = deepcopy(self.metadata) | {"autoreset_mode": self.autoreset_mode}
         self.render_mode = episodes.checked_mode(render_mode)
         arrays.check_memory(f"an environment of {size} games", size * _BYTES_PER_GAME)
         if disable_env_checker is not None:
             checks.flag("disable_env_checker", disable_env_checker)
-        self._most_steps = math.inf
+        self._step_limit = None
         limit = -1 if max_episode_steps is None else max_episode_steps
         if checks.index("max_episode_steps", limit) != -1:
-            self._most_steps = checks.integer("max_episode_steps", limit, 1, 2**63 - 1)
+            self._step_limit = checks.integer("max_episode_steps", limit, 1, 2**63 - 1)
         self.single_observation_space, self.single_action_space = seen, actions = self._spaces()
         self._shape = seen.shape
         self._mask_shape = (int(actions.n),)
@@ -76,39 +91,54 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, size)
         self.action_space = batch_space(self.single_action_space, size)
         self._seated: SeatedBatch | None = None
-        self._terminated = np.zeros(size, np.bool_)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observations, dict[str, Any]]:
-        """Deals the games of `GameBatch(num_envs, seed=seed)`."""
-        if episodes.checked_options(options):
-            raise SetupError('reset() takes options only with vectorization_mode="sync" or "async"')
+        self, *, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, Info]:
+        """Deals `GameBatch(num_envs, seed=seed)`, or only the rows of `options["reset_mask"]`."""
+        options = dict(episodes.checked_options(options))
+        rows = columns.picked(options.pop("reset_mask", None), self.num_envs, "reset_mask")
+        if options:
+            raise SetupError('the only option is "reset_mask", unless vectorization_mode is "sync"')
+        if not rows.all():
+            if seed is not None:
+                raise SetupError("a seed deals every game, so reset_mask cannot leave any out")
+            self._restart(rows)
+            return self._report()
         super().reset(seed=None if seed is None else checks.seed(seed))
         deals = episodes.next_seed(self.np_random) if seed is None else seed
         self._seated = SeatedBatch(
             self.num_envs, self._settings, deals, self._threads, self.np_random
         )
-        return self._report(self._seated)
+        return self._report()
 
     def step(
         self, actions: ArrayLike
-    ) -> tuple[Observations, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+    ) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
         """An illegal action ends its episode with -1, and its reason in `info`."""
+        if self.autoreset_mode is AutoresetMode.DISABLED and self._dealt().ended.any():
+            raise gymnasium.error.ResetNeeded(
+                f"the episode in row {self._dealt().ended.argmax()} is over: "
+                'call reset(options={"reset_mask": terminated | truncated})'
+            )
         rewards, terminated, truncated, reasons = self._play(actions)
-        observations, info = self._report(self._dealt())
-        if reasons:
-            named, illegal = np.full(self.num_envs, None, object), np.zeros_like(terminated)
-            for row, reason in reasons.items():
-                named[row], illegal[row] = reason, True
-            info.update(illegal_action=named, _illegal_action=illegal)
+        if self.autoreset_mode is AutoresetMode.SAME_STEP:
+            more = {
+                row: {"final_obs": observation, "final_info": info}
+                for row, (observation, info) in self._finish(reasons).items()
+            }
+        else:
+            more = {row: {"illegal_action": reason} for row, reason in reasons.items()}
+        observations, info = self._report()
+        for row, entries in more.items():
+            self._add_info(info, entries, row)
         return observations, rewards, terminated, truncated, info
 
     def action_masks(self) -> Flags:
         """The legal actions. Where an episode has just terminated, any action will do."""
         seated, masks = self._dealt(), self._next(self._mask_shape, np.bool_)
         self._write_masks(seated, masks)
-        masks[seated.ended & self._terminated] = True
+        masks[seated.terminated] = True
         return masks
 
     def render(self) -> Any:
@@ -116,6 +146,25 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         seated = self._dealt()
         views = (seated.batch[row].view(seat) for row, seat in enumerate(seated.seats.tolist()))
         return tuple(episodes.frame(view, self.render_mode, "gymnasium") for view in views)
+
+    def _state(self) -> State:
+        arguments = {
+            "num_envs": self.num_envs,
+            "threads": self._threads,
+            "max_episode_steps": self._step_limit,
+            "autoreset_mode": self.autoreset_mode.value,
+        }
+        return {
+            "settings": self._settings.arguments() | arguments,
+            "games": self._seated and self._seated.state(),
+        }
+
+    def _restore(self, state: State, version: int) -> None:
+        state = state if version else migration.vector(state)
+        CamposVectorEnv.__init__(self, **state["settings"])
+        if state["games"]:
+            self._seated = SeatedBatch.restored(self._settings, state["games"])
+            self._observe(self._seated, self._next(self._shape, np.float32))
 
     def _dealt(self) -> SeatedBatch:
         if self._seated is None:
@@ -141,28 +190,43 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             row: seated.batch[row].why_illegal(ids[row]) for row in np.flatnonzero(illegal).tolist()
         }
 
-        # If a bot fails, the games are left between turns, and only a reset can go on.
-        self._seated = None
-        wins = seated.play(ids, illegal)
-        self._seated, seats = seated, seated.seats
-
+        wins, truncated = self._with_bots(lambda: seated.play(ids, illegal, self._step_limit))
+        seats = seated.seats
         if settings.reward == "win":
             rewards = wins[np.arange(self.num_envs), seats].astype(np.float64)
         else:
             gains = settings.earned(seated.scores, seats) - settings.earned(before, seats)
             rewards = (gains * playing).astype(np.float64)
         rewards[illegal] = ILLEGAL_REWARD
-        terminated, truncated = seated.ended, seated.steps >= self._most_steps
-        self._terminated, seated.ended = terminated.copy(), terminated | truncated
-        return rewards, terminated, truncated, reasons
+        return rewards, seated.terminated.copy(), truncated, reasons
 
-    def _restart(self) -> None:
-        """Begins the next episodes now, rather than in the next step."""
-        seated, self._seated = self._dealt(), None
-        seated.restart()
+    def _with_bots(self, play: Callable[[], Result]) -> Result:
+        """If a bot fails, the games are left between turns, and only a reset of all can go on."""
+        seated, self._seated = self._seated, None
+        result = play()
         self._seated = seated
+        return result
 
-    def _report(self, seated: SeatedBatch) -> tuple[Observations, dict[str, Any]]:
+    def _restart(self, rows: Flags) -> None:
+        seated = self._dealt()
+        self._with_bots(lambda: seated.restart(rows))
+
+    def _finish(self, reasons: dict[int, Reason | None]) -> dict[int, tuple[Observations, Info]]:
+        """Restarts the episodes that have ended. By row, gives their last observation and info."""
+        seated, last = self._dealt(), {}
+        for row in np.flatnonzero(seated.ended).tolist():
+            seat, observation = int(seated.seats[row]), np.empty(self._shape, np.float32)
+            info = self._observe_one(seated.batch[row], seat, observation)
+            info["action_mask"] = (info["action_mask"] | seated.terminated[row]).view(np.int8)
+            info.update(seat=seat, scores=seated.scores[row].copy())
+            if row in reasons:
+                info["illegal_action"] = reasons[row]
+            last[row] = observation, info
+        self._restart(seated.ended)
+        return last
+
+    def _report(self) -> tuple[Observations, Info]:
+        seated = self._dealt()
         observations = self._next(self._shape, np.float32)
         more = self._observe(seated, observations)
         if self.render_mode == "human":
@@ -179,13 +243,15 @@ class CamposVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
     # The environment over outcomes replaces `_spaces` and these four.
 
-    def _observe(self, seated: SeatedBatch, out: Observations) -> dict[str, Any]:
+    def _observe(self, seated: SeatedBatch, out: Observations) -> Info:
         """Writes the observations, and returns more entries for `info`."""
         seated.batch._observations(out, seated.seats)
         return {}
 
-    def _observe_one(self, game: Game, seat: int, out: Observations) -> None:
+    def _observe_one(self, game: Game, seat: int, out: Observations) -> Info:
+        """The same for one game, with its mask among the entries."""
         _native.observe(game, seat, out)
+        return {"action_mask": game.action_mask()}
 
     def _write_masks(self, seated: SeatedBatch, out: Flags) -> None:
         seated.batch.action_masks(out)

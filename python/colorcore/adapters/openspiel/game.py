@@ -1,6 +1,6 @@
 """The game as OpenSpiel loads it, and its observers."""
 
-from typing import Any
+from typing import Any, SupportsIndex
 
 import pyspiel
 
@@ -11,6 +11,8 @@ from colorcore.adapters.openspiel.texts import DRAWS, describe, recall
 from colorcore.base import checks
 from colorcore.base.cached import cached_property
 from colorcore.base.errors import SetupError
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
 from colorcore.engine.rules import Rules, RulesPair, checked_players, rules_pair
 
 # `tiles` is another mix, as names with spaces between them.
@@ -41,6 +43,7 @@ def _rules(parameters: dict[str, Any]) -> Rules:
     return Rules(parameters["removal"], None if tiles == "default" else tiles.split())
 
 
+@public("colorcore.adapters.openspiel")
 class CamposGame(pyspiel.Game):
     """What `pyspiel.load_game("colorcore")` returns."""
 
@@ -81,15 +84,26 @@ class CamposGame(pyspiel.Game):
         return Observer(recall=iig_obs_type.perfect_recall)
 
 
-class Observer:
+@public("colorcore.adapters.openspiel")
+class Observer(Versioned):
     """With `recall`, the information state. `dict` has the parts of `tensor`."""
+
+    _OWN = ("_recall", "tensor", "dict")
 
     def __init__(self, *, recall: bool) -> None:
         self._recall = recall
         shapes = tensors.INFORMATION_STATE if recall else tensors.OBSERVATION
         self.tensor, self.dict = tensors.allocate(shapes)
 
-    def set_from(self, state: CamposState, player: int) -> None:
+    def _state(self) -> State:
+        return {"recall": self._recall, "tensor": self.tensor}
+
+    def _restore(self, state: State, version: int) -> None:
+        # The parts must share the tensor's memory again.
+        Observer.__init__(self, recall=state["recall"])
+        self.tensor[:] = state["tensor"]
+
+    def set_from(self, state: CamposState, player: SupportsIndex) -> None:
         """Fills the tensor."""
         seat = state._seat(player)
         if self._recall:
@@ -97,6 +111,6 @@ class Observer:
             tensors.recall(state._chance, seat, self.dict)
         state._chance.observe(seat, self.dict["observation"])
 
-    def string_from(self, state: CamposState, player: int) -> str:
+    def string_from(self, state: CamposState, player: SupportsIndex) -> str:
         """The information state, or the table as the player sees it."""
         return (recall if self._recall else describe)(state._chance, state._seat(player))

@@ -1,7 +1,7 @@
 """A state as OpenSpiel sees it."""
 
 from collections.abc import Callable
-from typing import Self
+from typing import Self, SupportsIndex
 
 import pyspiel
 
@@ -9,12 +9,14 @@ from colorcore import _native
 from colorcore.adapters.openspiel import texts
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, IllegalMoveError
+from colorcore.base.public import public
 from colorcore.engine.game import View
 
 # They are OpenSpiel's own ids for chance and for the end.
 _DRAW, _OVER = _native.Chance.DRAW, _native.Chance.OVER
 
 
+@public("colorcore.adapters.openspiel")
 class CamposState(pyspiel.State):
     """Each tile and each card is drawn at a chance node of its own.
 
@@ -42,7 +44,7 @@ class CamposState(pyspiel.State):
         """Whether a draw is due."""
         return self._chance.mover() == _DRAW
 
-    def legal_actions(self, player: int | None = None) -> list[int]:
+    def legal_actions(self, player: SupportsIndex | None = None) -> list[int]:
         """The ids, ascending; none for a player who is not to move."""
         return self._chance.legal_ids() if player is None or player == self._chance.mover() else []
 
@@ -70,7 +72,9 @@ class CamposState(pyspiel.State):
         """0 until the end; then 1 for a sole winner, and 0 in sum."""
         return self._chance.rewards()
 
-    def resample_from_infostate(self, player_id: int, sampler: Callable[[], float]) -> Self:
+    def resample_from_infostate(
+        self, player_id: SupportsIndex, sampler: Callable[[], float]
+    ) -> Self:
         """A state that the player cannot tell from this one, uniformly among all such."""
         seat = self._seat(player_id)
         state: Self = self.get_game().new_initial_state()
@@ -78,7 +82,7 @@ class CamposState(pyspiel.State):
             state.apply_action(action)
         return state
 
-    def view(self, player: int) -> View:
+    def view(self, player: SupportsIndex) -> View:
         """What the player can know, for a bot or for `preview()`."""
         seat, game = self._seat(player), self._chance.game()
         if game is None:
