@@ -12,9 +12,13 @@ use super::class::Extended;
 use super::{GameOrView, Request, View};
 use crate::errors::raise;
 
-/// Empty from `__new__` until `__init__`, whose arguments a subclass may choose.
 #[pyclass(frozen, subclass, extends = GameOrView, module = "colorcore._native")]
-pub struct Game(Mutex<Option<Box<colorcore::Game>>>);
+pub struct Game {
+    /// Empty from `__new__` until `__init__`, whose arguments a subclass may choose.
+    game: Mutex<Option<Box<colorcore::Game>>>,
+    /// Here and not in `__dict__`, so that `copy` can see at a glance that there are none.
+    headers: PyOnceLock<Py<PyDict>>,
+}
 
 impl Extended for Game {
     fn cache() -> &'static PyOnceLock<Py<PyType>> {
@@ -29,16 +33,20 @@ fn not_dealt() -> PyErr {
 }
 
 impl Game {
+    fn holding(game: Option<Box<colorcore::Game>>) -> Self {
+        Self { game: game.into(), headers: PyOnceLock::new() }
+    }
+
     /// A new `colorcore.Game`.
     pub fn wrap(
         py: Python<'_>,
         game: impl Into<Box<colorcore::Game>>,
     ) -> PyResult<Bound<'_, Self>> {
-        Self(Some(game.into()).into()).into_instance(Self::public_class(py)?)
+        Self::holding(Some(game.into())).into_instance(Self::public_class(py)?)
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Box<colorcore::Game>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.game.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `work` must not touch Python. Then the lock is only ever held briefly, by a thread that is
@@ -65,14 +73,14 @@ impl Game {
         _args: &Bound<'_, PyTuple>,
         _kwargs: Option<&Bound<'_, PyDict>>,
     ) -> PyClassInitializer<Self> {
-        PyClassInitializer::from(GameOrView).add_subclass(Self(Mutex::default()))
+        PyClassInitializer::from(GameOrView).add_subclass(Self::holding(None))
     }
 
     /// A copy of `game` in this class.
     #[classmethod]
     #[pyo3(name = "_of")]
     fn of<'py>(class: &Bound<'py, PyType>, game: &Self) -> PyResult<Bound<'py, Self>> {
-        Self(Some(game.copied()?).into()).into_instance(class)
+        Self::holding(Some(game.copied()?)).into_instance(class)
     }
 
     #[pyo3(name = "_become")]
@@ -80,6 +88,11 @@ impl Game {
         let game = game.copied()?;
         *self.lock() = Some(game);
         Ok(())
+    }
+
+    #[getter(_headers)]
+    fn headers<'py>(&self, py: Python<'py>) -> &Bound<'py, PyDict> {
+        self.headers.get_or_init(py, || PyDict::new(py).unbind()).bind(py)
     }
 
     /// Plays an id, a move or its notation, or raises `IllegalMoveError`.
@@ -93,7 +106,12 @@ impl Game {
         let py = slf.py();
         let class = Self::public_class(py)?;
         if slf.is_exact_instance(class) {
-            return Self::of(class, slf.get()).map(Bound::into_any);
+            let copy = Self::of(class, slf.get())?;
+            if let Some(headers) = slf.get().headers.get(py).filter(|all| !all.bind(py).is_empty())
+            {
+                copy.get().headers(py).update(headers.bind(py).as_mapping())?;
+            }
+            return Ok(copy.into_any());
         }
         // A subclass may have attributes of its own.
         py.import(intern!(py, "copy"))?.call_method1(intern!(py, "deepcopy"), (slf,))
