@@ -129,7 +129,7 @@ impl Shore {
             for place in 0..3 {
                 let color = board.face(tile).color(place);
                 let rank =
-                    (roots[color as usize] & TileSet::before(regions.root(tile, color))).len();
+                    (roots[color as usize] & TileSet::before(regions.find(tile, color))).len();
                 let (group, lane) =
                     (&mut groups[rank / GROUP], GROUP * color as usize + rank % GROUP);
                 for side in 0..4 {

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use wide::u32x4;
 
 use crate::bits::{bits, bounded};
-use crate::pieces::{Color, Sizes};
+use crate::pieces::{Card, Color, Sizes};
 
 use super::{Board, TileSet};
 
@@ -45,7 +45,7 @@ impl Shrinking {
 impl Board {
     /// The most hexagons of `color` on any one of `tiles`.
     #[inline(always)]
-    fn largest_tile(&self, color: Color, tiles: TileSet) -> u8 {
+    pub(super) fn largest_tile(&self, color: Color, tiles: TileSet) -> u8 {
         u8::from(self.once[color as usize].meets(tiles))
             + u8::from(self.twice[color as usize].meets(tiles))
     }
@@ -79,6 +79,16 @@ impl Board {
     #[inline(always)]
     pub(crate) fn size_among(&self, color: Color, tiles: TileSet) -> u8 {
         self.largest_among(color, tiles).0
+    }
+
+    /// What a card would score, from floods of its three colours alone.
+    #[inline(always)]
+    pub(crate) fn points(&self, card: Card) -> Option<u8> {
+        let mut sizes = [0; 4];
+        for color in card.colors() {
+            sizes[color as usize] = self.size_among(color, self.present);
+        }
+        card.points(sizes)
     }
 
     /// [`Self::sizes`] for hot loops, counting only `tiles`.

@@ -29,6 +29,8 @@ pub struct Board {
     pub(super) once: [TileSet; 4],
     pub(super) twice: [TileSet; 4],
     pub(super) linked: [TileSet; 4],
+    /// For each colour, the tiles with a link to an earlier tile: each is one step of a union-find.
+    pub(super) linked_back: [TileSet; 4],
     pub(super) open: OpenSpots,
     faces: [Face; MAX_TILES],
     /// The cell whose centre is [`Point::ZERO`].
@@ -84,7 +86,9 @@ impl Board {
         (self.links[new], self.touches[new]) = (bytemuck::cast(links), touches);
         add(&mut self.once, paint.once & bit);
         add(&mut self.twice, paint.twice & bit);
-        add(&mut self.linked, links | !links.simd_eq(u32x4::ZERO) & bit);
+        let linked_back = !links.simd_eq(u32x4::ZERO) & bit;
+        add(&mut self.linked, links | linked_back);
+        add(&mut self.linked_back, linked_back);
     }
 
     /// Takes a tile away. Its entries stay, and every query masks them out.

@@ -100,6 +100,7 @@ impl Cpu for Avx2 {
         fn min(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_min_epu8(vector(x), vector(y))) }
         fn max(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_max_epu8(vector(x), vector(y))) }
         fn above(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_cmpgt_epi8(vector(x), vector(y))) }
+        fn equal(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_cmpeq_epi8(vector(x), vector(y))) }
         fn signs(x: Lanes) -> u32 { _mm256_movemask_epi8(vector(x)) as u32 }
 
         fn times(x: Lanes, factor: i8) -> Lanes {

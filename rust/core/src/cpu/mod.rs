@@ -67,6 +67,8 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn max(self, x: Lanes, y: Lanes) -> Lanes;
     /// -1 where `x` is greater, as signed numbers, and 0 elsewhere.
     fn above(self, x: Lanes, y: Lanes) -> Lanes;
+    /// -1 where the two are equal, and 0 elsewhere.
+    fn equal(self, x: Lanes, y: Lanes) -> Lanes;
     /// `x` where `mask` is -1, and `y` where it is 0.
     fn select(self, mask: Lanes, x: Lanes, y: Lanes) -> Lanes;
     /// The set of the places of `words` that hold `word`.

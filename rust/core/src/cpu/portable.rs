@@ -103,6 +103,11 @@ impl Cpu for Portable {
     }
 
     #[inline(always)]
+    fn equal(self, x: Lanes, y: Lanes) -> Lanes {
+        lanes(signed(x).simd_eq(signed(y)))
+    }
+
+    #[inline(always)]
     fn signs(self, x: Lanes) -> u32 {
         // `wide` specifies the bits only for lanes that are all ones or all zeros.
         signed(x).simd_lt(i8x32::ZERO).to_bitmask()

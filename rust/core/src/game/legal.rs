@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use crate::board::{Spot, TileSet};
 use crate::cpu::{Cpu, tuned};
 use crate::error::{Error, Reason};
-use crate::pieces::{Card, Cards, Sizes};
+use crate::pieces::{Cards, Sizes};
 
 use super::action::Decoded;
 use super::draws::Dealer;
@@ -26,22 +26,12 @@ pub struct Preview {
 }
 
 impl Position {
-    /// What a card would score now, or `None` if its comparison fails.
-    #[inline(always)]
-    pub(crate) fn points(&self, card: Card) -> Option<u8> {
-        let mut sizes = [0; 4];
-        for color in card.colors() {
-            sizes[color as usize] = self.board.size_among(color, self.board.present());
-        }
-        card.points(sizes)
-    }
-
     /// The cards that the mover may play now.
     #[inline(always)]
     pub(crate) fn legal_cards(&self, cpu: impl Cpu) -> Cards {
         let mut legal = self.cards_on_offer();
         if !legal.is_empty() {
-            legal = legal & Cards::playable(cpu, self.board.sizes_among(self.board.present()));
+            legal = legal & Cards::playable(cpu, self.board.sizes());
         }
         legal
     }
@@ -147,7 +137,9 @@ impl Position {
             Decoded::Score(card) if !self.cards_on_offer().contains(card) => {
                 Err(Reason::CardNotHeld)
             }
-            Decoded::Score(card) => self.points(card).map(drop).ok_or(Reason::NotLarger),
+            Decoded::Score(card) => {
+                card.points(self.board.sizes()).map(drop).ok_or(Reason::NotLarger)
+            }
         }
     }
 
@@ -165,7 +157,9 @@ impl Position {
         match action.decode() {
             Decoded::Lay(spot, slot, rotation) => self.lay(cpu, (spot, slot, rotation), dealer),
             Decoded::Remove(tile) => self.remove(tile),
-            Decoded::Score(card) => self.score(cpu, card, self.points(card).unwrap_or(0), dealer),
+            Decoded::Score(card) => {
+                self.score(cpu, card, card.points(self.board.sizes()).unwrap_or(0), dealer)
+            }
         }
     }
 }

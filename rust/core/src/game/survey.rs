@@ -62,7 +62,7 @@ impl Survey {
         match action.decode() {
             Decoded::Lay(spot, slot, rotation) => {
                 position.lay(cpu, (spot, slot, rotation), dealer);
-                self.regions.update(cpu, &position.board, position.board.len() - 1);
+                self.regions.add(cpu, &position.board, position.board.len() - 1);
             }
             Decoded::Remove(tile) => return self.remove(cpu, position, tile),
             Decoded::Score(card) => {
@@ -77,7 +77,7 @@ impl Survey {
     pub fn remove(&mut self, cpu: impl Cpu, position: &mut Position, tile: usize) {
         position.remove(tile);
         self.exits.update(cpu, &position.board, tile, position.removal);
-        self.regions.update(cpu, &position.board, tile);
+        self.regions.remove(cpu, &position.board, tile);
         self.conclude(cpu, position, false);
     }
 

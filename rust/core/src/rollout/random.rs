@@ -92,7 +92,7 @@ fn pick_placement(cpu: impl Cpu, Playout { position, rng, actions }: &mut Playou
         }
         let card = Card::nth(cpu.nth_bit(cards.0.into(), any));
         cards = cards - card;
-        if let Some(points) = position.points(card) {
+        if let Some(points) = position.board.points(card) {
             position.score(cpu, card, points, rng);
             (cards, *actions) = (position.cards_on_offer(), *actions + 1);
         }

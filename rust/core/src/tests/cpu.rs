@@ -87,6 +87,7 @@ fn arithmetic_agrees() {
         same!(fast.min(x, y));
         same!(fast.max(x, y));
         same!(fast.above(x, y));
+        same!(fast.equal(x, y));
         same!(fast.select(Portable.above(x, y), x, y));
         same!(fast.signs(x));
         assert_eq!(fast.lanes_of(fast.signs(x)), Portable.above(Lanes::default(), x));
