@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -136,11 +137,12 @@ def spoilt(data, calls):
     return accepts(call, {**arguments, **{name: data.draw(wild, label=name) for name in names}})
 
 
-def assert_every_wild_value_is_taken_or_refused(calls):
-    faults = {}
+def assert_every_wild_value_is_taken_or_refused(calls, stride=1):
+    """With a `stride`, each argument meets only a part of the values, and the next another part."""
+    faults, starts = {}, cycle(range(stride))
     for call, arguments in calls:
         for name in arguments:
-            for value in EVERY:
+            for value in EVERY[next(starts) :: stride]:
                 try:
                     accepts(call, {**arguments, name: value})
                 except Exception as error:

@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 # No test, nor any program that it starts, may touch the games of whoever runs it.
 os.environ["COLORCORE_STORE"] = ":memory:"
+# NumPy's idle threads would spin for a third of the processor time that a short child takes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # `pytest --hypothesis-profile=fuzz` searches afresh, and far longer.
 settings.register_profile(

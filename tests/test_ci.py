@@ -34,7 +34,8 @@ def run(folder, files, *options):
     )
 
 
-@pytest.mark.parametrize("workers", [pytest.param("0", marks=pytest.mark.long), "1"])
+@pytest.mark.long
+@pytest.mark.parametrize("workers", ["0", "1"])
 def test_a_skip_on_import_or_in_a_test_fails_the_run(tmp_path, workers):
     done = run(tmp_path, SKIPPING, "--forbid-skips", "-n", workers)
     assert done.returncode == 1

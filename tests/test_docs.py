@@ -9,10 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.profiles import long
+
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^( *)```python[ \t]*\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PAGES = [page for page in MANUAL if BLOCK.search(page.read_text(encoding="utf-8"))]
+# Their examples start workers, or think for a while.
+SLOW = {"arena", "bots", "programs", "review", "running", "selfplay"}
 # What the extras and the examples install.
 OPTIONAL = {
     *("PIL", "gymnasium", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
@@ -53,7 +57,11 @@ def missing_extra(errors):
     return found[1] if found and found[1] in OPTIONAL and not find_spec(found[1]) else None
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [long(page) if page.stem in SLOW else page for page in PAGES],
+    ids=lambda page: page.name,
+)
 def test_the_examples_run(page, tmp_path):
     done = run(page.read_text(encoding="utf-8"), tmp_path)
     if library := missing_extra(done.stderr):

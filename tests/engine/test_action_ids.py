@@ -6,6 +6,7 @@ import pytest
 
 import colorcore as cc
 from colorcore import reference
+from tests.profiles import mostly_long
 from tools.side_by_side.lockstep import Lockstep
 from tools.side_by_side.recipe import Recipe
 
@@ -76,7 +77,7 @@ def test_removal_ids_do_not_shift_and_cards_come_last():
     assert_id(core, game, 4648, "G>B:R")
 
 
-@pytest.mark.parametrize("number", range(12))
+@pytest.mark.parametrize("number", mostly_long(range(12), 3))
 def test_every_id_is_judged_alike(number):
     both = Lockstep(Recipe.mixed(1, number), share=0)
     both.play_out()

@@ -12,6 +12,7 @@ from colorcore.adapters.bounds import observation_bounds
 from colorcore.reference import CARDS, TILES
 from tests.games import advanced
 from tests.positions import chain, extremes, positions, with_full_hands
+from tests.profiles import mostly_long
 
 # By column 3: a tile's hexagons in the order of its columns, as steps from the first of them.
 PLACES = [((0, 0), (1, 0), (0, 1)), ((0, 0), (0, 1), (-1, 1))]
@@ -20,7 +21,7 @@ LOW, HIGH = observation_bounds()
 
 def whole(values, scale):
     numbers = np.asarray(values, np.float64) * scale
-    assert_array_equal(numbers, numbers.round())
+    assert (numbers == numbers.round()).all()
     return numbers.astype(int).tolist()
 
 
@@ -99,7 +100,7 @@ def test_every_seat_decodes_to_its_view(players, removal):
     check_lossless(positions(cc.Game(players, seed=players, rules=cc.Rules(removal))))
 
 
-@pytest.mark.parametrize("game", extremes())
+@pytest.mark.parametrize("game", mostly_long(extremes(), 3))
 def test_the_widest_fields_and_the_fullest_bag_are_lossless(game):
     check_lossless(positions(game.copy()))
 

@@ -7,6 +7,7 @@ import pytest
 
 import colorcore as cc
 from tests.games import played_greedily, view_of
+from tests.profiles import long
 
 COLORS = "RGBY"
 CARDS = [f"{a}>{b}:{c}" for a in COLORS for b in COLORS for c in COLORS if len({a, b, c}) == 3]
@@ -129,7 +130,7 @@ def documented(game, guess, action):
     ]
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("players", [long(2), 3, long(4)])
 def test_features_are_as_documented(players):
     for game in games(players, 7):
         found = game.outcomes()

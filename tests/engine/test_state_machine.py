@@ -24,6 +24,7 @@ from tests.calls import (
     view_calls,
 )
 from tests.games import BOX, advanced, assorted, copies
+from tests.profiles import long
 from tests.wild import wild
 
 GAMES = assorted()
@@ -144,8 +145,9 @@ TestApi = Api.TestCase
 TestApi.settings = settings(max_examples=settings().max_examples // 2, stateful_step_count=30)
 
 
-def test_every_argument_takes_or_refuses_every_wild_value():
+@pytest.mark.parametrize("stride", [11, long(1)])
+def test_every_argument_takes_or_refuses_every_wild_value(stride):
     game, batch = GAMES["by_hand_dismantling"].copy(), cc.GameBatch(3, seed=1)
     calls = [*FREE_CALLS, *game_calls(game), *view_calls(game.view(0)), *batch_calls(batch)]
-    assert_every_wild_value_is_taken_or_refused(calls)
+    assert_every_wild_value_is_taken_or_refused(calls, stride)
     assert game == GAMES["by_hand_dismantling"]

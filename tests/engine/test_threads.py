@@ -20,24 +20,31 @@ from tests.games import advanced, in_child, played
     ],
 )
 def test_ctrl_c_stops_work_that_would_outlast_the_test(call):
-    # The timer's thread could not even send the signal if the call held the GIL.
+    # The other thread could not even send the signal if the call held the GIL.
     done = in_child(f"""
         import signal, threading, time
         import colorcore as cc
 
         signal.signal(signal.SIGINT, signal.default_int_handler)
         game = cc.Game(seed=1)
-        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
-        start = time.process_time()
+        start, sent = time.process_time(), []
+
+        def interrupt():
+            while time.process_time() < start + 0.1:
+                time.sleep(0.01)
+            sent.append(time.process_time())
+            signal.raise_signal(signal.SIGINT)
+
         try:
+            threading.Thread(target=interrupt).start()
             {call}
         except KeyboardInterrupt:
-            print(time.process_time() - start)
+            print(time.process_time() - sent[0])
         assert game == cc.Game(seed=1) and len(game.rollout(10).lengths) == 10
     """)
     assert (done.returncode, done.stderr) == (0, "")
-    # Processor time, which a busy machine does not stretch: two threads, 0.2 s and half a second.
-    assert float(done.stdout) < 2 * (0.2 + 0.5)
+    # Processor time, which a busy machine does not stretch: half a second on two threads.
+    assert float(done.stdout) < 2 * 0.5
 
 
 def test_a_signal_handlers_own_exception_comes_through():
@@ -122,13 +129,13 @@ def test_a_child_forked_by_a_signal_handler_gives_up_the_call_and_goes_on():
         def fork(*_):
             if os.fork():
                 os._exit(os.wait()[1] != 0)
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
             signal.alarm(60)
 
         warnings.simplefilter("ignore", DeprecationWarning)
         game = cc.Game(seed=1)
-        signal.signal(signal.SIGALRM, fork)
-        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        signal.signal(signal.SIGVTALRM, fork)
+        # Processor time passes only once the call has begun.
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.1)
         try:
             game.view(0).evaluate(10**12, threads=2)
         except KeyboardInterrupt:

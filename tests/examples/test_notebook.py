@@ -22,8 +22,6 @@ def test_it_runs_without_a_warning_and_its_bot_learns(tmp_path, monkeypatch):
     nbclient, nbformat, _ = map(pytest.importorskip, ("nbclient", "nbformat", "ipykernel"))
     for folder in "IPYTHONDIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR":
         monkeypatch.setenv(folder, str(tmp_path))
-    # Other tests have the other cores, and threads that wait for one spin.
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     notebook = nbformat.read(PATH, as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(REPORT))
     nbclient.execute(notebook, cwd=str(tmp_path), timeout=600)

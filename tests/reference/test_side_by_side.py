@@ -6,12 +6,13 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colorcore as cc
 from colorcore import reference
 from colorcore.reference import BOX, Field, Place, Position
+from tests.profiles import long, mostly_long
 from tools import compare
 from tools.side_by_side import checks, starts, styles
 from tools.side_by_side.lockstep import Lockstep
@@ -25,26 +26,20 @@ RECIPES = st.builds(
 )
 
 
-def examples(count):
-    return settings(
-        max_examples=count,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        suppress_health_check=[HealthCheck.too_slow],
-    )
+@pytest.mark.parametrize("games", [3, long(30)])
+def test_everything_agrees_after_every_move_and_undo(games):
+    @settings(max_examples=games)
+    @given(RECIPES)
+    def agrees(recipe):
+        both = Lockstep(recipe)
+        both.play_out()
+        both.unwind()
+        assert both.compared_in_full == both.compared > 1
+
+    agrees()
 
 
-@examples(30)
-@given(RECIPES)
-def test_everything_agrees_after_every_move_and_undo(recipe):
-    both = Lockstep(recipe)
-    both.play_out()
-    both.unwind()
-    assert both.compared_in_full == both.compared > 1
-
-
-@examples(15)
+@settings(max_examples=15)
 @given(RECIPES, st.integers(0, 40))
 def test_every_legal_move_agrees_one_by_one(recipe, moves):
     both = Lockstep(recipe, share=0)
@@ -54,6 +49,7 @@ def test_every_legal_move_agrees_one_by_one(recipe, moves):
     checks.check_all(both.core, both.game, Random(recipe.seed), moves=max(legal, 100))
 
 
+@pytest.mark.long
 def test_the_styles_reach_the_rare_things_and_agree_there():
     counts = Counter()
     for number in range(150):
@@ -81,7 +77,7 @@ def test_jams_agree(seed):
     assert both.core.is_over
 
 
-@pytest.mark.parametrize("direction", styles.DIRECTIONS)
+@pytest.mark.parametrize("direction", mostly_long(styles.DIRECTIONS, 3))
 @pytest.mark.parametrize("removal", ["slide", "edge"])
 def test_the_widest_fields_agree(direction, removal):
     rng = Random(f"{direction}{removal}")
@@ -98,6 +94,7 @@ def test_the_widest_fields_agree(direction, removal):
     assert core.is_over
 
 
+@pytest.mark.long
 def test_the_command_sums_up_the_same_with_any_number_of_jobs(capsys):
     assert compare.main(["--games", "12", "--seed", "3"]) == 0
     alone = capsys.readouterr().out

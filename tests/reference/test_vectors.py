@@ -7,6 +7,7 @@ import pytest
 import colorcore as cc
 from colorcore import reference
 from tests.games import DATA
+from tests.profiles import long, mostly_long
 
 
 def read(name):
@@ -85,7 +86,7 @@ def test_core_game(vector):
     assert game == cc.Game.from_json(json.dumps(record))
 
 
-@each("vector", GAMES)
+@each("vector", mostly_long(GAMES, 5))
 def test_reference_game(vector):
     position = reference_start(vector["record"])
     for move, step in zip(vector["record"]["moves"], vector["steps"], strict=True):
@@ -120,7 +121,7 @@ def test_core_perft(vector):
     assert [core_perft(game, depth + 1) for depth in range(len(counts))] == counts
 
 
-@each("vector", PERFTS)
+@each("vector", [long(PERFTS[0]), *PERFTS[1:]])
 def test_reference_perft(vector):
     position = reference_start(vector["record"])
     for move in vector["record"]["moves"]:
