@@ -7,6 +7,7 @@ import pytest
 
 from tests.packaging.installs import (
     PROJECT,
+    PYPROJECT,
     ROOT,
     UV,
     Environment,
@@ -56,7 +57,11 @@ def from_links(tmp_path_factory, wheel):
 
 @pytest.fixture(scope="session")
 def from_archive(tmp_path_factory, archive, hasty_cargo):
-    return Environment(tmp_path_factory.mktemp("from_archive"), f"{archive}[web]", **hasty_cargo)
+    """Built by the oldest maturin that the package allows."""
+    folder = tmp_path_factory.mktemp("from_archive")
+    (maturin,) = PYPROJECT["build-system"]["requires"]
+    (folder / "oldest.txt").write_text(maturin.replace(">=", "=="), encoding="utf-8")
+    return Environment(folder, f"{archive}[web]", "--build-constraint=oldest.txt", **hasty_cargo)
 
 
 @pytest.fixture(scope="session")

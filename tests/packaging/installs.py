@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+PROJECT = PYPROJECT["project"]
 PROBE = Path(__file__).with_name("probe.py")
 PIP = (sys.executable, "-m", "pip")
 UV = (sys.executable, "-m", "uv", "pip", "install", "--system-certs")

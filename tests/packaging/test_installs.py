@@ -79,6 +79,14 @@ def test_the_readmes_example_runs(request, name):
     assert installed.run(installed.python, "-I", "-c", script).strip()
 
 
+def test_the_oldest_maturin_does_not_link_to_libpython(from_archive):
+    (record,) = from_archive.folder.rglob("colorcore-*.dist-info/WHEEL")
+    oldest = (from_archive.folder / "oldest.txt").read_text(encoding="utf-8")
+    assert re.search(r"maturin \((.*)\)", record.read_text(encoding="utf-8"))[1] in oldest
+    (extension,) = from_archive.folder.rglob("_native*.so")
+    assert b"libpython" not in extension.read_bytes()
+
+
 def test_uv_has_installed_links(from_links):
     (page,) = from_links.folder.rglob("static/index.html")
     assert page.is_symlink()
