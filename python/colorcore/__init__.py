@@ -32,14 +32,14 @@ from colorcore.engine.rules import Phase, Rules
 # Loaded when first asked for, so that `import colorcore` does not pay for executors and archives.
 _LATER = {
     "Dataset": "matches.dataset",
-    "OpenTable": "serving",
+    "OpenTable": "web.serving",
     "Ratings": "matches.standings",
     "Review": "reviews.result",
     "Standings": "matches.standings",
     "arena": "matches.arena",
     "review": "reviews.judging",
     "selfplay": "matches.selfplay",
-    "serve": "serving",
+    "serve": "web.serving",
     "tournament": "matches.tournament",
 }
 
@@ -51,7 +51,7 @@ if TYPE_CHECKING:
     from colorcore.matches.tournament import tournament
     from colorcore.reviews.judging import review
     from colorcore.reviews.result import Review
-    from colorcore.serving import OpenTable, serve
+    from colorcore.web.serving import OpenTable, serve
 else:
 
     def __getattr__(name: str) -> object:

@@ -15,11 +15,15 @@ import pytest
 
 import colorcore as cc
 from colorcore import cli
-from tests.games import dismantling, played
+from tests.games import dismantling, edited, played
 
 CARD = re.compile(r"[RGBY]>[RGBY]:[RGBY]")
 WIPE = "\x1b[H\x1b[2J\x1b[3J"
 PROGRAM = "import sys, colorcore.cli as c; sys.exit(c.main(['bot', 'greedy']))"
+
+
+class Keyboard(io.StringIO):
+    pass
 
 
 class Moody:
@@ -39,7 +43,7 @@ def typed(monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
 
     def run(lines, *flags):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        monkeypatch.setattr(sys, "stdin", Keyboard("".join(f"{line}\n" for line in lines)))
         assert cli.main(["play", "--terminal", "--seed=1", *flags]) == 0
         return capsys.readouterr().out
 
@@ -120,12 +124,61 @@ def test_save_asks_before_it_overwrites_what_is_no_save(typed):
 
 
 @pytest.mark.parametrize(
+    "other",
+    [
+        played(0, seed=2).to_json(),
+        played(2).to_json(),
+        edited(played(0), notes="the same deal, with notes"),
+    ],
+    ids=["another deal", "more moves", "notes"],
+)
+def test_save_asks_before_it_overwrites_another_game(typed, other):
+    Path("game.json").write_text(other)
+    assert "game.json holds another game. Overwrite it?" in typed(["save game.json", "no"])
+    assert Path("game.json").read_text() == other
+    typed(["save game.json", "yes"])
+    assert cc.Game.load("game.json") == played(0)
+
+
+def test_save_does_not_ask_about_its_own_game_but_does_after_a_load(typed):
+    played(0).save("deal.json")
+    assert "Overwrite" not in typed(
+        ["1", "save deal.json", "undo", "save deal.json", "1", "save b"]
+    )
+    assert "Overwrite" not in typed(["undo", "save b"], "b")
+    played(0, seed=2).save("other.json")
+    assert "Overwrite" in typed(["save a", "load other.json", "save a"])
+
+
+@pytest.mark.parametrize("start", [(["load\u3000game.json"], []), ([], ["game.json"])])
+def test_notes_and_guests_outlast_loading_playing_undoing_and_saving(typed, start):
+    seats = [{"name": "Ann", "kind": "guest", "club": "North"}, {"name": "Bo", "kind": "easy"}]
+    Path("game.json").write_text(edited(played(0), notes="a rainy day", seats=seats))
+    typed([*start[0], "1", "undo", "1", "save game.json"], *start[1])
+    game = cc.Game.load("game.json")
+    assert (len(game.history), game.headers) == (1, {"notes": "a rainy day", "seats": seats})
+
+
+@pytest.mark.parametrize("leave", ["quit", "load other.json"])
+def test_at_a_keyboard_it_asks_before_unsaved_moves_are_lost(typed, monkeypatch, leave):
+    played(0, seed=2).save("other.json")
+    monkeypatch.setattr(Keyboard, "isatty", lambda _: True)
+    assert "not saved" not in typed([leave])
+    assert typed(["1", leave, "no", "save kept.json", leave]).count("not saved. Leave it?") == 1
+    assert len(cc.Game.load("kept.json").history) == 1
+
+
+@pytest.mark.parametrize(
     ("spec", "name"),
     [
         ("greedy", "GreedyBot"),
         ("search:simulations=4,threads=1", "SearchBot"),
         ("tests.cli.test_play:Moody:fails=0,words='a'", "Moody"),
-        (f"cmd={shlex.quote(sys.executable)} -c {shlex.quote(PROGRAM)}", "ProcessBot"),
+        pytest.param(
+            f"cmd={shlex.quote(sys.executable)} -c {shlex.quote(PROGRAM)}",
+            "ProcessBot",
+            marks=pytest.mark.long,
+        ),
     ],
 )
 def test_a_seat_takes_any_bot_that_the_arena_takes(typed, spec, name):
@@ -187,8 +240,11 @@ def test_without_the_extra_the_game_is_played_in_the_terminal(monkeypatch, capsy
     assert "Player to move" in out
     assert "playing in the terminal" in err
     assert "'web' extra" in err
+    assert cli.main(["play", "--store=games.sqlite"]) == 1
+    assert "playing in the terminal" not in capsys.readouterr().err
 
 
+@pytest.mark.long
 def test_a_name_that_the_terminal_cannot_show_does_not_stop_the_game(tmp_path):
     seats = '"seats": [{"kind": "person", "name": "\\u96ea"}, {"kind": "easy", "name": ""}]'
     (tmp_path / "game.json").write_text(f"{played(0).to_json()[:-1]}, {seats}}}")
@@ -250,21 +306,24 @@ def test_the_server_leaves_the_logging_of_its_process_alone():
 def test_the_server_listens_on_loopback_opens_the_browser_and_stops_quietly(
     server, monkeypatch, capsys
 ):
-    opened, has_opened, wait = [], threading.Event(), server.Server.wait
+    has_opened = threading.Event()
+    wait = server.Server.wait
 
     def interrupt(_):
-        assert has_opened.wait(30)
+        assert has_opened.wait(60)
         monkeypatch.setattr(server.Server, "wait", wait)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("webbrowser.open", lambda url: (opened.append(url), has_opened.set()))
+    monkeypatch.setattr("webbrowser.open", lambda _: has_opened.set())
     monkeypatch.setattr(server.Server, "wait", interrupt)
     assert cli.main(["play", "--port=0"]) == 0
-    [url] = re.fullmatch(r"(http://127\.0\.0\.1:\d+/)#host=[\w-]{22}", *opened).groups()
-    said = f"The table is at {url} (Ctrl-C stops it)\nThe host's link is {opened[0]}\n"
-    assert capsys.readouterr() == (said, "")
+    out, err = capsys.readouterr()
+    table = r"The table is at (http://127\.0\.0\.1:\d+/) \(Ctrl-C stops it\)\n"
+    assert re.fullmatch(table + r"The host's link is \1#host=[\w-]{22}\n", out)
+    assert not err
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("server")
 def test_the_command_serves_the_game_that_it_was_asked_for():
     httpx = pytest.importorskip("httpx")

@@ -32,6 +32,22 @@ def test_each_player_has_a_total_and_their_worst_moves(capsys):
     ]
 
 
+@pytest.mark.parametrize(
+    "name", ["山田\u3000太郎", "Ann\xa0Lee", "\u0645\u06cc\u200c\u0631", "\U0001fae9"]
+)
+def test_a_name_is_printed_as_it_was_typed(capsys, name):
+    Path("game.json").write_bytes(
+        saves.write(blundered(), seated(["easy"] * 2, [name, "a\u202eb"]))
+    )
+    assert review() == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].startswith(f"{name} lost")
+    assert lines[1].startswith("a\\u202eb lost")
+    assert lines[-1].endswith(name)
+    assert cli.main(["review", f"{name}\x1b\x9b\u2028.json"]) == 1
+    assert capsys.readouterr().err.startswith(f"colorcore: {name}\\x1b\\x9b\\u2028.json: ")
+
+
 def test_json_has_every_move_and_goes_with_a_page(capsys):
     assert review("--json", "--html=page.html") == 0
     result = json.loads(capsys.readouterr().out)

@@ -115,6 +115,7 @@ def test_the_base_install_is_light(oldest):
     code += "print(json.dumps([d.name for d in m.distributions()]))"
     # On Windows, tqdm needs colorama.
     assert set(oldest.evaluate(code)) - {"colorama"} == {
+        "chardet",
         "cloudpickle",
         "colorcore",
         "loky",

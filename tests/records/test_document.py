@@ -56,9 +56,24 @@ def test_another_form_gives_the_same(stored, form):
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_any_usual_encoding(encoding, tmp_path):
-    text = f'{GAME.to_json()[:-1]}, "note": "café"}}'.replace("@-", "@\u2013")
+    text = f'{GAME.to_json()[:-1]}, "note": "café, €5"}}'.replace("@-", "@\u2013")
     (tmp_path / "game.json").write_bytes(text.encode(encoding))
-    assert cc.Game.load(tmp_path / "game.json") == cc.Game.from_json(text.encode(encoding)) == GAME
+    for game in cc.Game.load(tmp_path / "game.json"), cc.Game.from_json(text.encode(encoding)):
+        assert (game, game.headers) == (GAME, {"note": "café, €5"})
+
+
+@pytest.mark.parametrize(
+    "note", ["€5", "雪", "x" * 300_000 + "é", "<meta charset=cp1252>é"], ids=len
+)
+def test_a_little_utf_8_is_not_taken_for_another_encoding(note):
+    text = f'{{"note": "{note}", {GAME.to_json()[1:]}'
+    assert cc.Game.from_json(text.encode()).headers == {"note": note}
+
+
+def test_a_byte_that_is_no_letter_is_kept():
+    game = cc.Game.from_json(f'{GAME.to_json()[:-1]}, "note": "'.encode() + b'\xe9\x81"}')
+    note = cc.Game.from_json(game.to_json()).headers["note"]
+    assert (game, note.encode("cp1252", "surrogateescape")) == (GAME, b"\xe9\x81")
 
 
 @pytest.mark.parametrize(
@@ -71,7 +86,7 @@ def test_any_usual_encoding(encoding, tmp_path):
         ('{"moves": [', "line 1, column 12, the end"),
         ("{}{}", "Extra data"),
         ("{}".encode("utf-16")[:-1], "not valid utf-16"),
-        (b"\x89PNG\r\n\x1a\n", "not valid JSON"),
+        (b"\x89PNG\r\n\x1a\n", "a record is text, and this is not"),
     ],
 )
 def test_what_is_no_record_says_why(text, cause):

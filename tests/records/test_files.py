@@ -30,6 +30,7 @@ def test_a_save_replaces_the_file_and_leaves_nothing_else(path):
 
 
 @posix
+@pytest.mark.long
 def test_a_full_disk(path):
     code = """
         import resource, sys
@@ -47,6 +48,7 @@ def test_a_full_disk(path):
 
 
 @posix
+@pytest.mark.long
 def test_a_kill_in_the_middle_of_the_write(path):
     # With the signal's default action, the system ends the process at the hundredth byte.
     code = """

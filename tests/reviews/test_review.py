@@ -7,7 +7,10 @@ import colorcore as cc
 from colorcore.bots import Rating, SearchBot
 from tests.games import assorted, blundered, copies, played, view_of
 
-GAMES = assorted()
+EVERY_KIND = [
+    pytest.param(game, id=name, marks=[pytest.mark.long] if len(game.history) > 10 else [])
+    for name, game in assorted().items()
+]
 
 
 def review(game, simulations=600, seed=1, **settings):
@@ -18,7 +21,7 @@ def figures(found):
     return np.array([found.losses, found.errors, found.win_chances, found.best_win_chances])
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", EVERY_KIND)
 def test_every_move_of_any_game_is_judged(game):
     before, found = game.copy(), review(game)
     assert game == before == found.game
@@ -108,3 +111,9 @@ def test_a_review_prints_and_pickles():
     assert "player 1 lost 0.0 points in all, and made no mistakes" in str(found)
     assert "<td>B&gt;Y:R</td>" in found._repr_html_()
     assert {one.to_html() for one in copies(found)} == {found.to_html()}
+
+
+def test_the_reviewed_game_keeps_its_headers():
+    game = blundered()
+    game.headers["notes"] = "a slip"
+    assert review(game, 1).game.headers == {"notes": "a slip"}

@@ -14,6 +14,7 @@ def test_the_first_names_keep_their_bots():
 
 
 # Those above go by the clock, so benches/levels.py measures them.
+@pytest.mark.long
 @pytest.mark.parametrize(("lower", "higher"), list(pairwise(list(LEVELS)[:4])))
 def test_each_level_beats_the_one_below(lower, higher):
     result = cc.arena([LEVELS[higher](1), LEVELS[lower](2)], 300, seed=1, workers=1)

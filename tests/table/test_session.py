@@ -1,13 +1,15 @@
 """Seats, saves, and who may see and do what."""
 
 import json
+import sys
 
 import pytest
 
 import colorcore as cc
-from colorcore.table import chronicle, saves
+from colorcore.base.seeds import derive
+from colorcore.table import move_log, saves
+from colorcore.table.bot_registry import BotRegistry
 from colorcore.table.levels import LEVELS
-from colorcore.table.roster import Roster
 from colorcore.table.seats import Seat, seated
 from colorcore.table.session import HOME, Table
 from tests.games import assorted, edited, played
@@ -47,8 +49,40 @@ def test_bad_seats_are_refused(kinds, names, cause):
 def test_each_bot_finds_a_legal_move_and_leaves_the_game_alone(kind, monkeypatch):
     monkeypatch.setattr("colorcore.table.levels.THINKING_SECONDS", 0.01)
     table = table_of(kind, "person")
-    assert table.game.is_legal(Roster().move(table))
+    assert table.game.is_legal(BotRegistry().move(table))
     assert table.game == played(0)
+
+
+def test_no_seed_that_a_bot_is_given_leads_to_the_deal():
+    class Peeking:
+        def identity(self):
+            return cc.bots.Identity("peeking")
+
+        def for_game(self, seed):
+            seeds.append(seed)
+            return cc.bots.RandomBot(seed)
+
+        def choose(self, view):
+            raise NotImplementedError
+
+    seeds = []
+    bots = BotRegistry()
+    table = Table.opened(cc.Game(seed=1000), bots.seat([Peeking(), Peeking()]), seed=1000)
+    for _ in range(4):
+        table = table.play_for_bot(bots.move(table))
+    assert seeds == [derive(1000, f"seat {move // 2}", move) for move in range(4)]
+    assert all(abs(seed - 1000) > 100 for seed in seeds)
+
+
+@pytest.mark.long
+def test_the_time_that_a_program_takes_to_load_is_not_its_moves():
+    game = played(0)
+    code = f"import time; time.sleep(1.5); input(); print('{game.legal_moves()[0]}', flush=True)"
+    bots = BotRegistry(move_seconds=1)
+    with cc.bots.ProcessBot([sys.executable, "-S", "-c", code], start_seconds=60) as program:
+        assert (
+            bots.move(Table.opened(game, bots.seat([program, "person"]))) == game.legal_moves()[0]
+        )
 
 
 def test_people_who_share_a_screen_see_their_cards_only_in_their_turn():
@@ -64,7 +98,7 @@ def test_people_who_share_a_screen_see_their_cards_only_in_their_turn():
     with pytest.raises(cc.ColorcoreError, match="turn of Easy bot"):
         table.reveal(HOME)
     while table.bot_to_move:
-        table = table.play_for_bot(Roster().move(table))
+        table = table.play_for_bot(BotRegistry().move(table))
     table = table.reveal(HOME)
     assert table.viewer(HOME) == 2
     table = table.undo(HOME)
@@ -91,7 +125,7 @@ def test_undo_goes_back_to_the_last_move_of_a_person():
 
 def test_undo_waits_for_every_other_screen_and_outlasts_a_bots_move():
     table = table_of("guest", "person", "guest", "easy", moves=6).undo(0)
-    table = table.play_for_bot(Roster().move(table))
+    table = table.play_for_bot(BotRegistry().move(table))
     for screen in (0, HOME, HOME):
         table = table.answer(screen, 0, agrees=True)
     assert len(table.game.history) == 7
@@ -125,9 +159,9 @@ def test_with_guests_a_game_that_has_shown_its_record_stays_over():
 
 
 @pytest.mark.parametrize("game", assorted().values(), ids=assorted())
-def test_the_chronicle_has_each_position_that_undo_leads_back_to(game):
-    game, steps = game.copy(), chronicle.deeds(game)
-    for step, after in zip(steps[::-1], chronicle.positions(game)[:0:-1], strict=True):
+def test_the_move_log_has_each_position_that_undo_leads_back_to(game):
+    game, steps = game.copy(), move_log.move_records(game)
+    for step, after in zip(steps[::-1], move_log.positions(game)[:0:-1], strict=True):
         assert after == game
         assert game.undo() == step.move
         changed = {*game.board.placements} ^ {*after.board.placements}
@@ -140,7 +174,7 @@ def test_a_save_names_a_bot_of_the_hosts_but_only_the_host_can_supply_it():
     table = Table.opened(*saves.read(saves.write(played(3), seats)))
     assert table.seats == seats
     with pytest.raises(cc.SetupError, match="'os:abort', which the host has not offered"):
-        Roster().check(table)
+        BotRegistry().check(table)
 
 
 def test_a_save_is_a_record_that_remembers_the_seats():
@@ -153,9 +187,14 @@ def test_a_save_is_a_record_that_remembers_the_seats():
     "seats",
     [None, 2, "ab", {"a": 1}, ["north", "south"], [{}, {}], [{"kind": "stool"}, {"kind": "bot"}]],
 )
-def test_a_users_own_seats_key_is_ignored(seats):
+def test_a_users_own_seats_key_is_ignored_and_kept(seats):
     record = json.dumps({**json.loads(played(3).to_json()), "seats": seats})
-    assert saves.read(record.encode()) == (played(3), None)
+    game, none = saves.read(record)
+    assert (game, none) == (played(3), None)
+    taken = seated(["person", "hard"])
+    again, kept = saves.read(saves.write(game, taken))
+    assert kept == taken
+    assert seats is None or again.headers["seats"] == seats
 
 
 @pytest.mark.parametrize(
@@ -176,3 +215,15 @@ def test_a_slip_in_the_seats_does_not_give_one_to_a_bot(seats, cause):
 def test_a_seat_needs_no_name():
     record = edited(played(3), seats=[{"Kind": " Person"}, {"kind": "person"}])
     assert saves.read(record.encode())[1] == seated(["person", "person"])
+
+
+def test_a_save_changes_only_the_names_and_kinds_of_the_seats():
+    old = [{"Kind": " Person", "elo": 1500.0}, {"kind": "bot", "bot": "my:Bot", "run": [7]}]
+    game, _ = saves.read(edited(played(3), Seats=old, notes="close"))
+    saved = cc.Game.from_json(saves.write(game, seated(["guest", "easy"], ["Ann", "Bo"])))
+    new = [
+        {"name": "Ann", "kind": "guest", "elo": 1500},
+        {"name": "Bo", "kind": "easy", "run": [7]},
+    ]
+    assert saved.headers == {"Seats": new, "notes": "close"}
+    assert game.headers["Seats"] == old

@@ -28,14 +28,14 @@ def site():
 def quick_thinking(monkeypatch):
     monkeypatch.setattr("colorcore.table.levels.THINKING_SECONDS", 0.01)
     if find_spec("starlette"):
-        monkeypatch.setattr("colorcore.web.hosted.REVIEW_SECONDS", 0.1)
+        monkeypatch.setattr("colorcore.web.live_table.REVIEW_SECONDS", 0.1)
 
 
 @pytest.fixture
 def pause(monkeypatch):
     """Sets how long bots wait before they move."""
     pytest.importorskip("starlette")
-    return lambda seconds: monkeypatch.setattr("colorcore.web.hosted.PAUSE_SECONDS", seconds)
+    return lambda seconds: monkeypatch.setattr("colorcore.web.live_table.PAUSE_SECONDS", seconds)
 
 
 # For a module, not the session: Playwright keeps an event loop running while it is open.
@@ -45,24 +45,29 @@ def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
         pytest.skip("the browser tests need Chromium on the PATH")
-    api.expect.set_options(timeout=30_000)
+    api.expect.set_options(timeout=60_000)
     with api.sync_playwright() as driver, driver.chromium.launch(executable_path=program) as opened:
         yield opened
 
 
 @pytest.fixture
 def visit(browser, pause):
-    """Opens an address. Only the statuses in `refusals` may reach the console, once each."""
+    """Opens an address, in a new browser or in a tab `beside` a page.
+
+    Only the statuses in `refusals` may reach the console, once each.
+    """
     problems, expected = [], []
     pause(0)
 
-    def open_page(url, *, refusals=(), loses_server=False, **device):
+    def open_page(url, *, refusals=(), loses_server=False, beside=None, **device):
         def hear(message):
             if not (loses_server and "net::ERR_" in message.text):
                 problems.append(message.text)
 
         settings = {**DESKTOP, "reduced_motion": "reduce", **device}
-        page = stack.enter_context(browser.new_context(**settings)).new_page()
+        context = beside.context if beside else stack.enter_context(browser.new_context(**settings))
+        page = context.new_page()
+        page.set_default_timeout(60_000)
         home = url.partition("#")[0]
         page.on("console", hear)
         page.on("pageerror", lambda error: problems.append(str(error)))

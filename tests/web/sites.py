@@ -2,15 +2,17 @@
 
 import json
 import re
+import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager
 from unittest import mock
 
 import pytest
 
-from colorcore.table.roster import Roster
+from colorcore.table.bot_registry import BotRegistry
 from colorcore.table.session import HOME, Table
 
 JSON = {"content-type": "application/json"}
@@ -21,6 +23,23 @@ def client_of(url):
     return httpx.Client(base_url=url, trust_env=False, timeout=60, verify=False)
 
 
+def need_web():
+    for library in ("starlette", "uvicorn", "platformdirs", "httpx"):
+        pytest.importorskip(library)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return found
+
+
+def run(path, statement, *values):
+    with closing(sqlite3.connect(path)) as db, db:
+        return db.execute(statement, values).fetchall()
+
+
 def refusal(response):
     return response.status_code, response.json()["error"]
 
@@ -29,15 +48,15 @@ class Site:
     """`host` is what the server is told that it listens on. It listens on loopback all the same."""
 
     def __init__(self, *bots, host="127.0.0.1", store=":memory:", move_seconds=60):
-        for library in ("starlette", "uvicorn", "httpx"):
-            pytest.importorskip(library)
-        from colorcore.web import addresses, server
+        need_web()
+        from colorcore.web import server
 
-        self.roster = Roster(move_seconds)
-        self.kinds = [self.roster.offer(bot) for bot in bots]
-        with mock.patch.object(addresses, "listen", return_value=addresses.listen("127.0.0.1", 0)):
-            self.server = server.Server(None, self.roster, host, 0, str(store))
-        self.url, self.store = self.server.address, self.server.hall.store
+        self.bots = BotRegistry(move_seconds)
+        self.kinds = [self.bots.offer(bot) for bot in bots]
+        with mock.patch.object(server, "listen", return_value=server.listen("127.0.0.1", 0)):
+            self.server = server.Server(None, self.bots, host, 0, str(store))
+        self.url = self.server.address
+        self.store = self.server.tables.store
         self.client = client_of(self.url)
         self.as_host = {"authorization": f"Bearer {self.store.host_key}"}
 
@@ -49,10 +68,10 @@ class Site:
         self.server.close()
 
     def stored(self, call, *arguments):
-        return self.server.hall.clerk.submit(call, *arguments).result()
+        return self.server.tables.writer.submit(call, *arguments).result()
 
     def seat(self, game, kinds=("person", "medium"), names=None, hints=None):
-        table = Table.opened(game, self.roster.seat(kinds, names), 1, hints)
+        table = Table.opened(game, self.bots.seat(kinds, names), 1, hints)
         return Link(self, self.stored(self.store.add, table).keys[HOME])
 
 
@@ -91,14 +110,22 @@ class Link:
             stream.raise_for_status()
             yield (json.loads(line[6:]) for line in stream.iter_lines() if line[:6] == "data: ")
 
+    def settled(self):
+        """The table, once its bots have moved or one has failed to."""
+        with self.events() as events:
+            return next(told for told in events if told["botError"] or not told["botToMove"])
+
 
 class SlowBot:
     """Thinks until it is told to stop."""
 
     def __init__(self):
-        self.began, self.may_end = threading.Event(), threading.Event()
+        self.began = threading.Event()
+        self.may_end = threading.Event()
+        self.asked = 0
 
     def choose(self, view):
+        self.asked += 1
         self.began.set()
         assert self.may_end.wait(60)
         return view.legal_actions()[0]

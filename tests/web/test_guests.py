@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 import colorcore as cc
-from colorcore.table import chronicle
+from colorcore.table import move_log
 from tests.games import played
-from tests.web.sites import refusal
+from tests.web.sites import JSON, Link, eventually, refusal
 
 
 def all_that_is_sent(link, game):
@@ -71,7 +71,7 @@ def test_every_move_of_a_game_reaches_every_screen_and_the_server_drives_the_bot
             revision = told["revision"]
             if not game.is_over:
                 assert links[game.current_player].play().status_code == 200
-    assert {deed.player for deed in chronicle.deeds(home.game)} == {0, 1, 2}
+    assert {record.player for record in move_log.move_records(home.game)} == {0, 1, 2}
 
 
 def test_the_record_is_saved_only_at_the_end(site):
@@ -106,15 +106,19 @@ def test_hints_are_off_unless_the_table_was_opened_with_them(site, given, status
     assert [hint.status_code for hint in hints] == [status, 422]
 
 
-def test_a_quiet_stream_has_a_pulse(site, monkeypatch):
-    monkeypatch.setattr("colorcore.web.events.PULSE_SECONDS", 0.01)
+def test_a_quiet_stream_has_a_heartbeat(site, monkeypatch):
+    monkeypatch.setattr("colorcore.web.events.HEARTBEAT_SECONDS", 0.01)
     with site.client.stream("GET", f"{site.seat(played(0)).path}/events") as stream:
-        assert "event: pulse" in stream.iter_lines()
+        assert "event: heartbeat" in stream.iter_lines()
 
 
 def test_streams_and_live_tables_are_limited_and_no_game_is_lost_to_that(make_site, monkeypatch):
     site = make_site()
-    limits = {"events.MAX_STREAMS_OF_A_LINK": 2, "events.MAX_STREAMS": 3, "hall.MAX_LIVE": 2}
+    limits = {
+        "events.MAX_STREAMS_OF_A_LINK": 2,
+        "events.MAX_STREAMS": 3,
+        "table_registry.MAX_LIVE": 2,
+    }
     for name, limit in limits.items():
         monkeypatch.setattr(f"colorcore.web.{name}", limit)
     first, second, third = (site.seat(played(0)) for _ in range(3))
@@ -126,7 +130,8 @@ def test_streams_and_live_tables_are_limited_and_no_game_is_lost_to_that(make_si
             "the server is full: 3 screens are connected",
         )
         assert refusal(third.show()) == (429, "the server is full: 2 games are under way")
-    assert any(third.show().json().get("revision") == 1 for _ in range(1000))
+    # The server learns that the streams have ended.
+    assert eventually(lambda: third.show().json().get("revision") == 1)
 
 
 @pytest.mark.parametrize(
@@ -146,3 +151,21 @@ def test_links_have_an_address_that_others_can_reach(host, found, monkeypatch):
     monkeypatch.setattr("psutil.net_if_addrs", lambda: entries)
     monkeypatch.setattr("psutil.net_if_stats", lambda: states)
     assert addresses.address_for_others(host, 1) == found
+
+
+def test_the_notes_of_a_loaded_game_outlast_play_and_undo_and_stay_with_the_host(site):
+    seats = [{"kind": "person", "name": "Ann", "club": "North"}, {"kind": "guest", "name": "Bo"}]
+    game = played(99)
+    game.undo()
+    game.headers = {"notes": "Bo bluffs", "seats": seats}
+    key = site.client.post("api/load", content=game.to_json(), headers=JSON).json()["key"]
+    home = Link(site, key)
+    links = home, home.guest(1)
+    home.ask("undo")
+    links[1].ask("answer", asker=None, agrees=True)
+    assert len(home.game.history) < len(game.history)
+    while not home.game.is_over:
+        links[home.game.current_player].play()
+    hosts, guests = (cc.Game.from_json(link.show("/save").text).headers for link in links)
+    assert hosts == game.headers
+    assert guests == {"seats": [{"name": "Ann", "kind": "person"}, seats[1]]}

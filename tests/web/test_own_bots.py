@@ -7,7 +7,7 @@ import pytest
 
 import colorcore as cc
 from tests.games import played
-from tests.web.sites import JSON, Link, SlowBot, refusal
+from tests.web.sites import JSON, Link, SlowBot
 
 
 class Scripted:
@@ -22,12 +22,6 @@ class Scripted:
 
 def tell_hand(view):
     raise RuntimeError(" ".join(map(str, view.hand)))
-
-
-def settled(link):
-    """The table, once its bot has moved or has failed to."""
-    with link.events() as events:
-        return next(told for told in events if told["trouble"] or not told["botToMove"])
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +43,7 @@ def test_a_browser_or_a_file_can_only_choose_among_the_bots_on_offer(make_site, 
         statuses = [answer.status_code for answer in answers]
         assert statuses == ([200, 200, 422] if kind in site.kinds else [422] * 3)
         if kind in site.kinds:
-            assert len(settled(Link(site, answers[1].json()["key"]))["log"]) == 2
+            assert len(Link(site, answers[1].json()["key"]).settled()["log"]) == 2
     assert "this" not in sys.modules
 
 
@@ -64,15 +58,15 @@ def test_a_browser_or_a_file_can_only_choose_among_the_bots_on_offer(make_site, 
 )
 def test_a_bot_that_fails_is_reported_and_can_try_again(make_site, deed, cause):
     link = make_site().seat(played(2), ["person", Scripted(deed)])
-    assert settled(link)["trouble"].startswith(f"Scripted failed: {cause}")
+    assert link.settled()["botError"].startswith(f"Scripted failed: {cause}")
     assert link.game == played(2)
     link.ask("retry")
-    assert len(settled(link)["log"]) == 4
+    assert len(link.settled()["log"]) == 4
 
 
 def test_with_guests_only_the_hosts_log_has_the_cause(make_site, caplog):
     home = make_site().seat(game := played(4, 3), ["person", "guest", Scripted(tell_hand)])
-    assert settled(home)["trouble"] == settled(home.guest(1))["trouble"] == "Scripted failed"
+    assert home.settled()["botError"] == home.guest(1).settled()["botError"] == "Scripted failed"
     assert game.cards(2)[0].name in caplog.text
     assert "in tell_hand" in caplog.text
     assert home.guest(1).ask("replace", kind="easy").status_code == 403
@@ -81,25 +75,26 @@ def test_with_guests_only_the_hosts_log_has_the_cause(make_site, caplog):
 def test_a_bot_that_stalls_is_reported_holds_up_no_other_game_and_can_be_replaced(make_site):
     site, bot = make_site(move_seconds=0.05), SlowBot()
     link = site.seat(played(2), ["person", bot])
-    assert settled(link)["trouble"] == "SlowBot did not move within 0.05 s"
-    assert refusal(link.ask("advance")) == (422, "SlowBot is still busy with an earlier move")
-    assert len(settled(site.seat(played(2)))["log"]) == 4
+    assert link.settled()["botError"] == "SlowBot did not move within 0.05 s"
+    link.ask("retry")
+    assert link.settled()["botError"] == "SlowBot is still busy with an earlier move"
+    assert len(site.seat(played(2)).settled()["log"]) == 4
     for kind in ("person", "guest", "this:s"):
         assert link.ask("replace", kind=kind).status_code == 422
     link.ask("replace", kind="easy")
-    told = settled(link)
+    told = link.settled()
     bot.may_end.set()
-    assert (len(told["log"]), told["seats"][1]["name"], told["trouble"]) == (4, "Easy bot", None)
+    assert (len(told["log"]), told["seats"][1]["name"], told["botError"]) == (4, "Easy bot", None)
     assert link.ask("replace", kind="hard").status_code == 403
 
 
 def test_a_stored_game_waits_for_its_bot_to_be_offered_again(make_site, tmp_path):
     store = tmp_path / "games.sqlite"
     key = make_site(store=store).seat(played(2), ["person", Scripted()]).key
-    assert "the host has not offered" in settled(Link(make_site(store=store), key))["trouble"]
-    assert len(settled(Link(make_site(Scripted(), store=store), key))["log"]) == 4
+    assert "the host has not offered" in Link(make_site(store=store), key).settled()["botError"]
+    assert len(Link(make_site(Scripted(), store=store), key).settled()["log"]) == 4
 
 
 def test_a_seed_repeats_the_choices_of_a_bot_that_copies_itself(make_site):
     links = [make_site().seat(played(0), [cc.bots.RandomBot(), "person"]) for _ in range(2)]
-    assert settled(links[0])["log"] == settled(links[1])["log"]
+    assert links[0].settled()["log"] == links[1].settled()["log"]

@@ -56,6 +56,7 @@ def act_by_mouse(page, game):
     return score + points, sizes
 
 
+@pytest.mark.long
 def test_a_whole_game_against_a_bot_with_save_load_and_reload(site, visit, tmp_path, monkeypatch):
     monkeypatch.setattr("colorcore.base.checks.seed", lambda seed: 3 if seed is None else seed)
     page = visit(site.url)

@@ -12,7 +12,7 @@ NAMES = ["</script><img src=x>", '$title &amp; "<!--']
 
 
 @pytest.fixture(scope="module")
-def review():
+def review(browser):
     """With one mistake of each kind of better move."""
     found = cc.review(played(99), simulations=800, seed=1)
     kinds = {type(found.best[move]): move for move in found.losses.argsort().tolist()}

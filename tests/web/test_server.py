@@ -1,25 +1,26 @@
 """What the server tells, refuses and keeps."""
 
+import mimetypes
 import os
 import re
 import shutil
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import colorcore as cc
+from colorcore.table import move_log
 from colorcore.table.levels import LEVELS
 from tests.games import assorted, dismantling, played
-from tests.web.sites import JSON, SlowBot, refusal
+from tests.web.sites import JSON, SlowBot, eventually, need_web, refusal
 
 NEW = {"kinds": ["person", "easy"], "names": ["", ""], "removal": "slide"}
 GAMES = assorted()
 
 
 @pytest.fixture(autouse=True)
-def bots_wait_to_be_asked(pause):
+def bots_wait(pause):
     pause(3600)
 
 
@@ -28,27 +29,34 @@ def client(site):
     return site.client
 
 
-def cards_in(response):
-    return set(map(cc.Card, re.findall(r"[RGBY]>[RGBY]:[RGBY]", response.text)))
+def cards_in(told):
+    return set(map(cc.Card, re.findall(r"[RGBY]>[RGBY]:[RGBY]", str(told))))
 
 
 @pytest.mark.parametrize(
     "kinds", [("person", "medium"), ("easy", "person", "person"), ("easy", "medium")], ids=str
 )
-def test_no_answer_in_a_whole_game_holds_a_hidden_card(site, kinds):
-    hosted = site.seat(played(0, len(kinds)), kinds)
-    answer = hosted.show()
-    while not (game := hosted.game).is_over:
-        told = answer.json()
+def test_nothing_sent_in_a_whole_game_holds_a_hidden_card(site, kinds, pause):
+    pause(0)
+    link = site.seat(played(0, len(kinds)), kinds)
+    sent = []
+    with link.events() as events:
+        for told in events:
+            sent.append(told)
+            if told["phase"] == "over":
+                break
+            if told["awaitsReveal"]:
+                sent.append(link.ask("reveal").json())
+            elif not told["botToMove"]:
+                sent.append(link.play().json())
+    positions = move_log.positions(link.game)
+    for told in sent:
+        game = positions[len(told["log"])]
         assert told["viewer"] in ({0} if kinds[0] == "person" else {None, game.current_player})
-        hand = () if told["viewer"] is None else game.cards(told["viewer"])
+        hand = () if told["viewer"] is None or game.is_over else game.cards(told["viewer"])
         assert not hand or kinds[told["viewer"]] == "person"
-        assert cards_in(answer) == {*hand, *game.played_cards}
-        if told["botToMove"] or told["awaitsReveal"]:
-            answer = hosted.ask("advance" if told["botToMove"] else "reveal")
-        else:
-            answer = hosted.ask("play", move=str(game.legal_moves()[-1]))
-    assert answer.json()["winners"] == list(game.winners)
+        assert cards_in(told) == {*hand, *game.played_cards}
+    assert sent[-1]["winners"] == list(game.winners)
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -78,15 +86,16 @@ def test_games_that_differ_only_in_secrets_are_told_alike(site, name):
         ("play", {"move": "x0,0" + " " * 5000}, 413, "4,096 bytes"),
         ("hint", {"revision": -1}, 409, "moved on"),
         ("undo", {}, 422, "no move of a person"),
-        ("advance", {}, 422, "not a bot"),
+        ("retry", {}, 422, "not a bot"),
+        ("advance", {}, 404, "Not Found"),
     ],
 )
 def test_a_bad_request_is_explained_and_changes_nothing(site, verb, fields, status, cause):
-    hosted = site.seat(dismantling())
-    code, message = refusal(hosted.ask(verb, **fields))
+    link = site.seat(dismantling())
+    code, message = refusal(link.ask(verb, **fields))
     assert code == status
     assert cause in message
-    assert (hosted.game, hosted.table.revision) == (dismantling(), 0)
+    assert (link.game, link.table.revision) == (dismantling(), 0)
 
 
 @pytest.mark.parametrize(
@@ -114,20 +123,20 @@ def test_a_bad_set_up_is_refused(client, changes):
 
 
 def test_a_person_cannot_play_for_a_bot_or_learn_its_cards_from_a_refusal(site):
-    hosted = site.seat(game := played(3))
+    link = site.seat(game := played(3))
     for verb in ("play", "hint", "reveal"):
-        answer = hosted.ask(verb, move=str(game.cards(1)[0]))
+        answer = link.ask(verb, move=str(game.cards(1)[0]))
         assert refusal(answer) == (422, "it is the turn of Medium bot")
 
 
 def test_a_doubled_request_is_done_once(site):
-    hosted = site.seat(game := played(40))
+    link = site.seat(game := played(40))
     for revision, verb in enumerate(("play", "undo")):
         fields = {"revision": revision, "move": str(game.legal_moves()[0])}
         with ThreadPoolExecutor() as pool:
-            answers = [pool.submit(hosted.ask, verb, **fields) for _ in range(2)]
+            answers = [pool.submit(link.ask, verb, **fields) for _ in range(2)]
         assert sorted(answer.result().status_code for answer in answers) == [200, 409]
-    assert hosted.game == played(40)
+    assert link.game == played(40)
 
 
 @pytest.fixture
@@ -138,34 +147,42 @@ def slow_bot(monkeypatch):
     return bot
 
 
-def test_a_bot_that_is_asked_twice_moves_once(site, slow_bot):
-    hosted = site.seat(played(2))
-    with ThreadPoolExecutor() as pool:
-        answers = [pool.submit(hosted.ask, "advance", revision=0) for _ in range(2)]
-        assert slow_bot.began.wait(60)
-        slow_bot.may_end.set()
-    assert [answer.result().json()["revision"] for answer in answers] == [1, 1]
-    assert len(hosted.game.history) == 3
+def test_a_bot_that_is_asked_again_while_it_thinks_moves_once(site, slow_bot, pause):
+    pause(0)
+    link = site.seat(played(3))
+    assert [link.ask("retry").status_code for _ in range(2)] == [200, 200]
+    slow_bot.may_end.set()
+    assert (link.settled()["revision"], slow_bot.asked) == (1, 1)
 
 
-@pytest.mark.parametrize(("verb", "moves", "status"), [("advance", 2, 200), ("hint", 1, 409)])
-def test_the_server_answers_during_a_thought_and_drops_one_that_is_overtaken(
-    site, slow_bot, verb, moves, status
+def test_the_server_answers_while_a_bot_thinks_and_drops_a_move_that_is_overtaken(
+    site, slow_bot, pause
 ):
-    hosted = site.seat(played(moves))
+    pause(0)
+    link = site.seat(played(2))
+    link.show()
+    assert slow_bot.began.wait(60)
+    assert link.ask("undo").status_code == 200
+    slow_bot.may_end.set()
+    live, _ = site.server.tables._screens[link.key]
+    assert eventually(lambda: not live.is_in_use)
+    assert link.game == played(1)
+
+
+def test_a_hint_that_is_overtaken_is_refused(site, slow_bot):
+    link = site.seat(played(1))
     with ThreadPoolExecutor() as pool:
-        thought = pool.submit(hosted.ask, verb)
+        hint = pool.submit(link.ask, "hint")
         assert slow_bot.began.wait(60)
-        undone = hosted.ask("undo")
+        undone = link.ask("undo")
         slow_bot.may_end.set()
-    assert (undone.status_code, thought.result().status_code) == (200, status)
-    assert hosted.game == played(moves - 1)
+    assert (undone.status_code, hint.result().status_code) == (200, 409)
 
 
 def test_a_hint_is_legal_and_plays_nothing(site):
-    hosted = site.seat(game := played(4))
-    assert game.is_legal(hosted.ask("hint").json()["move"])
-    assert hosted.game == played(4)
+    link = site.seat(game := played(4))
+    assert game.is_legal(link.ask("hint").json()["move"])
+    assert link.game == played(4)
 
 
 @pytest.mark.parametrize(
@@ -176,7 +193,9 @@ def test_a_hint_has_its_win_chance(site, scores, chance, odds):
     assert (hint["chance"], hint["odds"]) == (pytest.approx(chance, abs=0.005), odds)
 
 
-@pytest.mark.parametrize(("moves", "failing"), [(4, "table.hints.hint"), (99, "web.hosted.review")])
+@pytest.mark.parametrize(
+    ("moves", "failing"), [(4, "table.hints.hint"), (99, "web.live_table.review")]
+)
 def test_advice_that_fails_says_so_and_can_be_asked_for_again(site, monkeypatch, moves, failing):
     link = site.seat(played(moves))
 
@@ -202,10 +221,10 @@ def test_a_finished_game_has_one_review_for_all_and_an_unfinished_one_none(site)
 
 
 def test_a_save_loads_as_the_same_table(site, client):
-    hosted = site.seat(played(7), ["hard", "person"], ["", "Zoë"])
-    save = client.get(f"api/tables/{hosted.key}/save").text
+    link = site.seat(played(7), ["hard", "person"], ["", "Zoë"])
+    save = client.get(f"api/tables/{link.key}/save").text
     loaded = client.post("api/load", content=save.encode("utf-16"), headers=JSON).json()
-    assert loaded | {"key": hosted.key} == hosted.show().json()
+    assert loaded | {"key": link.key} == link.show().json()
 
 
 def test_a_file_of_unknown_length_is_bounded_too(client):
@@ -230,10 +249,10 @@ def test_a_file_of_unknown_length_is_bounded_too(client):
     ids=str,
 )
 def test_a_foreign_host_or_origin_is_refused(site, client, headers, status):
-    hosted = site.seat(played(1))
-    undo = client.post(f"api/tables/{hosted.key}/undo", json={"revision": 0}, headers=headers)
+    link = site.seat(played(1))
+    undo = client.post(f"api/tables/{link.key}/undo", json={"revision": 0}, headers=headers)
     assert undo.status_code == client.get("", headers=headers).status_code == status
-    assert len(hosted.game.history) == (status == 403)
+    assert len(link.game.history) == (status == 403)
 
 
 def test_a_server_that_is_open_to_the_network_still_refuses_a_foreign_name(make_site):
@@ -249,10 +268,13 @@ def test_a_form_is_refused_and_the_page_may_load_nothing_foreign(client):
 
 def test_files_that_are_links_are_served_with_types_of_their_own(make_site, tmp_path, monkeypatch):
     """An installer may link each file to its cache, and Windows may call any file plain text."""
+    need_web()
     static = Path(cc.__file__).parent / "web" / "static"
     shutil.copytree(static, tmp_path / "static", copy_function=os.symlink)
     monkeypatch.setattr("colorcore.web.app._STATIC", tmp_path / "static")
-    monkeypatch.setattr("mimetypes.MimeTypes.guess_type", lambda *_, **__: ("text/plain", None))
+    mimetypes.guess_type("page.js")
+    for suffix in (".html", ".css", ".js", ".svg"):
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
     client = make_site().client
     types = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg"}
     files = [file for file in static.rglob("*") if file.is_file()]
@@ -262,17 +284,3 @@ def test_files_that_are_links_are_served_with_types_of_their_own(make_site, tmp_
         assert answer.content == file.read_bytes()
         assert answer.headers["content-type"].startswith(types[file.suffix[1:]])
     assert client.get("%2e%2e/app.py").status_code == 404
-
-
-def test_a_snapshot_undoes_nothing(site, monkeypatch):
-    hosted = site.seat(played(50))
-    monkeypatch.delattr("colorcore._native.undo")
-    assert len(hosted.show().json()["log"]) == 50
-
-
-def test_a_body_that_never_ends_is_given_up(site, monkeypatch):
-    monkeypatch.setattr("colorcore.web.bodies.MAX_SECONDS", 0.05)
-    head = "POST /api/deal HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-    with socket.create_connection(("127.0.0.1", site.server.port), timeout=60) as connection:
-        connection.sendall(f"{head}Content-Length: 9\r\n\r\n{{".encode())
-        assert connection.recv(12) == b"HTTP/1.1 408"

@@ -1,43 +1,29 @@
 """Games outlive the server, and only the host can list them."""
 
-import asyncio
-import os
+import json
 import shutil
-import sqlite3
-import subprocess
-import sys
-import threading
-from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
 import colorcore as cc
-from colorcore import cli
-from colorcore.table.session import Table
-from colorcore.table.store import Change, Store, StoreError
+from colorcore.web.store import StoreError
 from tests.games import DATA, played
-from tests.web.sites import Link, client_of, command, refusal
+from tests.web.sites import Link, client_of, command, eventually, need_web, refusal, run
 
 NEW = {"kinds": ["person", "guest"], "names": ["", ""], "removal": "slide"}
 
 
 @pytest.fixture
 def store(tmp_path):
-    for library in ("starlette", "uvicorn", "platformdirs"):
-        pytest.importorskip(library)
+    need_web()
     return tmp_path / "games.sqlite"
-
-
-def run(path, statement, *values):
-    with closing(sqlite3.connect(path)) as db, db:
-        return db.execute(statement, values).fetchall()
 
 
 def listed(site, skip=0):
     return site.client.get(f"api/games?skip={skip}", headers=site.as_host).json()
 
 
+@pytest.mark.long
 def test_after_a_kill_every_link_goes_on_where_it_was(store):
     with command("--port=0", f"--store={store}", "--seats=person,guest") as links:
         url, keys = links[0].partition("#")[0], [link.partition("#")[2] for link in links[:2]]
@@ -108,35 +94,10 @@ def test_a_bots_move_that_cannot_be_stored_is_reported_and_made_later(make_site,
     pause(0)
     link = make_site(store=store).seat(played(2))
     run(store, "CREATE TRIGGER no BEFORE UPDATE ON games BEGIN SELECT RAISE(FAIL, 'full'); END")
-    assert refusal(link.ask("advance")) == (
-        422,
-        "nothing changed, since it could not be stored: full",
-    )
+    assert link.settled()["botError"] == "nothing changed, since it could not be stored: full"
     run(store, "DROP TRIGGER no")
-    assert link.ask("advance").json()["log"][2]["seat"] == 1
-
-
-def test_changes_that_wait_for_the_disk_share_a_write_but_not_a_failure(store):
-    from colorcore.web.clerk import Clerk
-
-    async def change_all(revision):
-        is_free = threading.Event()
-        clerk.submit(is_free.wait, 60)
-        changes = (Change(key, revision, replace(table, revision=revision + 1)) for key in keys)
-        kept = asyncio.gather(*map(clerk.keep, changes), return_exceptions=True)
-        await asyncio.sleep(0)
-        is_free.set()
-        return await kept
-
-    with closing(Clerk(Store(str(store)))) as clerk:
-        table, statements = Table.opened(played(0)), []
-        keys = [clerk.store.add(table).keys[None] for _ in range(3)]
-        clerk.store._db.set_trace_callback(statements.append)
-        assert (asyncio.run(change_all(0)), statements.count("COMMIT")) == ([True] * 3, 1)
-        when = f"WHEN old.key = '{keys[1]}' BEGIN SELECT RAISE(FAIL, 'damaged'); END"
-        run(store, f"CREATE TRIGGER no BEFORE UPDATE ON games {when}")
-        assert list(map(type, asyncio.run(change_all(1)))) == [bool, StoreError, bool]
-        assert [clerk.store.find(key).table.revision for key in keys] == [2, 1, 2]
+    link.ask("retry")
+    assert link.settled()["log"][2]["seat"] == 1
 
 
 @pytest.mark.parametrize(
@@ -180,31 +141,8 @@ def test_a_damaged_page_of_the_file_loses_only_the_games_on_it(make_site, store)
     assert Link(site, keys[0]).play().status_code == 200
 
 
-@pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (lambda path: path.write_text("dear diary\n" * 99), "file is not a database"),
-        (lambda path: run(path, "CREATE TABLE recipes (name)"), "database of another program"),
-        (lambda path: (Store(str(path)).close(), run(path, "PRAGMA user_version = 2")), "upgrade"),
-    ],
-)
-def test_a_file_that_is_no_store_is_explained_and_left_as_it_is(store, spoil, cause, capsys):
-    spoil(store)
-    before = store.read_bytes()
-    assert cli.main(["play", "--port=0", "--no-browser", f"--store={store}"]) == 1
-    [line] = capsys.readouterr().err.splitlines()
-    assert cause in line
-    assert str(store) in line
-    assert store.read_bytes() == before
-
-
-def test_an_empty_name_does_not_mean_a_store_that_vanishes():
-    with pytest.raises(StoreError, match="cannot open"):
-        Store("")
-
-
 def test_a_full_store_drops_no_game(make_site, monkeypatch):
-    monkeypatch.setattr("colorcore.table.store.MAX_GAMES", 1)
+    monkeypatch.setattr("colorcore.web.store.MAX_GAMES", 1)
     finished = (site := make_site()).seat(played(99))
     with pytest.raises(StoreError, match="the host must delete some"):
         site.seat(played(0))
@@ -221,25 +159,49 @@ def test_two_servers_with_one_store_do_not_overwrite_each_other(make_site, store
     assert (there.show().json()["revision"], there.game) == (1, kept)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the data folder cannot be moved")
-def test_games_are_kept_in_the_data_folder_for_its_owner_alone(store, tmp_path):
-    code = (
-        "import colorcore as cc; cc.serve(['person', 'easy'], port=0, browser=False, block=False)"
-    )
-    usual = {name: value for name, value in os.environ.items() if name != "COLORCORE_STORE"}
+def test_a_guest_on_a_second_server_hears_of_every_change(make_site, store, monkeypatch):
+    monkeypatch.setattr("colorcore.web.table_registry.POLL_SECONDS", 0.01)
+    home = make_site(store=store).seat(played(0), ["person", "guest"])
+    guest = Link(make_site(store=store), home.guest(1).key)
+    with guest.events() as events:
+        next(events)
+        home.play()
+        assert next(events)["revision"] == 1
+        home.ask("undo")
+        assert next(events)["undoRequest"]["keep"] == 0
+        guest.ask("answer", asker=None, agrees=True)
+        assert (next(events)["log"], home.show().json()["log"]) == ([], [])
+        home.site.client.delete(f"api/games/{home.key}", headers=home.site.as_host)
+        assert not list(events)
+    assert guest.show().status_code == 404
 
-    def open_with(folder):
-        settings = usual | {"XDG_DATA_HOME": str(folder), "HOME": str(tmp_path)}
-        words = [sys.executable, "-c", code]
-        return subprocess.run(
-            words, env=settings, capture_output=True, text=True, check=True
-        ).stderr
 
-    assert not open_with(tmp_path)
-    made = tmp_path / "colorcore" / "tables.sqlite"
-    assert [path.stat().st_mode & 0o777 for path in (made.parent, made)] == [0o700, 0o600]
-    assert run(made, "SELECT count(*) FROM games") == [(1,)]
-    assert "games last only until the server stops" in open_with(made)
+def test_a_request_to_a_second_server_waits_for_no_poll(make_site, store, monkeypatch):
+    monkeypatch.setattr("colorcore.web.table_registry.POLL_SECONDS", 3600)
+    here = make_site(store=store).seat(played(0), ["person", "guest"])
+    there = Link(make_site(store=store), here.key)
+    for link in (there, here):
+        link.show()
+    assert [here.play().status_code, there.play().status_code] == [200, 200]
+    assert here.guest(1).show().json()["revision"] == 2
+
+
+def test_two_servers_make_each_move_of_a_bot_once(make_site, store, pause):
+    pause(0)
+    here = make_site(store=store).seat(played(50), ["easy", "medium"])
+    there = Link(make_site(store=store), here.key)
+    there.show()
+    ends = [link.settled() for link in (here, there)]
+    assert ends[0] == ends[1]
+    assert (ends[0]["phase"], ends[0]["revision"]) == ("over", len(here.game.history) - 50)
+
+
+def test_a_copy_of_the_file_alone_soon_has_every_move(make_site, store, monkeypatch):
+    monkeypatch.setattr("colorcore.web.table_registry.POLL_SECONDS", 0.01)
+    link = make_site(store=store).seat(played(0), ["person", "guest"])
+    link.play()
+    moves = json.dumps([str(link.game.history[0])]).encode()
+    assert eventually(lambda: moves in store.read_bytes())
 
 
 def test_a_database_of_version_1_opens_whole(make_site, store):

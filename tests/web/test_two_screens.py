@@ -1,6 +1,7 @@
 """A host at a desk and a guest on a phone, each in a browser of their own."""
 
 import json
+import queue
 import re
 from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
@@ -8,15 +9,13 @@ from urllib.parse import urlsplit
 import pytest
 
 import colorcore as cc
-from colorcore.table import chronicle
+from colorcore.table import move_log
 from colorcore.table.session import Table
-from colorcore.table.store import Store
-from colorcore.web.log import Log
+from colorcore.web.snapshot import snapshot
+from colorcore.web.store import Store
 from tests.games import played
 from tests.web.pages import NAME, PHONE, cards_shown, expect, middles, reaches
-from tests.web.sites import command
-
-snapshots = pytest.importorskip("colorcore.web.snapshot")
+from tests.web.sites import Link, command, need_web
 
 
 def overhear(page):
@@ -43,7 +42,9 @@ def act(page, *, by_finger):
     (page.touchscreen.tap if by_finger else page.mouse.click)(*place)
 
 
+@pytest.mark.long
 def test_a_whole_game_on_two_screens_with_a_kill_in_the_middle(visit, tmp_path):
+    need_web()
     store = str(tmp_path / "games.sqlite")
 
     def stored():
@@ -87,15 +88,15 @@ def test_a_whole_game_on_two_screens_with_a_kill_in_the_middle(visit, tmp_path):
             expect(page.locator("#save")).to_be_visible()
 
     # Each table that was sent is just what a game with another hand opposite would have sent.
-    positions, end = chronicle.positions(game), stored()
+    positions, end = move_log.positions(game), stored()
     for seat, screen in enumerate((None, 1)):
         told = [json.loads(text) for text in heard[seat] if text]
         assert {table["revision"] for table in told} == set(range(len(positions)))
         for table in told:
             twin = positions[table["revision"]].view(seat).sample(table["revision"])
             other = Table(twin, end.table.seats, 0, False, table["revision"])
-            sent = snapshots.snapshot(other, screen, end.keys, None, Log())
-            assert table == json.loads(sent)
+            sent = snapshot(other, screen, end.keys, None)
+            assert table == json.loads(json.dumps(sent))
 
 
 def test_undo_is_asked_refused_and_granted_and_the_aim_outlasts_the_question(site, visit):
@@ -157,3 +158,36 @@ def test_the_host_seats_a_bot_replaces_it_and_resumes_and_deletes_games(make_sit
     stranger = visit(site.url)
     expect(stranger.locator("#deal")).to_be_visible()
     expect(stranger.locator("#setup-games")).to_be_hidden()
+
+
+@pytest.mark.long
+def test_more_tabs_than_a_browser_has_connections_all_play(site, visit):
+    home = site.seat(played(0), ["person", "guest"])
+    tabs = [visit(home.url)]
+    tabs[0].locator("#links [data-close]").click()
+    for _ in range(7):
+        tabs.append(visit(home.guest(1).url, beside=tabs[0]))
+        reaches(tabs[-1], 0)
+    for revision, mover in enumerate([tabs[0], tabs[0], tabs[-1], tabs[1]], 1):
+        for key in ("n", "Enter"):
+            mover.keyboard.press(key)
+        for tab in tabs:
+            reaches(tab, revision)
+
+
+def test_a_guests_page_on_a_second_server_follows_the_game(make_site, visit, tmp_path):
+    home = make_site(store=tmp_path / "games.sqlite").seat(played(1), ["person", "guest"])
+    guest = Link(make_site(store=tmp_path / "games.sqlite"), home.guest(1).key)
+    reaches(page := visit(guest.url), 0)
+    home.play()
+    expect(page.locator("#prompt")).to_contain_text("Your turn")
+
+
+def test_the_file_that_the_browser_is_given_leads_the_host_to_the_table(browser, monkeypatch):
+    need_web()
+    opened = queue.SimpleQueue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    with cc.serve(["person", "easy"], port=0, block=False) as table, browser.new_page() as page:
+        page.goto(opened.get(timeout=60))
+        expect(page.locator("#show-games")).to_be_visible()
+        expect(page).to_have_url(table.url)

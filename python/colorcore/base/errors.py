@@ -1,9 +1,13 @@
 """What a refused call raises. A call that fails changes nothing."""
 
+import re
 from enum import StrEnum, auto
 from typing import Any, Self
 
 from colorcore.base.public import public
+
+# Terminal controls, line ends, lone surrogates, and what turns the direction of the text after it.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @public("colorcore")
@@ -104,5 +108,5 @@ def explain(error: BaseException) -> str:
 
 
 def one_line(message: str) -> str:
-    """A file's name, or someone else's error, may hold line ends or terminal controls."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)
+    """Text as it was typed, but with its controls escaped, so that it is safe to print."""
+    return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], message)

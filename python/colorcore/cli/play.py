@@ -9,11 +9,11 @@ from colorcore.base.errors import SetupError
 from colorcore.cli import bot_specs, options
 from colorcore.engine.game import Game
 from colorcore.engine.rules import Rules
-from colorcore.serving import PORT, open_table, require_web
 from colorcore.table import saves, terminal
-from colorcore.table.roster import MOVE_SECONDS, Roster
+from colorcore.table.bot_registry import MOVE_SECONDS, BotRegistry
 from colorcore.table.seats import KINDS
 from colorcore.table.session import Table
+from colorcore.web.serving import PORT, open_table, require_web
 
 # A comma, unless a bot's next setting follows it or a command has it in quotes.
 _NEXT_SEAT = re.compile(
@@ -71,11 +71,12 @@ def _seat(spec: str) -> object:
     return bot_specs.bot_from(spec)
 
 
-def _table(arguments: Namespace, roster: Roster) -> Table:
-    specs, hints = arguments.seats, arguments.hints or None
-    seats = None if specs is None else roster.seat(map(_seat, _NEXT_SEAT.split(specs)))
+def _table(arguments: Namespace, bots: BotRegistry) -> Table:
+    specs = arguments.seats
+    hints = arguments.hints or None
+    seats = None if specs is None else bots.seat(map(_seat, _NEXT_SEAT.split(specs)))
     for spec in arguments.bot:
-        roster.offer(bot_specs.bot_from(spec))
+        bots.offer(bot_specs.bot_from(spec))
     if arguments.file is None:
         rules = Rules(arguments.removal or "slide")
         game = Game(len(seats) if seats else 2, seed=arguments.seed, rules=rules)
@@ -83,7 +84,7 @@ def _table(arguments: Namespace, roster: Roster) -> Table:
     if arguments.removal is not None:
         raise SetupError("--removal cannot be changed in a saved game")
     game, saved_seats = saves.load(arguments.file)
-    return roster.check(Table.opened(game, seats or saved_seats, arguments.seed, hints))
+    return bots.check(Table.opened(game, seats or saved_seats, arguments.seed, hints))
 
 
 def _can_serve() -> bool:
@@ -100,14 +101,17 @@ def run(arguments: Namespace) -> None:
     store = None if arguments.store is None else checks.path(arguments.store)
     if arguments.terminal and store is not None:
         raise SetupError("--store is for the browser; in the terminal, save keeps a game")
-    roster = Roster(arguments.move_seconds)
-    table = _table(arguments, roster)
+    bots = BotRegistry(arguments.move_seconds)
+    table = _table(arguments, bots)
+    if store is not None:
+        # The terminal would store nothing.
+        require_web()
     if arguments.terminal or not _can_serve():
-        terminal.play(table, roster)
+        terminal.play(table, bots)
         return
     wishes = (arguments.file, arguments.seats, arguments.removal, arguments.seed)
     wanted = table if any(wish is not None for wish in wishes) else None
     if arguments.hints and wanted is None:
         raise SetupError("--hints needs --seats or a file; for a game of its own, the page asks")
     browser = not arguments.no_browser
-    open_table(wanted, roster, arguments.host, port, store, browser=browser, block=True)
+    open_table(wanted, bots, arguments.host, port, store, browser=browser, block=True)

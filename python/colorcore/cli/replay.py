@@ -12,7 +12,7 @@ from colorcore.engine.game import Game
 from colorcore.records import write_atomically
 from colorcore.render.replay import replay_html
 from colorcore.render.svg import scene_svg
-from colorcore.table import chronicle, saves
+from colorcore.table import move_log, saves
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,9 +25,9 @@ def configure(parser: ArgumentParser) -> None:
     options.add_json(parser)
 
 
-def _steps(game: Game) -> list[tuple[chronicle.Deed, Game]]:
+def _steps(game: Game) -> list[tuple[move_log.MoveRecord, Game]]:
     """Each move, and the game after it."""
-    return list(zip(chronicle.deeds(game), chronicle.positions(game)[1:], strict=True))
+    return list(zip(move_log.move_records(game), move_log.positions(game)[1:], strict=True))
 
 
 def _print_json(game: Game) -> None:
@@ -68,13 +68,13 @@ def run(arguments: Namespace) -> None:
     _check_outputs(arguments)
     moves = len(game.history)
     at = moves if arguments.at is None else checks.integer("--at", arguments.at, 0, moves)
-    positions = chronicle.positions(game)
+    positions = move_log.positions(game)
     if arguments.svg is not None:
-        picture = scene_svg(chronicle.scene_of(positions[at], seats))
+        picture = scene_svg(move_log.scene_of(positions[at], seats))
         write_atomically(arguments.svg, f"{picture}\n".encode())
     if arguments.html is not None:
-        scenes = [chronicle.scene_of(position, seats) for position in positions]
-        captions = chronicle.captions(game, [player.name for player in scenes[0].players])
+        scenes = [move_log.scene_of(position, seats) for position in positions]
+        captions = move_log.captions(game, [player.name for player in scenes[0].players])
         page = replay_html(Path(arguments.file).name, scenes, captions)
         write_atomically(arguments.html, page.encode())
     if arguments.json:

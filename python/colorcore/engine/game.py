@@ -4,9 +4,9 @@ Records and drawings are imported when they are first used, which keeps `import 
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
-from typing import TYPE_CHECKING, ClassVar, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,6 +91,19 @@ class Game(GameOrView, _native.Game):
             _native.from_layout(layout, rules_pair(rules), checks.seed(seed), None, None)
         )
 
+    @property
+    def headers(self) -> dict[str, Any]:
+        """The record's other top-level keys, such as names and a date. They are no part of `==`."""
+        return self._headers
+
+    @headers.setter
+    def headers(self, headers: Mapping[str, Any]) -> None:
+        if not isinstance(headers, Mapping):
+            raise checks.wrong_type("headers", "a dict", headers)
+        given = dict(headers)
+        self._headers.clear()
+        self._headers.update(given)
+
     def undo(self) -> Move:
         """Takes back one move, draws included, and returns it."""
         name = _native.undo(self)
@@ -107,20 +120,20 @@ class Game(GameOrView, _native.Game):
 
         A deal lays the start tile as its name reads, so the field may come out turned.
         """
-        return _native.recolor_game(self, order_index(order))
+        return Game._with_headers(_native.recolor_game(self, order_index(order)), self._headers)
 
     def to_json(self) -> str:
-        """The record: the whole deal and every move. It shows all hands."""
+        """The record: the whole deal, every move and the headers. It shows all hands."""
         from colorcore import records
 
-        return records.write_game(self)
+        return records.write_game(self, self._headers)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Replays a record and checks every move, or raises `RecordError`."""
         from colorcore import records
 
-        return cls._of(records.read_game(text))
+        return cls._with_headers(*records.read_game(text))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the record. If that fails, a file that was there stays whole."""
@@ -133,7 +146,13 @@ class Game(GameOrView, _native.Game):
         """Reads a record from a file."""
         from colorcore import records
 
-        return cls._of(records.load(path, records.read_game))
+        return cls._with_headers(*records.load(path, records.read_game))
+
+    @classmethod
+    def _with_headers(cls, source: _native.Game, headers: Mapping[str, Any]) -> Self:
+        game = cls._of(source)
+        game._headers.update(headers)
+        return game
 
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:
         return {player: self.cards(player) for player in range(self.players)}
@@ -155,11 +174,19 @@ class Game(GameOrView, _native.Game):
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         game = memo[id(self)] = self._of(self)
+        game._headers.update(deepcopy(self._headers, memo))
         subclasses.restore(game, deepcopy(subclasses.added(self), memo))
         return game
 
     def __reduce__(self) -> tuple[object, tuple[str], object]:
-        return self.from_json, (self.to_json(),), subclasses.added(self)
+        from colorcore import records
+
+        state = subclasses.added(self)
+        if self._headers:
+            # Not in the record, since they may hold what JSON cannot.
+            plain, slots = subclasses.parts(state)
+            state = plain or None, {**slots, "headers": self._headers}
+        return self.from_json, (records.write_game(self, {}),), state
 
     def __repr__(self) -> str:
         return f"<Game: {Game._of(self)._summary()}>"

@@ -7,10 +7,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from colorcore.base import checks
-from colorcore.base.errors import ColorcoreError, RecordError
+from colorcore.base.errors import ColorcoreError, RecordError, one_line
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 100
+
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+)
 
 # A string, which may be cut off, or a bracket outside one.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
@@ -34,10 +39,15 @@ class Fields:
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         self._pairs = pairs
 
-    def _values(self, key: str) -> list[Any]:
+    def spellings(self, key: str) -> set[str]:
+        """The names that stand for `key` here."""
+        names = {name for name, _ in self._pairs}
         # The exact spelling wins, so that a user's own "Moves" may stand beside "moves".
-        exact = [value for name, value in self._pairs if name == key]
-        return exact or [value for name, value in self._pairs if name.strip().lower() == key]
+        return names & {key} or {name for name in names if name.strip().lower() == key}
+
+    def _values(self, key: str) -> list[Any]:
+        spellings = self.spellings(key)
+        return [value for name, value in self._pairs if name in spellings]
 
     def __contains__(self, key: str) -> bool:
         return any(value is not None for value in self._values(key))
@@ -48,15 +58,19 @@ class Fields:
             raise RecordError(f'"{key}" is missing')
         if len(values) > 1:
             raise RecordError(f'"{key}" is given {len(values)} times')
-        return values[0]
+        return _whole(values[0])
 
     def get(self, key: str, missing: Any = None) -> Any:
         return missing if key not in self else self[key]  # noqa: SIM401
 
     def plain(self) -> dict[str, Any]:
         """As `json` reads it, to be written again."""
-        found: dict[str, Any] = json.loads(json.dumps(self, default=lambda own: dict(own._pairs)))
-        return found
+        return {name: _plain(value) for name, value in self._pairs}
+
+    def others(self, keys: Collection[str]) -> dict[str, Any]:
+        """The same, without what reading `keys` would take."""
+        taken = {name for key in keys for name in self.spellings(key)}
+        return {name: _plain(value) for name, value in self._pairs if name not in taken}
 
     def integer(self, key: str) -> int:
         value = self[key]
@@ -103,11 +117,24 @@ class Fields:
             return {name: inner[name] for name in known if name in inner}
 
 
+def _whole(value: Any) -> Any:
+    """Spreadsheets and JavaScript do not tell 2.0 from 2."""
+    if isinstance(value, list):
+        return list(map(_whole, value))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return value.plain() if isinstance(value, Fields) else value
+
+
 def spelt(value: object) -> str:
     """A value for a message, as the record has it."""
     if isinstance(value, (Fields, list)):
         return "a list" if isinstance(value, list) else "an object"
-    text = json.dumps(value[:41] if isinstance(value, str) else value)
+    text = one_line(json.dumps(value[:41] if isinstance(value, str) else value, ensure_ascii=False))
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
@@ -125,14 +152,17 @@ def reading(place: str) -> Iterator[None]:
 
 
 def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
+    # Here, since a pickle or a string needs no decoding, and the import is slow.
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise RecordError("a record is text, and this is not")
     try:
-        return data.decode(encoding)
+        # A stray byte in a user's notes is kept, and does not cost them the game.
+        return data.decode(encoding, errors="surrogateescape")
     except UnicodeDecodeError as error:
-        if not encoding.startswith("utf-8"):
-            raise RecordError(f"the text is not valid {encoding}: {error.reason}") from None
-    # The game's own text is ASCII. A user's notes may be in an old Windows encoding.
-    return data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", errors="replace")
+        raise RecordError(f"the text is not valid {encoding.lower()}: {error.reason}") from None
 
 
 def _check_nesting(text: str) -> None:
@@ -146,15 +176,12 @@ def _check_nesting(text: str) -> None:
             raise RecordError(f"the JSON is nested more than {MAX_NESTING} levels deep")
 
 
-def _number(text: str) -> float | int:
-    """Spreadsheets and JavaScript do not tell 2.0 from 2."""
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
 def _integer(text: str) -> float | int:
     """Python refuses thousands of digits, which a user's own key may have."""
-    return int(text) if len(text) < 100 else float(text)
+    try:
+        return int(text)
+    except ValueError:
+        return float(text)
 
 
 def parse(text: str | bytes) -> Fields:
@@ -167,9 +194,7 @@ def parse(text: str | bytes) -> Fields:
         raise RecordError("the record is empty")
     _check_nesting(text)
     try:
-        document = json.loads(
-            text, object_pairs_hook=Fields, parse_float=_number, parse_int=_integer, strict=False
-        )
+        document = json.loads(text, object_pairs_hook=Fields, parse_int=_integer, strict=False)
     except json.JSONDecodeError as error:
         rest = text[error.pos : error.pos + 20]
         where = (

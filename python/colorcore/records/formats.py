@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 from colorcore import _native
 from colorcore.base import checks
-from colorcore.base.errors import RecordError
+from colorcore.base.errors import RecordError, SetupError
 from colorcore.engine.layout import checked_layout
 from colorcore.engine.moves import parse_move
 from colorcore.engine.pieces import CARDS, Card, Tile
@@ -19,6 +19,7 @@ GAME = "colorcore-game"
 VIEW = "colorcore-view"
 VERSION = 1
 
+_GAME_KEYS = ("format", "version", "players", "rules", "bag", "deck", "moves")
 _START_NEEDS = ("board", "tiles", "cards", "scores", "phase", "current_player")
 _START_KEYS = (*_START_NEEDS, "actions_left", "played_cards")
 
@@ -26,27 +27,50 @@ _START_KEYS = (*_START_NEEDS, "actions_left", "played_cards")
 _Dealer = Callable[[list[str] | None, list[str] | None], _native.Game]
 
 
-def _header(name: str, source: _native.GameOrView) -> dict[str, Any]:
+def _preamble(name: str, source: _native.GameOrView) -> dict[str, Any]:
     removal, tiles = _native.rules(source)
     rules = {"removal": removal} if tiles is None else {"removal": removal, "tiles": tiles}
-    header = {"format": name, "version": VERSION, "players": source.players, "rules": rules}
+    preamble = {"format": name, "version": VERSION, "players": source.players, "rules": rules}
     start = _native.layout(source)
-    return header if start is None else {**header, "start": start}
+    return preamble if start is None else {**preamble, "start": start}
 
 
-def write_game(game: _native.Game) -> str:
+def _headers(fields: Fields) -> dict[str, Any]:
+    """The top-level keys that are the user's."""
+    has_start = fields.has_section("start", "board") or fields.spellings("start") == {"start"}
+    return fields.others([*_GAME_KEYS, "start"] if has_start else _GAME_KEYS)
+
+
+def _with_headers(record: dict[str, Any], headers: Mapping[str, Any]) -> str:
+    """Refuses headers that would not come back, or would spoil the record."""
+    for key in headers:
+        if not isinstance(key, str):
+            raise checks.wrong_type("a key of headers", "a string", key)
+    try:
+        text = json.dumps({**record, **headers})
+        kept = _headers(parse(text))
+    except (TypeError, ValueError, RecursionError) as error:
+        kind = TypeError if isinstance(error, TypeError) else SetupError
+        raise kind(f"the headers cannot be written: {error}") from error
+    for key in headers.keys() - kept.keys():
+        raise SetupError(f"the headers cannot have {spelt(key)}, which is a key of the record")
+    return text
+
+
+def write_game(game: _native.Game, headers: Mapping[str, Any]) -> str:
     # Another thread may play meanwhile, but that changes only the moves, which are read at once.
-    (bag, deck), moves = _native.order(game), _native.history(game)
-    return json.dumps({**_header(GAME, game), "bag": bag, "deck": deck, "moves": moves})
+    bag, deck = _native.order(game)
+    record = {**_preamble(GAME, game), "bag": bag, "deck": deck, "moves": _native.history(game)}
+    return _with_headers(record, headers) if headers else json.dumps(record)
 
 
 def write_view(view: _native.View) -> str:
-    header = _header(VIEW, view)
-    if "start" in header:
-        header["start"]["cards"] = [len(hand) for hand in header["start"]["cards"]]
+    preamble = _preamble(VIEW, view)
+    if "start" in preamble:
+        preamble["start"]["cards"] = [len(hand) for hand in preamble["start"]["cards"]]
     drawn, dealt = _native.seen(view)
     seen = {"player": view.player, "drawn": drawn, "dealt": dealt, "moves": _native.history(view)}
-    return json.dumps({**header, **seen})
+    return json.dumps({**preamble, **seen})
 
 
 def _check_spelling(layout: dict[str, Any]) -> None:
@@ -64,9 +88,10 @@ def _check_spelling(layout: dict[str, Any]) -> None:
                 read(name)
 
 
-def _read_header(fields: Fields, name: str) -> _Dealer:
+def _read_preamble(fields: Fields, name: str) -> _Dealer:
     fields.check_format(name, VERSION)
-    players, given_rules = fields.integer("players"), fields.section("rules", ("removal", "tiles"))
+    players = fields.integer("players")
+    given_rules = fields.section("rules", ("removal", "tiles"))
     with reading('"players"'):
         checks.players(players)
     with reading('"rules"'):
@@ -112,16 +137,17 @@ def _replay(fields: Fields, game: _native.Game) -> _native.Game:
     return game
 
 
-def read_game(text: str | bytes) -> _native.Game:
+def read_game(text: str | bytes) -> tuple[_native.Game, dict[str, Any]]:
+    """The game, and its headers."""
     fields = parse(text)
-    deal = _read_header(fields, GAME)
+    deal = _read_preamble(fields, GAME)
     bag = _entries(fields, "bag", lambda name: Tile(name).name, '"bag", tile')
     deck = _entries(fields, "deck", lambda name: Card(name).name, '"deck", card')
     with reading('"bag"'):
         deal(bag, None)
     with reading('"deck"'):
         game = deal(bag, deck)
-    return _replay(fields, game)
+    return _replay(fields, game), _headers(fields)
 
 
 def _completed(seen: list[str | None], whole: list[str]) -> list[str]:
@@ -147,12 +173,13 @@ def _check_seen(given: Sequence[str | None], seen: Sequence[str | None], player:
 
 def read_view(text: str | bytes) -> _native.View:
     fields = parse(text)
-    deal = _read_header(fields, VIEW)
+    deal = _read_preamble(fields, VIEW)
     drawn = _entries(fields, "drawn", lambda name: Tile(name).name, '"drawn", tile')
     dealt = _entries(
         fields, "dealt", lambda name: None if name is None else Card(name).name, '"dealt", card'
     )
-    any_deal, player = deal(None, None), fields.integer("player")
+    any_deal = deal(None, None)
+    player = fields.integer("player")
     with reading('"player"'):
         checks.integer("it", player, 0, any_deal.players - 1)
     with reading('"drawn"'):

@@ -7,18 +7,19 @@ second measures them on samples that the first has not seen.
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, SupportsIndex
+from typing import NamedTuple, SupportsFloat, SupportsIndex
 
 import numpy as np
 
 from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.progress import PARTS, part_bar
+from colorcore.base.public import public
 from colorcore.bots.rating import Rating
 from colorcore.bots.search import SearchBot
 from colorcore.engine.game import Game, View
 from colorcore.reviews.result import Review
-from colorcore.table import chronicle
+from colorcore.table import move_log
 
 _DEFAULT_SECONDS = 10
 # The parts of the budget for finding candidates and for picking the rivals. The rest measures them.
@@ -57,16 +58,18 @@ class _Verdict(NamedTuple):
         return clear and self.win_chance <= self.best_win_chance
 
 
-class _Purse:
+class _Budget:
     """Hands out the budget in parts. The later ones make up for time that is saved or overrun."""
 
     def __init__(self, seconds: float | None, simulations: int, threads: int | None) -> None:
         self._end = None if seconds is None else time.monotonic() + seconds
-        self._simulations, self._threads = simulations, threads
+        self._simulations = simulations
+        self._threads = threads
         self.spent = 0.0
 
     def bot(self, part: float, seed: int) -> SearchBot:
-        left, self.spent = max(1 - self.spent, part), self.spent + part
+        left = max(1 - self.spent, part)
+        self.spent += part
         if self._end is None:
             simulations = max(round(part * self._simulations), 1)
             return SearchBot(simulations=simulations, seed=seed, threads=self._threads)
@@ -75,31 +78,31 @@ class _Purse:
 
 
 def _judge(
-    moves: Sequence[tuple[View, int]], purse: _Purse, seed: int, report: Progress
+    moves: Sequence[tuple[View, int]], budget: _Budget, seed: int, report: Progress
 ) -> list[_Verdict]:
     verdicts = []
     for view, action in moves:
-        actions = purse.bot(_FINDING / len(moves), seed)._best_few(view, _CANDIDATES)
+        actions = budget.bot(_FINDING / len(moves), seed)._best_few(view, _CANDIDATES)
         rivals = [other for other in actions if other != action]
-        rating = purse.bot(_PICKING / len(moves), seed).rate(view, [action, *rivals])
+        rating = budget.bot(_PICKING / len(moves), seed).rate(view, [action, *rivals])
         verdicts.append(_Verdict.of(rating))
-        report(purse.spent)
+        report(budget.spent)
     # The worse a move may be, the more it matters how bad it is.
     needs = {
         move: min(1 + verdict.loss + verdict.error, _GRAVE) ** 2
         for move, verdict in enumerate(verdicts)
         if verdict.loss > 0
     }
-    rest, total = 1 - purse.spent, sum(needs.values())
+    rest, total = 1 - budget.spent, sum(needs.values())
     fresh = seed ^ 1 << 63
     for move, need in needs.items():
         view, pair = moves[move][0], [moves[move][1], verdicts[move].best]
-        rating = purse.bot(rest * need / total, fresh).rate(view, pair)
+        rating = budget.bot(rest * need / total, fresh).rate(view, pair)
         if rating.samples < _MIN_SAMPLES and verdicts[move].loss >= _MIN_LOSS:
             # On a slow machine the first pass may have left no time, and a blunder must still show.
             rating = SearchBot(simulations=2 * _MIN_SAMPLES, seed=fresh).rate(view, pair)
         verdicts[move] = _Verdict.of(rating)
-        report(min(purse.spent, 1))
+        report(min(budget.spent, 1))
     report(1)
     return verdicts
 
@@ -115,13 +118,14 @@ def _reporter(progress: bool | Progress) -> Iterator[Progress]:
         yield lambda _: None
 
 
+@public("colorcore")
 def review(
     game: Game,
     *,
-    seconds: float | None = None,
+    seconds: SupportsFloat | None = None,
     seed: SupportsIndex | None = None,
-    simulations: int | None = None,
-    threads: int | None = None,
+    simulations: SupportsIndex | None = None,
+    threads: SupportsIndex | None = None,
     progress: bool | Progress = True,
 ) -> Review:
     """Rates each move of a game from its mover's view. The game need not be over.
@@ -132,12 +136,15 @@ def review(
     """
     if not isinstance(game, Game):
         raise checks.wrong_type("game", "a Game", game)
-    budget = checks.budget(seconds, simulations, _DEFAULT_SECONDS)
-    seed, purse = checks.seed(seed), _Purse(*budget, checks.threads(threads))
-    *earlier, game = chronicle.positions(Game._of(game))
+    budget = _Budget(
+        *checks.budget(seconds, simulations, _DEFAULT_SECONDS), checks.threads(threads)
+    )
+    seed = checks.seed(seed)
+    game = Game._with_headers(game, game._headers)
+    earlier = move_log.positions(game)[:-1]
     views = [position.view(position.current_player) for position in earlier]
     with _reporter(progress) as report:
-        verdicts = _judge(list(zip(views, _native.played(game), strict=True)), purse, seed, report)
+        verdicts = _judge(list(zip(views, _native.played(game), strict=True)), budget, seed, report)
     mistakes = [move for move, verdict in enumerate(verdicts) if verdict.is_mistake]
     return Review(
         game=game,

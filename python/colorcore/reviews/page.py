@@ -7,7 +7,7 @@ from colorcore.engine.game import Game
 from colorcore.render.markup import escape, tag
 from colorcore.render.replay import Commentary, replay_html
 from colorcore.reviews.result import Review
-from colorcore.table import chronicle
+from colorcore.table import move_log
 
 # How many of each player's mistakes get a button. The chart has them all.
 _LISTED = 6
@@ -64,7 +64,7 @@ def _after_the_best(review: Review, before: Game, move: int) -> Game:
 
 
 def review_html(review: Review, names: Sequence[str] | None, title: str) -> str:
-    names, positions = review.game._names(names), chronicle.positions(review.game)
+    names, positions = review.game._names(names), move_log.positions(review.game)
     scenes = [position._scene(names) for position in positions]
     instead = {
         move + 1: _after_the_best(review, positions[move], move)._scene(names)
@@ -80,4 +80,4 @@ def review_html(review: Review, names: Sequence[str] | None, title: str) -> str:
         notes=["Each move is judged by what its player could know.", *notes],
         summary="".join(_summary(review, player, name) for player, name in enumerate(names)),
     )
-    return replay_html(title, scenes, chronicle.captions(review.game, names), commentary)
+    return replay_html(title, scenes, move_log.captions(review.game, names), commentary)

@@ -8,18 +8,18 @@ from colorcore.engine.game import View
 
 THINKING_SECONDS = 0.5
 # How many times as long the expert thinks.
-_PATIENCE = 6
+_EXPERT_FACTOR = 6
 
 
 class _Casual:
     """Plays for points, but every other action, on average, at random."""
 
     def __init__(self, seed: int) -> None:
-        self._moods = bots.RandomBot(seed), bots.GreedyBot(seed)
+        self._bots = bots.RandomBot(seed), bots.GreedyBot(seed)
         self._coin = random.Random(seed)
 
     def choose(self, view: View) -> int:
-        return self._coin.choice(self._moods).choose(view)
+        return self._coin.choice(self._bots).choose(view)
 
 
 # Each makes its bot from a seed.
@@ -30,6 +30,6 @@ LEVELS: dict[str, Callable[[int], bots.Bot]] = {
     "skilled": bots.NetBot,
     "hard": lambda seed: bots.SearchBot(seconds=THINKING_SECONDS, seed=seed),
     "expert": lambda seed: bots.SearchBot(
-        seconds=_PATIENCE * THINKING_SECONDS, seed=seed, threads=None
+        seconds=_EXPERT_FACTOR * THINKING_SECONDS, seed=seed, threads=None
     ),
 }

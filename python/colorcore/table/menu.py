@@ -3,7 +3,7 @@
 from colorcore.engine.game import View
 from colorcore.engine.moves import Move, Remove, Score, move_named
 from colorcore.engine.rules import Phase
-from colorcore.table import outlook
+from colorcore.table import previews
 
 HELP = """\
   NUMBER       play that line of the list
@@ -34,13 +34,13 @@ def _sizes(sizes: tuple[int, ...], before: tuple[int, ...]) -> str:
 def offers(view: View) -> list[tuple[Move, str]]:
     """Moves and what they do: each card and removal, and one placement for each outcome."""
     before = view.board.largest_regions()
-    points = outlook.card_points(view)
+    points = previews.card_points(view)
     found: list[tuple[Move, str]] = [
         (Score(card), f"  scores {worth}")
         for card, worth in points.items()
         if view.is_legal(Score(card))
     ]
-    for outcome in sorted(outlook.outcomes(view), key=lambda outcome: outcome.sizes):
+    for outcome in sorted(previews.outcomes(view), key=lambda outcome: outcome.sizes):
         effect = _sizes(outcome.sizes, before)
         if view.actions_left == 2 and outcome.card_points:
             best = max(outcome.card_points, key=outcome.card_points.__getitem__)
@@ -58,7 +58,7 @@ def listing(view: View) -> str:
     if view.phase is Phase.DISMANTLE:
         refused: dict[str, list[str]] = {}
         for removal in (Remove(laid.cell) for laid in view.board.placements):
-            if reason := outlook.refusal(view, removal):
+            if reason := previews.refusal(view, removal):
                 refused.setdefault(reason, []).append(str(removal))
         lines += [f"     {reason}: {' '.join(moves)}" for reason, moves in refused.items()]
     return "\n".join(lines)

@@ -18,7 +18,7 @@ _UNFIT = ("Cc", "Cs", "Zl", "Zp")
 
 @dataclass(frozen=True)
 class Seat:
-    """`kind` is one of `KINDS`, or what the roster calls a bot of the host's."""
+    """`kind` is one of `KINDS`, or what the registry calls a bot of the host's."""
 
     name: str
     kind: str
@@ -61,7 +61,8 @@ def seated(
     known = [checked_kind(kind, offered) for kind in kinds]
     if names is not None and len(names) != len(known):
         raise SetupError(f"there are {len(known)} seats, but {len(names)} names")
-    seats, titles = [], list(map(title, known))
+    seats = []
+    titles = list(map(title, known))
     for place, name in enumerate(names or [""] * len(known)):
         usual = titles[place]
         count = f" {titles[: place + 1].count(usual)}" if titles.count(usual) > 1 else ""

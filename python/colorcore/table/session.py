@@ -6,9 +6,10 @@ from typing import Self, TypeAlias
 
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, SetupError
+from colorcore.base.seeds import derive
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move
-from colorcore.table import chronicle
+from colorcore.table import move_log
 from colorcore.table.seats import GUEST, PERSON, Seat, title, usual_seats
 
 # A guest's seat, or `HOME`: the table's own screen, which every `"person"` shares.
@@ -75,8 +76,9 @@ class Table:
         return bool(self.guests) and not self.game.is_over
 
     @property
-    def thought_seed(self) -> int:
-        return (self.seed + len(self.game.history)) & checks.MAX_SEED
+    def bot_seed(self) -> int:
+        """For the mover's next action. It does not lead back to `seed`, which may be the deal's."""
+        return derive(self.seed, f"seat {self.game.current_player}", len(self.game.history))
 
     def people_at(self, screen: Screen) -> list[int]:
         people = [place for place, seat in enumerate(self.seats) if seat.kind == PERSON]
@@ -126,7 +128,8 @@ class Table:
 
     def replace_bot(self, kind: str) -> Self:
         """Gives the seat of the bot whose turn it is to another bot."""
-        seats, place = list(self.seats), self.bot_view().player
+        seats = list(self.seats)
+        place = self.bot_view().player
         taken = {seat.name for seat in seats[:place] + seats[place + 1 :]}
         names = (title(kind), *(f"{title(kind)} {number}" for number in (2, 3, 4)))
         seats[place] = Seat(next(name for name in names if name not in taken), kind)
@@ -141,8 +144,9 @@ class Table:
             self._need_game()
         if self.undo_request:
             raise ColorcoreError("there is a request to undo already")
-        people, deeds = self.people_at(screen), chronicle.deeds(self.game)
-        own = [number for number, deed in enumerate(deeds) if deed.player in people]
+        people = self.people_at(screen)
+        records = move_log.move_records(self.game)
+        own = [number for number, record in enumerate(records) if record.player in people]
         if not own:
             raise ColorcoreError("there is no move of a person at this screen to take back")
         others = (other for other in (HOME, *self.guests) if other != screen)
@@ -161,7 +165,9 @@ class Table:
     def _asking(self, request: UndoRequest) -> Self:
         if request.awaited:
             return replace(self, undo_request=request)
-        earlier = chronicle.positions(self.game)[request.keep]
+        earlier = self.game.copy()
+        for _ in earlier.history[request.keep :]:
+            earlier.undo()
         return replace(self._at(earlier), undo_request=None)
 
     def _after(self, move: Move) -> Self:

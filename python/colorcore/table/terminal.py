@@ -1,5 +1,6 @@
 """The game in a terminal."""
 
+import sys
 import textwrap
 from contextlib import suppress
 from dataclasses import replace
@@ -7,12 +8,12 @@ from pathlib import Path
 
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, NotationError, RecordError, one_line
-from colorcore.engine.game import View
+from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move, parse_move
 from colorcore.records import write_atomically
 from colorcore.render.text import draw_table
-from colorcore.table import chronicle, menu, saves, screen
-from colorcore.table.roster import BotTroubleError, Roster
+from colorcore.table import ansi, menu, move_log, saves
+from colorcore.table.bot_registry import BotFailedError, BotRegistry
 from colorcore.table.seats import PERSON, Seat
 from colorcore.table.session import HOME, Table
 
@@ -27,34 +28,37 @@ def _file(name: str) -> str:
     return bare
 
 
-def _is_another_file(name: str) -> bool:
-    if not Path(checks.path(name)).is_file():
-        return False
-    try:
-        saves.load(name)
-    except (RecordError, OSError):
-        return True
-    return False
+def _confirm(question: str) -> bool:
+    return input(f"{one_line(question)} (yes or no) ").strip().lower() in ("y", "yes")
+
+
+def _is_part_of(old: Game, new: Game) -> bool:
+    """Whether `new` has the deal, the moves and the headers of `old`."""
+    has_headers = all(new.headers.get(key) == value for key, value in old.headers.items())
+    return has_headers and old in move_log.positions(new)
 
 
 class _Terminal:
-    def __init__(self, table: Table, roster: Roster) -> None:
-        self.roster = roster
-        self._sit(table)
+    def __init__(self, table: Table, bots: BotRegistry) -> None:
+        self.bots = bots
+        self._sit(bots.check(table))
 
     def _sit(self, table: Table) -> None:
-        """There is one screen, so a guest is a person like any other."""
+        # There is one screen, so a guest plays as a person. A save has the seats as they were.
         seats = (seat if seat.is_bot else Seat(seat.name, PERSON) for seat in table.seats)
-        self.table = replace(self.roster.check(table), seats=tuple(seats))
+        self.table = replace(table, seats=tuple(seats))
+        self._saved_seats = table.seats
+        # This game as it was opened, and as it was saved each time since.
+        self._checkpoints = [table.game]
 
     def run(self) -> None:
         print('Type "help" for the commands.')
         while True:
             try:
                 while self.table.bot_to_move:
-                    self.table = self.table.play_for_bot(self.roster.move(self.table))
-                    self._tell(1)
-            except BotTroubleError as error:
+                    self.table = self.table.play_for_bot(self.bots.move(self.table))
+                    self._print_last_moves(1)
+            except BotFailedError as error:
                 print(f"{one_line(str(error))}\nretry, undo, save FILE or quit?")
             else:
                 if self.table.awaits_reveal(HOME):
@@ -62,53 +66,57 @@ class _Terminal:
                 self._show()
             self._ask()
 
-    def _tell(self, count: int) -> None:
-        for deed in chronicle.deeds(self.table.game)[-count:]:
-            print(f"{self.table.seats[deed.player].name} {deed.words}")
+    def _print_last_moves(self, count: int) -> None:
+        for record in move_log.move_records(self.table.game)[-count:]:
+            print(f"{self.table.seats[record.player].name} {record.words}")
 
     def _hand_over(self) -> None:
-        screen.wipe()
-        self._tell(2 * (self.table.game.players - 1))
+        ansi.clear()
+        self._print_last_moves(2 * (self.table.game.players - 1))
         prompt = f"\nPass the screen to {self.table.mover.name}, who presses Enter. "
         # Anything else was meant for the turn before, and must not show the next hand.
         while line := input(prompt).strip():
             if line.lower() == "quit":
-                raise _QuitError
+                with suppress(ColorcoreError):
+                    self._confirm_leaving()
+                    raise _QuitError
         self.table = self.table.reveal(HOME)
 
     def _view(self) -> View:
         return self.table.own_view(HOME)
 
     def _show(self) -> None:
-        game, viewer = self.table.game, self.table.viewer(HOME)
-        scene = chronicle.scene_of(game, self.table.seats)
+        game = self.table.game
+        viewer = self.table.viewer(HOME)
+        scene = move_log.scene_of(game, self.table.seats)
         players = (
             player if game.is_over or seat == viewer else replace(player, cards=None)
             for seat, player in enumerate(scene.players)
         )
         drawing = draw_table(replace(scene, players=tuple(players)))
         offers = "save FILE, undo or quit?" if game.is_over else menu.listing(self._view())
-        print(screen.colored(f"\n{drawing}\n\n{offers}"))
+        print(ansi.colored(f"\n{drawing}\n\n{offers}"))
 
     def _ask(self) -> None:
-        """Obeys commands until one changes the game."""
+        """Runs commands until one changes the game."""
         before = self.table
         while self.table is before:
             try:
-                self._obey(input("> ").strip())
+                self._execute(input("> ").strip())
             except ColorcoreError as error:
-                print(error)
+                print(one_line(str(error)))
             except OSError as error:
                 if error.filename is None:
                     raise
-                print(f"{error.filename}: {error.strerror}")
+                print(one_line(f"{error.filename}: {error.strerror}"))
 
-    def _obey(self, line: str) -> None:
-        word, _, rest = line.partition(" ")
-        match word.lower(), rest.strip():
+    def _execute(self, line: str) -> None:
+        word, *rest = line.split(maxsplit=1) or [""]
+        match word.lower(), "".join(rest):
             case "", _:
                 pass
             case "quit", "":
+                self._confirm_leaving()
                 raise _QuitError
             case "help" | "?", "":
                 print(menu.HELP)
@@ -118,7 +126,7 @@ class _Terminal:
                 moves = [] if self.table.bot_to_move else self.table.game.legal_moves()
                 print(textwrap.fill("  ".join(map(str, moves)), 78, break_on_hyphens=False))
             case "hint", "":
-                hint = self.roster.hint(self._view(), self.table.thought_seed)
+                hint = self.bots.hint(self._view(), self.table.bot_seed)
                 print(f"try {hint.move}: {hint.odds}")
             case "undo", "":
                 self.table = self.table.undo(HOME)
@@ -127,18 +135,39 @@ class _Terminal:
             case "save", name:
                 self._save(_file(name))
             case "load", name:
-                self._sit(Table.opened(*saves.load(_file(name))))
+                table = self.bots.check(Table.opened(*saves.load(_file(name)), self.table.seed))
+                self._confirm_leaving()
+                self._sit(table)
             case _:
                 self.table = self.table.play(HOME, self._move(line))
-                self._tell(1)
+                self._print_last_moves(1)
 
     def _save(self, name: str) -> None:
-        if _is_another_file(name):
-            answer = input(f"{name} is not a saved game. Overwrite it? (yes or no) ")
-            if answer.strip().lower() not in ("y", "yes"):
-                raise ColorcoreError("nothing was saved")
-        write_atomically(name, saves.write(self.table.game, self.table.seats))
-        print(f"saved {name}")
+        record = saves.write(self.table.game, self._saved_seats)
+        game = Game.from_json(record)
+        loss = self._loss_by_overwriting(name, game)
+        if loss and not _confirm(f"{name} {loss}. Overwrite it?"):
+            raise ColorcoreError("nothing was saved")
+        write_atomically(name, record)
+        self._checkpoints.append(game)
+        print(f"saved {one_line(name)}")
+
+    def _loss_by_overwriting(self, name: str, new: Game) -> str | None:
+        if not Path(checks.path(name)).is_file():
+            return None
+        try:
+            old = Game.load(name)
+        except (RecordError, OSError):
+            return "is not a saved game"
+        is_known = any(old == own and old.headers == own.headers for own in self._checkpoints)
+        return None if is_known or _is_part_of(old, new) else "holds another game"
+
+    def _confirm_leaving(self) -> None:
+        """Asks only at a keyboard: from a pipe, the next command would be taken for the answer."""
+        game = self.table.game
+        is_unsaved = not game.is_over and game not in self._checkpoints
+        if is_unsaved and sys.stdin.isatty() and not _confirm("This game is not saved. Leave it?"):
+            raise ColorcoreError('the game goes on; "save FILE" keeps it')
 
     def _move(self, line: str) -> Move:
         if line.isdecimal():
@@ -153,8 +182,8 @@ class _Terminal:
             raise NotationError(f'{error} ("help" lists the commands)') from None
 
 
-def play(table: Table, roster: Roster) -> None:
+def play(table: Table, bots: BotRegistry) -> None:
     """Plays until "quit" or the end of the input."""
     with suppress(EOFError):
-        _Terminal(table, roster).run()
+        _Terminal(table, bots).run()
     print()

@@ -1,35 +1,17 @@
-"""Listening, and where a browser finds the server."""
+"""Where a browser finds the server."""
 
-import errno
 import socket
 from ipaddress import ip_address
 
 import psutil
 
-from colorcore.base.errors import SetupError
 from colorcore.web.guard import is_loopback
 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def _family(host: str) -> socket.AddressFamily:
+def family(host: str) -> socket.AddressFamily:
     return socket.AF_INET6 if ":" in host else socket.AF_INET
-
-
-def listen(host: str, port: int) -> socket.socket:
-    if not host.strip():
-        # The system would take this to mean every address.
-        raise SetupError("the host is empty; give an address such as 127.0.0.1")
-    try:
-        listener = socket.create_server((host, port), family=_family(host))
-    except (OSError, TypeError, UnicodeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise SetupError(f"port {port} is taken; choose another with --port") from None
-        cause = (getattr(error, "strerror", None) or str(error)).partition(" (while")[0]
-        raise SetupError(f"cannot listen on {host}, port {port}: {cause}") from None
-    # Connections inherit this. Without it, the body of each answer waits 40 ms behind its head.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def address(host: str, port: int) -> str:
@@ -47,7 +29,7 @@ def address_for_others(host: str, port: int) -> str | None:
         ip_address(entry.address)
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
-        if name in running and entry.family == _family(host)
+        if name in running and entry.family == family(host)
     ]
     fit = [str(ip) for ip in own if not (ip.is_loopback or ip.is_link_local)]
     # A home network is a better guess than a container's bridge or a tunnel.

@@ -1,6 +1,9 @@
 """The application: the page's files, new games, and the host's list of games."""
 
+import json
+import mimetypes
 import secrets
+from collections.abc import Collection
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -9,7 +12,8 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError
@@ -20,19 +24,18 @@ from colorcore.table import saves
 from colorcore.table.levels import LEVELS
 from colorcore.table.seats import seated, title
 from colorcore.table.session import HOME, Table
-from colorcore.table.store import MAX_GAMES, StoreError
 from colorcore.web import bodies
 from colorcore.web.guard import Guard
-from colorcore.web.hall import Hall
-from colorcore.web.hosted import log
-from colorcore.web.routes import ROUTES, hall_of, shown
+from colorcore.web.live_table import log
+from colorcore.web.routes import TABLE_ROUTES, table_response, tables_of
 from colorcore.web.snapshot import sprites, summary
-from colorcore.web.spelling import encoded
+from colorcore.web.store import MAX_GAMES, StoreError
+from colorcore.web.table_registry import TableRegistry
 
 GAMES_ON_A_PAGE = 50
 
 _STATIC = Path(__file__).with_name("static")
-# The system's own table may be wrong: on Windows any program can change it.
+# On Windows any program can change the system's table, and a browser refuses a wrong type.
 _MEDIA_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -41,30 +44,17 @@ _MEDIA_TYPES = {
 }
 
 
-def _files() -> list[Route]:
-    """A route for each file of the page, so a request never names a path. Any may be a link."""
-
-    def route(name: str, file: Path) -> Route:
-        async def send(_: Request) -> Response:
-            return Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
-
-        return Route(f"/{name}", send)
-
-    found = (file for file in _STATIC.rglob("*") if file.suffix in _MEDIA_TYPES)
-    named = {file.relative_to(_STATIC).as_posix(): file for file in found}
-    return [route(name, file) for name, file in {"": named["index.html"], **named}.items()]
-
-
 def _is_host(request: Request) -> bool:
     # Being on this machine proves nothing: a tunnel or another user is on it too.
-    given, wanted = request.headers.get("authorization", ""), hall_of(request).store.host_key
-    return secrets.compare_digest(given.encode(), f"Bearer {wanted}".encode())
+    given = request.headers.get("authorization", "").encode()
+    keys = request.app.state.host_keys
+    return any(secrets.compare_digest(given, f"Bearer {key}".encode()) for key in keys)
 
 
-def _hosts_hall(request: Request) -> Hall:
+def _tables_for_host(request: Request) -> TableRegistry:
     if not _is_host(request):
         raise HTTPException(403, "only the host may do that, from the link that the server printed")
-    return hall_of(request)
+    return tables_of(request)
 
 
 async def art(request: Request) -> Response:
@@ -73,7 +63,7 @@ async def art(request: Request) -> Response:
 
 async def about(request: Request) -> Response:
     """The bots on offer, and where other computers find the server, if they can."""
-    kinds = (*LEVELS, *hall_of(request).roster.offered)
+    kinds = (*LEVELS, *tables_of(request).bots.offered)
     bots = [{"kind": kind, "title": title(kind)} for kind in kinds]
     return JSONResponse(
         {"bots": bots, "isHost": _is_host(request), "address": request.app.state.address}
@@ -82,55 +72,67 @@ async def about(request: Request) -> Response:
 
 async def deal(request: Request) -> Response:
     given = await bodies.fields(request)
-    kinds, names = (checks.items(key, given[key]) for key in ("kinds", "names"))
-    seats = seated(kinds, names, hall_of(request).roster.offered)
+    kinds = checks.items("kinds", given["kinds"])
+    names = checks.items("names", given["names"])
+    seats = seated(kinds, names, tables_of(request).bots.offered)
     game = Game(len(seats), rules=Rules(given["removal"]))
     table = Table.opened(game, seats, hints=given.get("hints"))
-    return shown(await hall_of(request).add(table), HOME)
+    return table_response(await tables_of(request).add(table), HOME)
 
 
 async def load(request: Request) -> Response:
     saved = await run_in_threadpool(saves.read, await bodies.read(request, MAX_BYTES))
-    table = hall_of(request).roster.check(Table.opened(*saved))
-    return shown(await hall_of(request).add(table), HOME)
+    table = tables_of(request).bots.check(Table.opened(*saved))
+    return table_response(await tables_of(request).add(table), HOME)
 
 
 async def games(request: Request) -> Response:
-    hall, skip = _hosts_hall(request), request.query_params.get("skip", "0")
+    tables = _tables_for_host(request)
+    skip = request.query_params.get("skip", "0")
     if not (skip.isdecimal() and len(skip) <= len(str(MAX_GAMES))):
         raise HTTPException(400, "skip must be a number of games")
-    found = await hall.clerk.call(hall.store.latest, int(skip), GAMES_ON_A_PAGE + 1)
+    found = await tables.writer.call(tables.store.latest, int(skip), GAMES_ON_A_PAGE + 1)
     page = [summary(*game) for game in found[:GAMES_ON_A_PAGE]]
     return JSONResponse({"games": page, "hasMore": len(found) > len(page)})
 
 
 async def delete(request: Request) -> Response:
-    await _hosts_hall(request).delete(request.path_params["key"])
+    await _tables_for_host(request).delete(request.path_params["key"])
     return JSONResponse({})
 
 
-async def _refusal(request: Request, error: Exception) -> Response:
-    status, words, headers = 422, str(error), None
-    if isinstance(error, HTTPException):
-        status, words, headers = error.status_code, error.detail, error.headers
-    elif isinstance(error, StoreError):
-        log.warning("colorcore: %s", error)
-        status = 507
-    return Response(encoded({"error": words}), status, headers, "application/json")
+async def _error_response(request: Request, error: Exception) -> Response:
+    if not isinstance(error, HTTPException):
+        if isinstance(error, StoreError):
+            log.warning("colorcore: %s", error)
+        error = HTTPException(507 if isinstance(error, StoreError) else 422, str(error))
+    # `JSONResponse` cannot encode a message that quotes half of a surrogate pair.
+    body = json.dumps({"error": error.detail})
+    return Response(body, error.status_code, error.headers, "application/json")
 
 
-def make_app(hall: Hall, host: str, address: str | None) -> Starlette:
+def make_app(
+    tables: TableRegistry, host: str, address: str | None, host_keys: Collection[str]
+) -> Starlette:
     """`host` is the address that the server listens on, and `address` that of guests' links."""
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
+    api = [
+        *TABLE_ROUTES,
+        *(Route(f"/{do.__name__}", do) for do in (art, about, games)),
+        *(Route(f"/{do.__name__}", do, methods=["POST"]) for do in (deal, load)),
+        Route("/games/{key}", delete, methods=["DELETE"]),
+    ]
+    # An installer may link each file to its cache.
+    page = StaticFiles(directory=_STATIC, html=True, follow_symlink=True)
     app = Starlette(
-        routes=[
-            *ROUTES,
-            *(Route(f"/api/{do.__name__}", do) for do in (art, about, games)),
-            *(Route(f"/api/{do.__name__}", do, methods=["POST"]) for do in (deal, load)),
-            Route("/api/games/{key}", delete, methods=["DELETE"]),
-            *_files(),
-        ],
+        routes=[Mount("/api", routes=api), Mount("/", page)],
         middleware=[Middleware(Guard, host=host)],
-        exception_handlers=dict.fromkeys((HTTPException, ColorcoreError, TypeError), _refusal),
+        exception_handlers=dict.fromkeys(
+            (HTTPException, ColorcoreError, TypeError), _error_response
+        ),
     )
-    app.state.hall, app.state.address = hall, address
+    app.state.tables = tables
+    app.state.address = address
+    app.state.host_keys = host_keys
     return app

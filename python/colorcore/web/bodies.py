@@ -7,9 +7,9 @@ from starlette.requests import ClientDisconnect, Request
 
 from colorcore.base.errors import RecordError
 from colorcore.records.document import Fields, parse
+from colorcore.web.connection import TIMEOUT_SECONDS
 
 MAX_REQUEST = 4096
-MAX_SECONDS = 30
 
 
 async def read(request: Request, limit: int) -> bytes:
@@ -18,13 +18,13 @@ async def read(request: Request, limit: int) -> bytes:
         raise HTTPException(415, "a request must be sent as application/json")
     body = bytearray()
     try:
-        async with asyncio.timeout(MAX_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > limit:
                     raise HTTPException(413, f"that is larger than the limit of {limit:,} bytes")
     except TimeoutError:
-        raise HTTPException(408, f"the request took more than {MAX_SECONDS} s") from None
+        raise HTTPException(408, f"the request took more than {TIMEOUT_SECONDS} s") from None
     except ClientDisconnect:
         raise HTTPException(400, "the request was cut off") from None
     return bytes(body)
@@ -32,6 +32,6 @@ async def read(request: Request, limit: int) -> bytes:
 
 async def fields(request: Request) -> Fields:
     try:
-        return parse(await read(request, MAX_REQUEST))
-    except RecordError:
+        return parse((await read(request, MAX_REQUEST)).decode())
+    except (RecordError, UnicodeDecodeError):
         raise HTTPException(400, "a request must be a JSON object") from None

@@ -54,7 +54,7 @@ class Guard:
         # will do, since a tunnel may change it.
         return is_loopback(name) or (self._is_open and (name in self._names or _is_address(name)))
 
-    def _objection(self, headers: Headers) -> str | None:
+    def _refusal(self, headers: Headers) -> str | None:
         host = headers.get("host", "")
         if not self._is_ours(_name_in(host)):
             return "this table does not answer to that Host"
@@ -69,6 +69,6 @@ class Guard:
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
-        objection = self._objection(Headers(scope=scope)) if scope["type"] == "http" else None
-        app = JSONResponse({"error": objection}, 403) if objection else self._app
+        refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        app = JSONResponse({"error": refusal}, 403) if refusal else self._app
         await app(scope, receive, send_with_headers)

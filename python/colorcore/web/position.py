@@ -1,9 +1,10 @@
-"""What one seat's `View` shows, as JSON. A view has no other hand to give away.
+"""What one seat's `View` shows, for a page. A view has no other hand to give away.
 
 Markup in it is the package's own art, and holds no user's text.
 """
 
 from functools import lru_cache
+from typing import Any
 
 from colorcore import _native
 from colorcore.engine.board import restore_board
@@ -11,55 +12,53 @@ from colorcore.engine.game import View
 from colorcore.engine.moves import Place, Remove, Score, move_named
 from colorcore.engine.rules import Phase
 from colorcore.render import field, shapes
-from colorcore.table import outlook
-from colorcore.table.outlook import Outcome
+from colorcore.table import move_log, previews
+from colorcore.table.move_log import MoveRecord
+from colorcore.table.previews import Outcome
 from colorcore.table.seats import Seat
-from colorcore.web.log import Log
-from colorcore.web.spelling import Json, encoded
 
-_removal = lru_cache(maxsize=2**10)(Remove)
-
-
-def _lying(laid: Place, **more: object) -> Json:
-    x, y = shapes.middle(laid)
-    return {"tile": laid.tile.name, "turn": laid.turn, "x": x, "y": y, **more}
+Json = dict[str, Any]
 
 
 @lru_cache(maxsize=2**13)
-def _spot(where: str) -> str:
-    """The members that say how any tile lies at `q,r/turn`."""
-    laid = move_named(f"RGB@{where}")
+def _pose(spot: str) -> Json:
+    """How any tile is drawn that lies at `q,r/turn`."""
+    laid = move_named(f"RGB@{spot}")
     assert isinstance(laid, Place)
     x, y = shapes.middle(laid)
-    return f'"turn":{laid.turn},"x":{x},"y":{y}'
+    return {"turn": laid.turn, "x": x, "y": y}
 
 
-def _placements(outcomes: list[Outcome]) -> str:
-    # There are hundreds, and an object for each would take most of the server's time.
-    choices = [
-        f'{{"tile":"{tile}",{_spot(where)},"move":"{move}{end}'
+def _tile(placement: str) -> Json:
+    """From notation, since a turn has hundreds of placements and a `Place` is slow to make."""
+    tile, _, spot = placement.partition("@")
+    return {"tile": tile, **_pose(spot)}
+
+
+def _placements(outcomes: list[Outcome]) -> list[Json]:
+    return [
+        dict(_tile(move), move=move, outcome=number)
         for number, outcome in enumerate(outcomes)
-        for end in [f'","outcome":{number}}}']
         for move in outcome.moves
-        for tile, _, where in [move.partition("@")]
     ]
-    return f"[{','.join(choices)}]"
 
 
-def _removals(view: View, outcomes: list[Outcome]) -> str:
+def _removals(view: View, outcomes: list[Outcome]) -> list[Json]:
     """Every tile of the field. One that must stay says why."""
     numbers = {move: number for number, outcome in enumerate(outcomes) for move in outcome.moves}
     choices = []
     for laid in view.board.placements:
-        move = _removal(laid.cell)
-        if (number := numbers.get(str(move))) is None:
-            choices.append(_lying(laid, move=str(move), refusal=outlook.refusal(view, move)))
+        move = Remove(laid.cell)
+        choice = dict(_tile(str(laid)), move=str(move))
+        if str(move) in numbers:
+            choice["outcome"] = numbers[str(move)]
         else:
-            choices.append(_lying(laid, move=str(move), outcome=number))
-    return encoded(choices)
+            choice["refusal"] = previews.refusal(view, move)
+        choices.append(choice)
+    return choices
 
 
-def _choices(view: View, outcomes: list[Outcome]) -> str:
+def _choices(view: View, outcomes: list[Outcome]) -> list[Json]:
     """What the player may do with a tile."""
     if outcomes and view.phase is Phase.DISMANTLE:
         return _removals(view, outcomes)
@@ -67,39 +66,47 @@ def _choices(view: View, outcomes: list[Outcome]) -> str:
 
 
 def _hand(view: View) -> list[Json]:
-    points = outlook.card_points(view)
+    points = previews.card_points(view)
     waiting = None if view.player == view.current_player else "has to wait for your turn"
     return [
         {
             "card": card.name,
             "points": points.get(card),
-            "refusal": waiting or outlook.refusal(view, Score(card)),
+            "refusal": waiting or previews.refusal(view, Score(card)),
         }
         for card in view.hand
     ]
 
 
-@lru_cache(maxsize=2**12)
-def _tile(name: str, beads: str) -> str:
-    laid = move_named(name)
-    assert isinstance(laid, Place)
-    return encoded(_lying(laid, beads=beads))
+def _log_entry(record: MoveRecord) -> Json:
+    move = str(record.move)
+    entry = {"seat": record.player, "move": move}
+    if record.tile is None:
+        return dict(entry, verb="scored", card=move, points=record.points)
+    verb = "laid" if isinstance(record.move, Place) else "removed"
+    return dict(entry, verb=verb, tile=record.tile.tile.name)
 
 
 # Each screen of a table asks for the same, one after the other, from its own view.
 @lru_cache(maxsize=128)
-def _field(placements: tuple[str, ...], moved: Place | None) -> str:
+def _field(placements: tuple[str, ...], moved: Place | None) -> Json:
     shown = restore_board(list(placements))._drawn()
-    tiles = ",".join([_tile(str(laid), field.beads(shown, laid)) for laid in shown.placements])
-    rest = {"last": field.last_move(shown, moved), "bounds": shapes.bounds(shown.placements)}
-    return f'{{"tiles":[{tiles}],{encoded(rest)[1:]}'
+    return {
+        "tiles": [
+            dict(_tile(str(laid)), beads=field.beads(shown, laid)) for laid in shown.placements
+        ],
+        "last": field.last_move(shown, moved),
+        "bounds": shapes.bounds(shown.placements),
+    }
 
 
-def position(view: View, log: Log, seats: tuple[Seat, ...], *, shows_hand: bool) -> str:
-    """The members of an object, without its braces. `log` has followed the view."""
-    shows_hand, board = shows_hand and not view.is_over, _native.board(view)
-    outcomes = outlook.outcomes(view) if shows_hand else []
-    plain = {
+def position(view: View, seats: tuple[Seat, ...], *, shows_hand: bool) -> Json:
+    shows_hand = shows_hand and not view.is_over
+    board = _native.board(view)
+    outcomes = previews.outcomes(view) if shows_hand else []
+    # Every game that fits a view has had the same movers, fields and scores.
+    records = move_log.move_records(view.sample(0))
+    return {
         "phase": view.phase,
         "removal": _native.rules(view)[0],
         "current": view.current_player,
@@ -122,7 +129,7 @@ def position(view: View, log: Log, seats: tuple[Seat, ...], *, shows_hand: bool)
             {"sizes": outcome.sizes, "points": {c.name: n for c, n in outcome.card_points.items()}}
             for outcome in outcomes
         ],
+        "log": list(map(_log_entry, records)),
+        "field": _field(tuple(board.placements()), records[-1].tile if records else None),
+        "choices": _choices(view, outcomes),
     }
-    drawn = _field(tuple(board.placements()), log.deeds[-1].tile if log.deeds else None)
-    choices = _choices(view, outcomes)
-    return f'{encoded(plain)[1:-1]},"log":{log.to_json()},"field":{drawn},"choices":{choices}'

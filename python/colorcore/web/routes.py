@@ -12,50 +12,54 @@ from colorcore.engine.moves import parse_move
 from colorcore.records.document import Fields
 from colorcore.table import saves
 from colorcore.table.seats import checked_kind
-from colorcore.table.session import Screen, Table
+from colorcore.table.session import HOME, Screen, Table
 from colorcore.web import bodies
-from colorcore.web.events import Events
-from colorcore.web.hall import Hall
-from colorcore.web.hosted import Hosted
+from colorcore.web.events import EventStream
+from colorcore.web.live_table import LiveTable
+from colorcore.web.table_registry import TableRegistry
 
 
-def hall_of(request: Request) -> Hall:
-    hall: Hall = request.app.state.hall
-    return hall
+def tables_of(request: Request) -> TableRegistry:
+    tables: TableRegistry = request.app.state.tables
+    return tables
 
 
-def shown(hosted: Hosted, screen: Screen) -> Response:
-    return Response(hosted.told(screen), media_type="application/json")
+def table_response(live: LiveTable, screen: Screen) -> Response:
+    return Response(live.snapshot(screen), media_type="application/json")
 
 
-async def _found(request: Request) -> tuple[Hosted, Screen]:
-    return await hall_of(request).find(request.path_params["key"])
+async def _find(request: Request) -> tuple[LiveTable, Screen]:
+    return await tables_of(request).find(request.path_params["key"])
 
 
-async def _asked(request: Request) -> tuple[Hosted, Screen, int, Fields]:
+async def _parse(request: Request) -> tuple[LiveTable, Screen, int, Fields]:
     given = await bodies.fields(request)
-    return *await _found(request), checks.index("revision", given["revision"]), given
+    return *await _find(request), checks.index("revision", given["revision"]), given
 
 
 async def _change(request: Request, change: Callable[[Table, Screen, Fields], Table]) -> Response:
-    hosted, screen, revision, given = await _asked(request)
-    await hosted.change(revision, lambda table: change(table, screen, given))
-    return shown(hosted, screen)
+    live, screen, revision, given = await _parse(request)
+    await live.change(revision, lambda table: change(table, screen, given))
+    return table_response(live, screen)
 
 
 async def show(request: Request) -> Response:
-    return shown(*await _found(request))
+    return table_response(*await _find(request))
 
 
 async def events(request: Request) -> Response:
-    return Events(hall_of(request), *await _found(request))
+    return EventStream(tables_of(request), *await _find(request))
 
 
 async def save(request: Request) -> Response:
-    table = (await _found(request))[0].table
-    if table.is_secret:
+    live, screen = await _find(request)
+    if live.table.is_secret:
         raise HTTPException(403, "a save shows every hand, so with guests it waits for the end")
-    return Response(saves.write(table.game, table.seats), media_type="application/json")
+    game = live.table.game.copy()
+    if screen != HOME:
+        # They are the notes of whoever loaded the game.
+        game.headers.clear()
+    return Response(saves.write(game, live.table.seats), media_type="application/json")
 
 
 async def play(request: Request) -> Response:
@@ -80,44 +84,39 @@ async def reveal(request: Request) -> Response:
 
 
 async def replace(request: Request) -> Response:
-    """Gives the seat of a bot in trouble to another."""
-    hosted, screen, revision, given = await _asked(request)
-    if screen is not None or not hosted.trouble:
-        raise HTTPException(403, "only the table's own screen replaces a bot, and only in trouble")
-    kind = checked_kind(given["kind"], hall_of(request).roster.offered)
-    await hosted.change(revision, lambda table: table.replace_bot(kind))
-    return shown(hosted, screen)
+    """Gives the seat of a bot that has failed to another."""
+    live, screen, revision, given = await _parse(request)
+    if screen != HOME or not live.bot_error:
+        raise HTTPException(403, "only the table's own screen replaces a bot, once it has failed")
+    kind = checked_kind(given["kind"], tables_of(request).bots.offered)
+    await live.change(revision, lambda table: table.replace_bot(kind))
+    return table_response(live, screen)
 
 
 async def retry(request: Request) -> Response:
-    hosted, screen, revision, _ = await _asked(request)
-    hosted.check(revision)
-    hosted.retry()
-    return shown(hosted, screen)
-
-
-async def advance(request: Request) -> Response:
-    hosted, screen, revision, _ = await _asked(request)
-    await hosted.advance(revision)
-    return shown(hosted, screen)
+    live, screen, revision, _ = await _parse(request)
+    live.check(revision)
+    live.retry()
+    return table_response(live, screen)
 
 
 async def hint(request: Request) -> Response:
-    hosted, screen, revision, _ = await _asked(request)
-    found = await hosted.hint(screen, revision)
+    live, screen, revision, _ = await _parse(request)
+    found = await live.hint(screen, revision)
     return JSONResponse({"move": str(found.move), "chance": found.win_chance, "odds": found.odds})
 
 
 async def review(request: Request) -> Response:
+    live, _ = await _find(request)
     # The page has its script within it, so it is kept apart from the table and the host's key.
     headers = {"content-security-policy": "sandbox allow-scripts"}
-    return HTMLResponse(await (await _found(request))[0].review(), headers=headers)
+    return HTMLResponse(await live.review(), headers=headers)
 
 
 _READS = (events, save, review)
-_CHANGES = (play, undo, answer, reveal, replace, retry, advance, hint)
-ROUTES = [
-    Route("/api/tables/{key}", show),
-    *(Route(f"/api/tables/{{key}}/{do.__name__}", do) for do in _READS),
-    *(Route(f"/api/tables/{{key}}/{do.__name__}", do, methods=["POST"]) for do in _CHANGES),
+_CHANGES = (play, undo, answer, reveal, replace, retry, hint)
+TABLE_ROUTES = [
+    Route("/tables/{key}", show),
+    *(Route(f"/tables/{{key}}/{do.__name__}", do) for do in _READS),
+    *(Route(f"/tables/{{key}}/{do.__name__}", do, methods=["POST"]) for do in _CHANGES),
 ]

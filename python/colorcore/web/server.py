@@ -1,54 +1,60 @@
 """A server in a thread of its own, so that a script and a notebook can run it alike."""
 
 import asyncio
+import os
 import socket
 import threading
 from contextlib import ExitStack, suppress
 
 import uvicorn
 
-from colorcore.table.roster import Roster
+from colorcore.table.bot_registry import BotRegistry
 from colorcore.table.session import HOME, Table
-from colorcore.table.store import MEMORY, Store, StoreError, usual_path
 from colorcore.web import addresses
 from colorcore.web.app import make_app
+from colorcore.web.browser import open_privately
+from colorcore.web.connection import Connection
 from colorcore.web.events import MAX_STREAMS
-from colorcore.web.hall import Hall
-from colorcore.web.hosted import log
+from colorcore.web.listener import listen
+from colorcore.web.store import Store, StoreError, default_path, new_key
+from colorcore.web.table_registry import TableRegistry
 
 # A screen has its stream, and a connection for its requests.
 MAX_CONNECTIONS = 2 * MAX_STREAMS + 100
-
-
-def _open_store(path: str | None) -> Store:
-    try:
-        return Store(usual_path() if path is None else path)
-    except OSError as error:
-        if path is not None:
-            raise
-        # A service may have no home to write in, and could always open a table without one.
-        log.warning("colorcore: games last only until the server stops (%s); see --store", error)
-        return Store(MEMORY)
 
 
 class Server:
     """It listens once it is made. `first` is `table` with its keys."""
 
     def __init__(
-        self, table: Table | None, roster: Roster, host: str, port: int, store: str | None
+        self,
+        table: Table | None,
+        bots: BotRegistry,
+        host: str,
+        port: int,
+        store: str | None,
+        *,
+        browser: bool = False,
     ) -> None:
+        self._pid = os.getpid()
+        self._has_ended = threading.Event()
+        # It serves as the host's key until this server stops, so it may stand in saved output.
+        self.temporary_key = new_key()
         with ExitStack() as stack:
-            listener = stack.enter_context(addresses.listen(host, port))
-            self.hall = Hall(_open_store(store), roster)
-            stack.callback(self.hall.clerk.close)
-            self.first = self._last = table and self.hall.store.add(table)
-            # A last look, before the store closes.
-            stack.callback(self.first_table)
+            listener = stack.enter_context(listen(host, port))
             self.port: int = listener.getsockname()[1]
             self.address = addresses.address(host, self.port)
             self.address_for_others = addresses.address_for_others(host, self.port)
+            self.tables = TableRegistry(Store(default_path() if store is None else store), bots)
+            stack.callback(self.tables.writer.close)
+            self.first = self._latest = table and self.tables.store.add(table)
+            # A last look, before the store closes.
+            stack.callback(self.first_table)
+            self.host_key = self.tables.store.host_key
+            host_keys = self.host_key, self.temporary_key
             config = uvicorn.Config(
-                make_app(self.hall, host, self.address_for_others),
+                make_app(self.tables, host, self.address_for_others, host_keys),
+                http=Connection,
                 # Uvicorn's own set-up would close every logging handler that the process has.
                 log_config=None,
                 log_level="warning",
@@ -59,9 +65,22 @@ class Server:
                 timeout_graceful_shutdown=2,
             )
             self._uvicorn = uvicorn.Server(config)
-            self._has_ended = threading.Event()
+            if browser:
+                stack.callback(open_privately(self.host_url(self.host_key)))
             arguments = listener, stack.pop_all()
         threading.Thread(None, self._run, "colorcore-table", arguments, daemon=True).start()
+
+    @property
+    def url(self) -> str:
+        return self.address + (f"#{self.first.keys[HOME]}" if self.first else "")
+
+    def host_url(self, key: str) -> str:
+        return f"{self.url}{'&' if self.first else '#'}host={key}"
+
+    @property
+    def _is_inherited(self) -> bool:
+        """A forked child has a copy of this object, but none of its threads."""
+        return os.getpid() != self._pid
 
     def _run(self, listener: socket.socket, resources: ExitStack) -> None:
         try:
@@ -72,22 +91,24 @@ class Server:
 
     async def _serve(self, listener: socket.socket) -> None:
         serving = asyncio.create_task(self._uvicorn.serve([listener]))
+        polling = asyncio.create_task(self.tables.poll())
         if self.first:
             # Its bots begin at once.
-            await self.hall.find(self.first.keys[HOME])
+            await self.tables.find(self.first.keys[HOME])
         # Uvicorn would wait for the streams, which never end by themselves.
         while not (await asyncio.wait([serving], timeout=0.1))[0]:
             if self._uvicorn.should_exit:
-                self.hall.close()
+                self.tables.close()
+        polling.cancel()
         await serving
 
     def first_table(self) -> Table | None:
         """As the store has it, or had it last."""
-        if self.first:
+        if self.first and not self._is_inherited:
             with suppress(StoreError, RuntimeError):
-                hall = self.hall
-                self._last = hall.clerk.submit(hall.store.find, self.first.keys[HOME]).result()
-        return self._last.table if self._last else None
+                found = self.tables.writer.submit(self.tables.store.find, self.first.keys[HOME])
+                self._latest = found.result()
+        return self._latest.table if self._latest else None
 
     def wait(self) -> None:
         # Without a timeout, Windows would not let Ctrl-C through.
@@ -95,5 +116,6 @@ class Server:
             pass
 
     def close(self) -> None:
-        self._uvicorn.should_exit = True
-        self.wait()
+        if not self._is_inherited:
+            self._uvicorn.should_exit = True
+            self.wait()

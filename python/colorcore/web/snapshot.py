@@ -1,4 +1,4 @@
-"""All that a page is told. What it says of a game comes from one seat's `View`."""
+"""All that a page is sent. What it says of a game comes from one seat's `View`."""
 
 from dataclasses import asdict
 from functools import cache
@@ -7,9 +7,7 @@ from colorcore.engine.pieces import CARDS, TILES, Color
 from colorcore.render import art, shapes
 from colorcore.render.palette import PAINTS
 from colorcore.table.session import Screen, Table
-from colorcore.web.log import Log
-from colorcore.web.position import position
-from colorcore.web.spelling import Json, encoded
+from colorcore.web.position import Json, position
 
 
 @cache
@@ -29,15 +27,14 @@ def sprites() -> Json:
     }
 
 
-def snapshot(
-    table: Table, screen: Screen, keys: dict[Screen, str], trouble: str | None, log: Log
-) -> bytes:
+def snapshot(table: Table, screen: Screen, keys: dict[Screen, str], bot_error: str | None) -> Json:
     """The position, with the cards and the choices of the one seat that the screen may show."""
-    viewer, people, request = table.viewer(screen), table.people_at(screen), table.undo_request
-    view = table.game.view(viewer or 0)
-    log.follow(view)
-    has_moved = any(deed.player in people for deed in log.deeds)
-    own = {
+    viewer = table.viewer(screen)
+    people = table.people_at(screen)
+    request = table.undo_request
+    shown = position(table.game.view(viewer or 0), table.seats, shows_hand=viewer is not None)
+    has_moved = any(entry["seat"] in people for entry in shown["log"])
+    return {
         "key": keys[screen],
         "revision": table.revision,
         "guest": screen,
@@ -45,14 +42,13 @@ def snapshot(
         "viewer": viewer,
         "awaitsReveal": table.awaits_reveal(screen),
         "botToMove": table.bot_to_move,
-        "trouble": trouble,
+        "botError": bot_error,
         "hints": table.hints,
         "canSave": not table.is_secret,
         "canUndo": has_moved and not request and (table.is_secret or not table.guests),
         "undoRequest": request and asdict(request),
+        **shown,
     }
-    shown = position(view, log, table.seats, shows_hand=viewer is not None)
-    return f"{encoded(own)[:-1]},{shown}}}".encode()
 
 
 def summary(key: str, changed: float, table: Table | None) -> Json:

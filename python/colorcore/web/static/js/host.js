@@ -10,7 +10,7 @@ export const about = {};
 export const asHost = (path, method = "GET") => get(path, { method, headers: { Authorization: `Bearer ${key}` } });
 
 // Takes the key out of the address, where it might be copied along with a game's.
-export async function meetServer() {
+export async function loadAbout() {
   const given = location.hash.match(/[#&]host=([\w-]+)$/);
   if (given) {
     key = given[1];

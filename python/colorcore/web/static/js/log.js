@@ -2,9 +2,9 @@
 import { cardIcon, tileIcon } from "./art.js";
 import { byId, html } from "./dom.js";
 
-function entry({ seat, move, deed, tile, card, points }, seats) {
+function entry({ seat, move, verb, tile, card, points }, seats) {
   const what = card ? [html("b", {}, `+${points}`), cardIcon(card)] : [tileIcon(tile)];
-  return html("li", { title: move }, html("bdi", {}, seats[seat].name), html("span", {}, deed), ...what);
+  return html("li", { title: move }, html("bdi", {}, seats[seat].name), html("span", {}, verb), ...what);
 }
 
 export function drawLog(table) {

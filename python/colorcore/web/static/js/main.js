@@ -8,7 +8,7 @@ import { drawAim, drawField } from "./field.js";
 import { chooseFile, save } from "./files.js";
 import { showGames, showMoreGames } from "./games.js";
 import { drawCards, drawHand } from "./hand.js";
-import { meetServer } from "./host.js";
+import { loadAbout } from "./host.js";
 import * as keys from "./keys.js";
 import { offerLinks, showLinks } from "./links.js";
 import { drawLog } from "./log.js";
@@ -102,7 +102,7 @@ keys.listen(confirm);
 
 async function openAddress() {
   try {
-    await meetServer();
+    await loadAbout();
     const key = location.hash.slice(1);
     if (key) await session.open(key);
     else offerNewGame();

@@ -1,4 +1,4 @@
-// What waits for an answer: a request to undo, or a bot in trouble.
+// What waits for an answer: a request to undo, or a bot that has failed.
 import { byId, html } from "./dom.js";
 import { sentence } from "./notice.js";
 import { answer, replaceBot, retry } from "./session.js";
@@ -31,10 +31,10 @@ function aboutBot(table) {
   const other = html("select", { "aria-label": "Replace the bot" }, html("option", {}, "Replace it…"), ...botOptions());
   other.onchange = () => replaceBot(other.value);
   other.hidden = table.guest !== null;
-  return [`${sentence(table.trouble)} The game is kept.`, other, button("Try again", retry, "primary")];
+  return [`${sentence(table.botError)} The game is kept.`, other, button("Try again", retry, "primary")];
 }
 
 export function drawQuestion(table) {
-  const [words, ...answers] = table.undoRequest ? aboutUndo(table) : table.trouble ? aboutBot(table) : [];
+  const [words, ...answers] = table.undoRequest ? aboutUndo(table) : table.botError ? aboutBot(table) : [];
   byId("question").replaceChildren(...(words ? [html("p", {}, words), ...answers] : []));
 }

@@ -15,7 +15,7 @@ function verdict(table) {
 function prompt(table) {
   const name = nameOf(table, table.current);
   if (table.phase === "over") return verdict(table);
-  if (table.trouble) return `${name} has not moved`;
+  if (table.botError) return `${name} has not moved`;
   if (table.botToMove) return `${name} is thinking…`;
   if (table.awaitsReveal) return `${name} is next`;
   if (table.viewer !== table.current) return `Waiting for ${name}`;

@@ -1,18 +1,22 @@
 // Hearing of every change to a table, and finding the server again after any kind of break.
 import { get } from "./api.js";
+import { mayStream, onStreamChange, wantStream } from "./tabs.js";
 
 const RETRY_MS = 1000;
-// The server sends a pulse every 15 s. A network that just falls silent reports no error.
+// The server sends a heartbeat every 15 s. A network that just falls silent reports no error.
 const SILENCE_MS = 40_000;
-// A browser has six connections for all its tabs, so a hidden one only looks in now and then.
+// How often a tab without a stream asks for the table.
+const POLL_MS = 500;
 const HIDDEN_MS = 10_000;
 
 let stop = () => {};
-let again = () => {};
+let again = null;
 
 // `onState` gets the error that broke the connection, or null once it stands.
 export function follow(key, onTable, onState) {
-  let [source, timer, isStopped] = [null, null, false];
+  let source = null;
+  let timer = null;
+  let isStopped = false;
   const later = (delay) => {
     clearTimeout(timer);
     timer = setTimeout(again, delay);
@@ -24,7 +28,10 @@ export function follow(key, onTable, onState) {
   };
 
   function listen() {
-    if (document.hidden) return later(HIDDEN_MS);
+    if (!mayStream()) {
+      onState(null);
+      return later(document.hidden ? HIDDEN_MS : POLL_MS);
+    }
     source = new EventSource(`api/tables/${key}/events`);
     source.onerror = broken;
     source.onmessage = ({ data }) => {
@@ -32,7 +39,7 @@ export function follow(key, onTable, onState) {
       onState(null);
       onTable(JSON.parse(data));
     };
-    source.addEventListener("pulse", () => later(SILENCE_MS));
+    source.addEventListener("heartbeat", () => later(SILENCE_MS));
     later(SILENCE_MS);
   }
 
@@ -59,8 +66,17 @@ export function follow(key, onTable, onState) {
     source?.close();
     clearTimeout(timer);
   };
+  wantStream(!document.hidden);
   listen();
 }
 
-document.addEventListener("visibilitychange", () => again());
-addEventListener("online", () => again());
+function claimStream() {
+  if (!again) return;
+  wantStream(!document.hidden);
+  again();
+}
+
+onStreamChange(() => again());
+document.addEventListener("visibilitychange", claimStream);
+addEventListener("focus", () => mayStream() || claimStream());
+addEventListener("online", () => again?.());

@@ -11,7 +11,7 @@ from colorcore.render.scene import Scene
 from colorcore.table.seats import Seat
 
 
-class Deed(NamedTuple):
+class MoveRecord(NamedTuple):
     """A move, who made it, the tile that it laid or removed, and its points."""
 
     player: int
@@ -30,7 +30,9 @@ class Deed(NamedTuple):
 
 
 def _start(game: Game) -> Game:
-    rules, layout, (bag, deck) = _native.rules(game), _native.layout(game), _native.order(game)
+    rules = _native.rules(game)
+    layout = _native.layout(game)
+    bag, deck = _native.order(game)
     if layout is None:
         return _native.deal(game.players, rules, 0, bag, deck)
     return _native.from_layout(layout, rules, 0, bag, deck)
@@ -45,28 +47,29 @@ def positions(game: Game) -> list[Game]:
     return found
 
 
-def deeds(game: Game) -> list[Deed]:
+def move_records(game: Game) -> list[MoveRecord]:
     """One for each move."""
-    again, found = _start(game), []
+    again = _start(game)
+    found = []
     laid = {tile.cell: tile for tile in again.board.placements}
     for action, move in zip(_native.played(game), game.history, strict=True):
         player = again.current_player
         if isinstance(move, Score):
             before = again.scores[player]
             again.play(action)
-            found.append(Deed(player, move, None, again.scores[player] - before))
+            found.append(MoveRecord(player, move, None, again.scores[player] - before))
         else:
             again.play(action)
             if isinstance(move, Place):
                 laid[move.cell] = move
-            found.append(Deed(player, move, laid[move.cell], 0))
+            found.append(MoveRecord(player, move, laid[move.cell], 0))
     return found
 
 
 def captions(game: Game, names: Sequence[str]) -> list[str]:
     """One for each of the `positions`."""
-    told = (f"{names[deed.player]} {deed.words}" for deed in deeds(game))
-    return ["The start", *(f"{number}. {words}" for number, words in enumerate(told, 1))]
+    lines = (f"{names[record.player]} {record.words}" for record in move_records(game))
+    return ["The start", *(f"{number}. {words}" for number, words in enumerate(lines, 1))]
 
 
 def scene_of(position: GameOrView, seats: Sequence[Seat] | None) -> Scene:

@@ -1,14 +1,15 @@
 """The bots that a host offers, and getting a move out of one that may fail or never answer."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Iterable, Sequence
 from itertools import count
-from typing import TypeVar
+from typing import SupportsFloat
 
 from colorcore import _native
 from colorcore.base import checks
-from colorcore.base.errors import ColorcoreError, SetupError, explain
+from colorcore.base.errors import ColorcoreError, SetupError, explain, one_line
+from colorcore.bots import clock
+from colorcore.bots.process import limited
 from colorcore.bots.protocol import Bot, is_built_in, is_repeatable
 from colorcore.engine.game import View
 from colorcore.engine.moves import Move
@@ -20,32 +21,15 @@ from colorcore.table.session import Table
 
 MOVE_SECONDS = 60.0
 # How many copies of one bot may think at once.
-_THINKERS = max(2, _native.cores())
-
-Result = TypeVar("Result")
+_MAX_CONCURRENT = max(2, _native.cores())
 
 
-class BotTroubleError(ColorcoreError):
+class BotFailedError(ColorcoreError):
     """A bot gave no move. `brief` leaves out the cause, whose words may show the bot's cards."""
 
     def __init__(self, brief: str, cause: str = "") -> None:
         super().__init__(f"{brief}: {cause}" if cause else brief)
         self.brief = brief
-
-
-def in_background(work: Callable[[], Result]) -> Future[Result]:
-    """Works in a thread that, unlike a pool's, does not keep Python from ending if it is stuck."""
-    future: Future[Result] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="colorcore-thought", daemon=True).start()
-    return future
 
 
 def _move(bot: Bot, view: View) -> Move:
@@ -54,13 +38,13 @@ def _move(bot: Bot, view: View) -> Move:
     return view.move_of(_native.convert(view, choice)[0])
 
 
-class Roster:
+class BotRegistry:
     """The levels, and the host's own bots. Those have `move_seconds` for a move."""
 
-    def __init__(self, move_seconds: float = MOVE_SECONDS) -> None:
+    def __init__(self, move_seconds: SupportsFloat = MOVE_SECONDS) -> None:
         self.offered: dict[str, Bot] = {}
         self._seconds = checks.real("move_seconds", move_seconds, checks.MAX_SECONDS, zero=False)
-        self._places = {level: threading.Semaphore(_THINKERS) for level in LEVELS}
+        self._slots = {level: threading.Semaphore(_MAX_CONCURRENT) for level in LEVELS}
 
     def offer(self, bot: object) -> str:
         """Gives the bot a kind, after its class: its settings may be nobody else's business."""
@@ -74,7 +58,7 @@ class Roster:
         kind = next(kind for kind in kinds if self.offered.get(kind, bot) is bot)
         self.offered[kind] = bot
         # A bot that cannot copy itself is asked for one move at a time.
-        self._places[kind] = threading.Semaphore(_THINKERS if is_repeatable(bot) else 1)
+        self._slots[kind] = threading.Semaphore(_MAX_CONCURRENT if is_repeatable(bot) else 1)
         return kind
 
     def seat(
@@ -92,31 +76,34 @@ class Roster:
         return table
 
     def move(self, table: Table) -> Move:
-        """Waits for the legal move of the bot whose turn it is, or raises `BotTroubleError`."""
-        seat, view, seed = table.mover, table.bot_view(), table.thought_seed
+        """Waits for the legal move of the bot whose turn it is, or raises `BotFailedError`."""
+        seat = table.mover
+        view = table.bot_view()
+        seed = table.bot_seed
         if seat.kind in LEVELS:
-            with self._places[seat.kind]:
+            with self._slots[seat.kind]:
                 return _move(LEVELS[seat.kind](seed), view)
         if seat.kind not in self.offered:
-            raise BotTroubleError(_absent(seat))
-        bot, places = self.offered[seat.kind], self._places[seat.kind]
-        if not places.acquire(timeout=self._seconds):
-            raise BotTroubleError(f"{seat.name} is still busy with an earlier move")
-        thought = in_background(
-            lambda: _move(bot.for_game(seed) if is_repeatable(bot) else bot, view)
+            raise BotFailedError(_absent(seat))
+        bot = limited(self.offered[seat.kind], self._seconds)
+        slots = self._slots[seat.kind]
+        if not slots.acquire(timeout=self._seconds):
+            raise BotFailedError(f"{seat.name} is still busy with an earlier move")
+        future = clock.within(
+            self._seconds, lambda: _move(bot.for_game(seed) if is_repeatable(bot) else bot, view)
         )
-        # A stuck bot keeps its place, so that asking again piles up no threads.
-        thought.add_done_callback(lambda _: places.release())
-        if not wait([thought], self._seconds).done:
-            raise BotTroubleError(f"{seat.name} did not move within {self._seconds:g} s")
-        if (error := thought.exception()) is not None:
-            raise BotTroubleError(f"{seat.name} failed", explain(error)) from error
-        return thought.result()
+        # A stuck bot keeps its slot, so that asking again piles up no threads.
+        future.add_done_callback(lambda _: slots.release())
+        if not future.done():
+            raise BotFailedError(f"{seat.name} did not move within {self._seconds:g} s")
+        if (error := future.exception()) is not None:
+            raise BotFailedError(f"{seat.name} failed", explain(error)) from error
+        return future.result()
 
     def hint(self, view: View, seed: int) -> Hint:
-        with self._places["hard"]:
+        with self._slots["hard"]:
             return hints.hint(view, seed)
 
 
 def _absent(seat: Seat) -> str:
-    return f"{seat.name} is the bot {checks.shown(seat.kind)}, which the host has not offered"
+    return f"{seat.name} is the bot '{one_line(seat.kind[:80])}', which the host has not offered"

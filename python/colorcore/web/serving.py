@@ -4,16 +4,17 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Self, SupportsIndex
+from typing import TYPE_CHECKING, Self, SupportsFloat, SupportsIndex
 
 from colorcore.base import checks
 from colorcore.base.errors import ColorcoreError, SetupError
 from colorcore.base.extras import require
+from colorcore.base.public import public
 from colorcore.bots.protocol import Bot
 from colorcore.engine.game import Game
 
 if TYPE_CHECKING:
-    from colorcore.table.roster import Roster
+    from colorcore.table.bot_registry import BotRegistry
     from colorcore.table.session import Table
     from colorcore.web.server import Server
 
@@ -22,6 +23,7 @@ PORT = 8642
 _FROM_CELLS: dict[int, "OpenTable"] = {}
 
 
+@public("colorcore")
 class OpenTable:
     """What `serve` gives. The server runs until `close`, the end of a `with` block, or Python's."""
 
@@ -34,22 +36,19 @@ class OpenTable:
     @property
     def url(self) -> str:
         """The table's own link, for the people at the host's screen."""
-        first = self._server.first
-        return self._server.address + (f"#{first.keys[None]}" if first else "")
+        return self._server.url
 
     @property
     def host_url(self) -> str:
-        """The same with the host's key, which also lists and deletes all stored games."""
-        return (
-            f"{self.url}{'&' if self._server.first else '#'}host={self._server.hall.store.host_key}"
-        )
+        """The same with the host's lasting key, which also lists and deletes all stored games."""
+        return self._server.host_url(self._server.host_key)
 
     @property
     def links(self) -> dict[int, str]:
         """Each guest's link, by seat."""
-        first, server = self._server.first, self._server
+        server = self._server
         address = server.address_for_others or server.address
-        keys = first.keys.items() if first else ()
+        keys = server.first.keys.items() if server.first else ()
         return {seat: f"{address}#{key}" for seat, key in keys if seat is not None}
 
     @property
@@ -72,20 +71,29 @@ class OpenTable:
     def __reduce__(self) -> str:
         raise TypeError("a running server cannot be copied or pickled; take its .game or .links")
 
-    def _lines(self) -> list[tuple[str, str]]:
-        seats = self._server.first.table.seats if self._server.first else ()
+    def _lines(self, *, lasting: bool) -> list[tuple[str, str]]:
+        """Output that may be saved, as a notebook's is, gets a key that ends with the server."""
+        server = self._server
+        seats = server.first.table.seats if server.first else ()
         guests = [(f"{seats[seat].name} plays at", link) for seat, link in self.links.items()]
-        return [("The table is at", self.url), *guests, ("The host's link is", self.host_url)]
+        if lasting:
+            host = "The host's link is", self.host_url
+        else:
+            host = (
+                "Until the server stops, the host's link is",
+                server.host_url(server.temporary_key),
+            )
+        return [("The table is at", self.url), *guests, host]
 
     def __repr__(self) -> str:
-        return "\n".join(map(" ".join, self._lines()))
+        return "\n".join(map(" ".join, self._lines(lasting=False)))
 
     def _repr_html_(self) -> str:
         from colorcore.render.markup import escape, tag
 
         return "".join(
             tag("p", escape(f"{words} "), tag("a", escape(link), href=link, target="_blank"))
-            for words, link in self._lines()
+            for words, link in self._lines(lasting=False)
         )
 
 
@@ -105,7 +113,7 @@ def _is_interactive() -> bool:
 
 def open_table(
     table: "Table | None",
-    roster: "Roster",
+    registry: "BotRegistry",
     host: str,
     port: int,
     store: str | None,
@@ -114,40 +122,35 @@ def open_table(
     block: bool,
 ) -> OpenTable:
     """The page opens at `table`, or else offers a new game."""
-    import threading
-    import webbrowser
-
     from colorcore.web.guard import is_loopback
     from colorcore.web.server import Server
 
     opened = object.__new__(OpenTable)
-    opened._server = server = Server(table, roster, host, port, store)
+    opened._server = server = Server(table, registry, host, port, store, browser=browser)
     if not is_loopback(host):
         print(f"colorcore: anyone who can reach {host} can start games", file=sys.stderr)
-    if browser:
-        # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=(opened.host_url,), daemon=True).start()
     if not block:
         return opened
     with suppress(KeyboardInterrupt), opened:
-        first, _, rest = repr(opened).partition("\n")
-        print(f"{first} (Ctrl-C stops it)\n{rest}", flush=True)
+        first, *rest = map(" ".join, opened._lines(lasting=not _is_interactive()))
+        print(f"{first} (Ctrl-C stops it)", *rest, sep="\n", flush=True)
         if opened.links and not server.address_for_others:
             print("Only this computer can open the links; for others, listen on host 0.0.0.0")
         server.wait()
     return opened
 
 
+@public("colorcore")
 def serve(
     seats: Sequence[str | Bot] | None,
     *,
     game: Game | None = None,
     host: str = "127.0.0.1",
-    port: int = PORT,
+    port: SupportsIndex = PORT,
     names: Sequence[str] | None = None,
     bots: Iterable[Bot] = (),
     hints: bool | None = None,
-    move_seconds: float = 60.0,
+    move_seconds: SupportsFloat = 60.0,
     seed: SupportsIndex | None = None,
     store: str | os.PathLike[str] | None = None,
     browser: bool = True,
@@ -162,28 +165,31 @@ def serve(
     A script waits here until Ctrl-C, and a notebook or a prompt goes on, unless `block` says.
     """
     require_web()
-    from colorcore.table.roster import Roster
+    from colorcore.table.bot_registry import BotRegistry
     from colorcore.table.session import Table
 
     if not isinstance(host, str):
         raise checks.wrong_type("host", "a string", host)
     if not isinstance(game, Game | None):
         raise checks.wrong_type("game", "a Game", game)
-    roster, table = Roster(move_seconds), None
+    registry = BotRegistry(move_seconds)
+    table = None
     if seats is not None:
         called = None if names is None else checks.items("names", names, ordered=True)
-        taken = roster.seat(checks.items("seats", seats, ordered=True), called)
+        taken = registry.seat(checks.items("seats", seats, ordered=True), called)
         table = Table.opened(game or Game(len(taken), seed=seed), taken, seed, hints)
     elif any(setting is not None for setting in (game, names, hints, seed)):
         raise SetupError("game, names, hints and seed are for a table, so they need seats")
     for bot in checks.items("bots", bots, ordered=True):
-        roster.offer(bot)
-    port, browser = checks.integer("port", port, 0, 65535), checks.flag("browser", browser)
-    path, is_interactive = None if store is None else checks.path(store), _is_interactive()
+        registry.offer(bot)
+    port = checks.integer("port", port, 0, 65535)
+    browser = checks.flag("browser", browser)
+    path = None if store is None else checks.path(store)
+    is_interactive = _is_interactive()
     block = not is_interactive if block is None else checks.flag("block", block)
     if earlier := _FROM_CELLS.pop(port, None):
         earlier.close()
-    opened = open_table(table, roster, host, port, path, browser=browser, block=block)
+    opened = open_table(table, registry, host, port, path, browser=browser, block=block)
     if is_interactive:
         _FROM_CELLS[opened._server.port] = opened
     return opened
