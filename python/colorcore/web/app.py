@@ -102,13 +102,18 @@ async def delete(request: Request) -> Response:
 
 
 async def _error_response(request: Request, error: Exception) -> Response:
-    if not isinstance(error, HTTPException):
-        if isinstance(error, StoreError):
-            log.warning("colorcore: %s", error)
-        error = HTTPException(507 if isinstance(error, StoreError) else 422, str(error))
+    status = 422
+    message = str(error)
+    headers = None
+    if isinstance(error, HTTPException):
+        status = error.status_code
+        message = error.detail
+        headers = error.headers
+    elif isinstance(error, StoreError):
+        log.warning("colorcore: %s", error)
+        status = 507
     # `JSONResponse` cannot encode a message that quotes half of a surrogate pair.
-    body = json.dumps({"error": error.detail})
-    return Response(body, error.status_code, error.headers, "application/json")
+    return Response(json.dumps({"error": message}), status, headers, "application/json")
 
 
 def make_app(
