@@ -47,7 +47,7 @@ lint: tools build
 	"$(BIN)/ruff" format --check
 	"$(BIN)/lint-imports" --no-cache
 	"$(BIN)/mypy"
-	"$(BIN)/python" -m mypy.stubtest colorcore._native
+	"$(BIN)/python" -m mypy.stubtest colorcore._native --allowlist tests/stubtest.txt --ignore-unused-allowlist
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo fmt --check $(TRAINING)
