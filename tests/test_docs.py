@@ -15,8 +15,8 @@ ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^( *)```python[ \t]*\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PAGES = [page for page in MANUAL if BLOCK.search(page.read_text(encoding="utf-8"))]
-# Their examples start workers, or think for a while.
-SLOW = {"arena", "bots", "programs", "review", "running", "selfplay"}
+# Their examples start workers, train, or think for a while.
+SLOW = {"arena", "bots", "environments", "programs", "review", "running", "selfplay"}
 # What the extras and the examples install.
 OPTIONAL = {
     *("PIL", "gymnasium", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),

@@ -49,6 +49,7 @@ def test_check_env(settings):
     check_env(make(**settings))
 
 
+@pytest.mark.long
 def test_maskable_ppo_trains_on_it():
     contrib = pytest.importorskip("sb3_contrib")
     env = gymnasium.wrappers.RecordEpisodeStatistics(gymnasium.make("colorcore/Campos-v0"))

@@ -151,6 +151,7 @@ def test_each_environment_has_its_own_metadata(build):
     assert build(NAMES[0]).metadata == before
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("mode", [AutoresetMode.SAME_STEP, AutoresetMode.DISABLED])
 def test_torchrl_plays_whole_games(mode):
     torchrl = pytest.importorskip("torchrl.envs")

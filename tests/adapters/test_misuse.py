@@ -139,7 +139,7 @@ class Environments(RuleBasedStateMachine):
                 assert data_equivalence(self.table.go_on(), twin.go_on(), exact=True)
 
 
-TestEnvironments = Environments.TestCase
+TestEnvironments = pytest.mark.long(Environments.TestCase)
 TestEnvironments.settings = settings(stateful_step_count=20)
 
 

@@ -60,6 +60,7 @@ def test_only_the_rows_that_ended_begin_anew():
     assert (infos[0], infos[1]["illegal_action"]) == ({}, cc.Reason.TILE_ACTION_FIRST)
 
 
+@pytest.mark.long
 def test_maskable_ppo_plays_whole_legal_games_on_it():
     env = VecMonitor(CamposVecEnv(gymnasium.make_vec(NAMES[1], 4)))
     model = MaskablePPO("MlpPolicy", env, n_steps=48, batch_size=192, n_epochs=1, seed=1).learn(192)

@@ -18,6 +18,7 @@ def test_it_is_stored_without_outputs():
     assert not any(cell["outputs"] or cell["execution_count"] for cell in code)
 
 
+@pytest.mark.long
 def test_it_runs_without_a_warning_and_its_bot_learns(tmp_path, monkeypatch):
     nbclient, nbformat, _ = map(pytest.importorskip, ("nbclient", "nbformat", "ipykernel"))
     for folder in "IPYTHONDIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR":

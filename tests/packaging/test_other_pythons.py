@@ -37,7 +37,7 @@ def test_a_seed_gives_the_same_results(python, abi, processor, expected):
 
 @pytest.mark.parametrize(("abi", "processor"), [("abi3", "aarch64"), ("cp314t", "x86_64")])
 def test_the_vectors_and_the_seeded_deals(python, abi, processor):
-    files = "tests/reference/test_vectors.py", "tests/test_releases.py"
+    files = "tests/reference/test_vectors.py", "tests/test_releases.py", "tests/test_pickles.py"
     python(abi, processor).pytest(*files, "-k", "not test_reference and not openspiel")
 
 

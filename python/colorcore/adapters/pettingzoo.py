@@ -135,10 +135,10 @@ class CamposEnv(Versioned, AECEnv):
             raise ColorcoreError("no game is under way: call reset()")
         return AECEnv.last(self, observe)
 
-    def agent_iter(self, max_iter: int = 2**63) -> Any:
+    def agent_iter(self, max_iter: SupportsIndex = 2**63) -> Any:
         """The agent to move, again and again, until all have left."""
         self._dealt()
-        return super().agent_iter(max_iter)
+        return super().agent_iter(checks.index("max_iter", max_iter))
 
     def view(self, agent: str) -> View:
         """What the agent can know, for a bot or for `preview()`."""

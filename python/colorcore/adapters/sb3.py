@@ -33,7 +33,7 @@ class CamposVecEnv(Versioned, VecEnv):
 
     _OWN = ("_envs", "_actions")
 
-    def __init__(self, envs: CamposVectorEnv) -> None:
+    def __init__(self, envs: gymnasium.vector.VectorEnv[Any, Any, Any]) -> None:
         if not isinstance(envs, CamposVectorEnv):
             raise checks.wrong_type("envs", "a native environment from gymnasium.make_vec", envs)
         if not envs._settings.copy:
