@@ -121,7 +121,11 @@ def test_each_autoreset_mode_gives_what_gymnasiums_own_does(name, mode, limit):
         assert data_equivalence(results, theirs.step(actions), exact=True)
         ends += (rows := terminated | truncated)
         # Any mode takes a reset of some rows, whether or not they have ended.
-        rows = (rows & (mode is AutoresetMode.DISABLED)) | [False, False, step in (5, 15)]
+        rows = (rows & (mode is AutoresetMode.DISABLED)) | [
+            step == 20,
+            step == 20,
+            step in (5, 15, 20),
+        ]
         if rows.any():
             seen, info = ours.reset(options={"reset_mask": rows})
             expected, their_info = theirs.reset(options={"reset_mask": rows})

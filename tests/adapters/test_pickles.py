@@ -9,7 +9,6 @@ import io
 import json
 import pickle
 
-import numpy as np
 import pytest
 
 from tests.adapters.stored import course
@@ -106,5 +105,7 @@ def test_every_class_has_a_pickle():
 def test_a_copy_keeps_what_a_user_adds_and_nothing_of_the_old_release(file):
     env = stored(file)
     assert not {"_tables", "_masks", "_observations"} & vars(env).keys()
-    env._state = np.arange(3)
-    assert copy.deepcopy(env)._state.tolist() == [0, 1, 2]
+    added = {"_state": 1, "_masks": 2, "_ids": 3}
+    vars(env).update(added)
+    twin = copy.deepcopy(env)
+    assert {name: getattr(twin, name) for name in added} == added

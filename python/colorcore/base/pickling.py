@@ -30,6 +30,8 @@ class Versioned:
     __slots__ = ()
     _VERSION: ClassVar[int] = 1
     _OWN: ClassVar[Collection[str]] = ()
+    # Attributes that only version 0 has.
+    _FORMER: ClassVar[Collection[str]] = ()
 
     def _own(self) -> Collection[str]:
         return self._OWN
@@ -53,7 +55,7 @@ class Versioned:
             version, state = plain.pop(_KEY)
         else:
             version = 0
-            own = plain.keys() & self._own()
+            own = plain.keys() & {*self._own(), *self._FORMER}
             state = {name.removeprefix("_"): plain.pop(name) for name in own}
         if version > self._VERSION:
             kind = type(self).__name__

@@ -5,9 +5,6 @@ import numpy as np
 from colorcore import _native
 from colorcore.base.pickling import State
 
-# What a vector environment had then, and has no more.
-VECTOR_ATTRIBUTES = ("_tables", "_observations", "_masks", "_most_steps", "_terminated")
-
 
 class Tables:
     """The first release's `SeatedBatch`."""

@@ -38,6 +38,7 @@ class CamposOutcomesEnv(CamposEnv):
     `info["actions"]` has the id that each row plays, and -1 for an empty one.
     """
 
+    _OWN = (*CamposEnv._OWN, "_ids")
     _spaces = staticmethod(_spaces)
 
     def _observe(self, game: Game, out: Observation) -> dict[str, Any]:
@@ -56,6 +57,7 @@ class CamposOutcomesEnv(CamposEnv):
 class CamposOutcomesVectorEnv(CamposVectorEnv):
     """What `gymnasium.make_vec` builds for `CamposOutcomesEnv`."""
 
+    _OWN = (*CamposVectorEnv._OWN, "_ids")
     _spaces = staticmethod(_spaces)
 
     def _observe(self, seated: SeatedBatch, out: NDArray[np.float32]) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """One game at a time."""
 
+from collections.abc import Collection
 from copy import deepcopy
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, ClassVar, SupportsIndex, TypeAlias
 
 import gymnasium
 import numpy as np
@@ -46,7 +47,15 @@ class CamposEnv(Versioned, gymnasium.Env[Observation, MoveLike]):
     """
 
     metadata = episodes.metadata()
-    _OWN = ("_settings", "_game", "_seat", "_ended", "_bots", "_observation", "_mask", "_ids")
+    _OWN: ClassVar[Collection[str]] = (
+        "_settings",
+        "_game",
+        "_seat",
+        "_ended",
+        "_bots",
+        "_observation",
+        "_mask",
+    )
 
     _spaces = staticmethod(id_spaces)
 

@@ -1,8 +1,8 @@
 """Many games at a time, on a `GameBatch`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import deepcopy
-from typing import Any, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, ClassVar, SupportsIndex, TypeAlias, TypeVar
 
 import gymnasium
 import numpy as np
@@ -47,10 +47,11 @@ class CamposVectorEnv(Versioned, VectorEnv[Observations, ArrayLike, NDArray[Any]
     """
 
     metadata = episodes.metadata(autoreset_mode=AutoresetMode.NEXT_STEP)
-    _OWN = (
+    _OWN: ClassVar[Collection[str]] = (
         *("num_envs", "autoreset_mode", "_settings", "_threads", "_step_limit", "_seated"),
-        *("_shape", "_mask_shape", "_kept", "_ids", *migration.VECTOR_ATTRIBUTES),
+        *("_shape", "_mask_shape", "_kept"),
     )
+    _FORMER = ("_tables", "_observations", "_masks", "_most_steps", "_terminated")
 
     _spaces = staticmethod(id_spaces)
 
@@ -97,12 +98,13 @@ class CamposVectorEnv(Versioned, VectorEnv[Observations, ArrayLike, NDArray[Any]
     ) -> tuple[Observations, Info]:
         """Deals `GameBatch(num_envs, seed=seed)`, or only the rows of `options["reset_mask"]`."""
         options = dict(episodes.checked_options(options))
-        rows = columns.picked(options.pop("reset_mask", None), self.num_envs, "reset_mask")
+        mask = options.pop("reset_mask", None)
+        rows = columns.picked(mask, self.num_envs, "reset_mask")
         if options:
             raise SetupError('the only option is "reset_mask", unless vectorization_mode is "sync"')
-        if not rows.all():
-            if seed is not None:
-                raise SetupError("a seed deals every game, so reset_mask cannot leave any out")
+        if seed is not None and not rows.all():
+            raise SetupError("a seed deals every game, so reset_mask cannot leave any out")
+        if mask is not None and seed is None and (self._seated or not rows.all()):
             self._restart(rows)
             return self._report()
         super().reset(seed=None if seed is None else checks.seed(seed))
