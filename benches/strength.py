@@ -21,8 +21,7 @@ import colorcore as cc
 from benches.rivals import OpenSpielBot, other_search
 from colorcore.bots import Bot, GreedyBot, NetBot, RandomBot, SearchBot
 from colorcore.cli.bot_specs import bot_from
-from colorcore.matches.intervals import intervals
-from colorcore.matches.standings import by_deal, shares_of
+from colorcore.competition.statistics import by_deal, intervals, shares_of
 
 
 @dataclass(frozen=True)

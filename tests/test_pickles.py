@@ -175,7 +175,7 @@ class PublicOnly(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-@pytest.mark.parametrize("name", [file.stem for file in FILES if file.stem != "dataset"])
+@pytest.mark.parametrize("name", [file.stem for file in FILES])
 def test_a_pickle_of_today_names_nothing_internal(name):
     value = stored("v2", name)
     assert isinstance(value, type(PublicOnly(io.BytesIO(pickle.dumps(value))).load()))

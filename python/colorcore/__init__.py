@@ -31,24 +31,23 @@ from colorcore.engine.rules import Phase, Rules
 
 # Loaded when first asked for, so that `import colorcore` does not pay for executors and archives.
 _LATER = {
-    "Dataset": "matches.dataset",
+    "Dataset": "data.dataset",
     "OpenTable": "web.serving",
-    "Ratings": "matches.standings",
+    "Ratings": "competition.results",
     "Review": "reviews.result",
-    "Standings": "matches.standings",
-    "arena": "matches.arena",
+    "Standings": "competition.results",
+    "arena": "competition.arena",
     "review": "reviews.judging",
-    "selfplay": "matches.selfplay",
+    "selfplay": "data.selfplay",
     "serve": "web.serving",
-    "tournament": "matches.tournament",
+    "tournament": "competition.arena",
 }
 
 if TYPE_CHECKING:
-    from colorcore.matches.arena import arena
-    from colorcore.matches.dataset import Dataset
-    from colorcore.matches.selfplay import selfplay
-    from colorcore.matches.standings import Ratings, Standings
-    from colorcore.matches.tournament import tournament
+    from colorcore.competition.arena import arena, tournament
+    from colorcore.competition.results import Ratings, Standings
+    from colorcore.data.dataset import Dataset
+    from colorcore.data.selfplay import selfplay
     from colorcore.reviews.judging import review
     from colorcore.reviews.result import Review
     from colorcore.web.serving import OpenTable, serve

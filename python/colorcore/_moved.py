@@ -16,14 +16,22 @@ GONE = [
     "board",
     "errors",
     "game",
+    "matches",
+    "matches.dataset",
     "matches.errors",
+    "matches.samples",
+    "matches.standings",
     "moves",
     "pieces",
     "results",
     "rules",
 ]
 # What they name that is not public, with the module that has it now.
-_PRIVATE = {"Tables": "adapters.gymnasium.migration", "restore_board": "engine.board"}
+_PRIVATE = {
+    "Shard": "data.shards",
+    "Tables": "adapters.gymnasium.migration",
+    "restore_board": "engine.board",
+}
 
 
 def _find(name: str) -> Any:

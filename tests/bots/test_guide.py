@@ -299,3 +299,26 @@ def test_a_fork_while_another_thread_reads_its_leaves_can_search():
         print(os.wait()[1])
     """)
     assert done.stdout == "0\n", done.stderr
+
+
+@pytest.mark.parametrize("library", ["torch", "ml_dtypes"])
+def test_an_answer_in_bfloat16_counts_as_in_float32(library):
+    module = pytest.importorskip(library)
+
+    def narrow(array):
+        if library == "torch":
+            return module.tensor(array, dtype=module.bfloat16, requires_grad=True)
+        return array.astype(module.bfloat16)
+
+    def wide(array):
+        return (
+            narrow(array).detach().float().numpy()
+            if library == "torch"
+            else np.float32(narrow(array))
+        )
+
+    def analysis(convert):
+        bot = SearchBot(simulations=20, seed=1, guide=lambda at: [*map(convert, judge(at))])
+        return bot.analyze(view_of(played_greedily(moves=10)))
+
+    assert analysis(narrow) == analysis(wide)

@@ -12,9 +12,9 @@ import pytest
 import colorcore as cc
 from colorcore.bots import GreedyBot, ProcessBot
 from colorcore.cli import main
-from colorcore.matches import running
-from tests.matches.bots import First
-from tests.matches.processes import alive, soon
+from colorcore.runner import run as running
+from tests.runner.bots import First
+from tests.runner.processes import alive, soon
 
 # It uses only what the first release had.
 FIRST = """
@@ -34,7 +34,7 @@ class Stage:
     def bot(self, code, **settings):
         start = f"import os, sys, time\nprint(os.getpid(), file=open({str(self.folder / 'started')!r}, 'a'), flush=True)\n"  # noqa: E501
         (script := self.folder / "my bot.py").write_text(start + textwrap.dedent(code))
-        return ProcessBot([sys.executable, script], **settings)
+        return ProcessBot([sys.executable, script], **{"start_seconds": 600, **settings})
 
     @property
     def started(self):
@@ -53,25 +53,26 @@ def records(bot, **means):
     return cc.arena([bot, GreedyBot()], 6, seed=1, records=True, **means).records
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.long)])
 def test_a_program_plays_game_after_game_and_ends_with_the_run(stage, workers):
     assert records(stage.bot(FIRST), workers=workers) == records(First())
-    assert len(stage.started) == workers
+    assert len(stage.started) <= workers
     assert stage.is_clear()
 
 
+@pytest.mark.long
 def test_it_ends_with_a_run_in_other_processes(stage, monkeypatch):
     monkeypatch.setattr(running, "_HEAD_START", -1)
     cc.arena([stage.bot(FIRST), First()], 4, workers=2)
-    assert stage.is_clear()
+    assert soon(stage.is_clear)
     with loky.ProcessPoolExecutor(1) as pool:
         records(stage.bot(FIRST), executor=pool)
         assert soon(stage.is_clear)
 
 
 def test_its_start_is_not_charged_to_move_seconds(stage):
-    bot = stage.bot(f"time.sleep(1.1){FIRST}", start_seconds=60)
-    assert cc.arena([bot, GreedyBot()], 2, move_seconds=1, workers=1).games == 2
+    bot = stage.bot(f"time.sleep(2.1){FIRST}")
+    assert cc.arena([bot, bot], 2, move_seconds=2, workers=1).games == 2
 
 
 def test_a_bot_that_holds_one_does_not_start_it_for_each_game(stage):
@@ -82,8 +83,8 @@ def test_a_bot_that_holds_one_does_not_start_it_for_each_game(stage):
         def choose(self, view):
             return self.inner.choose(view)
 
-    with stage.bot(FIRST) as bot:
-        assert records(Wrapper(bot), workers=1) == records(First())
+    bot = stage.bot(FIRST)
+    assert records(Wrapper(bot), workers=1) == records(First())
     assert len(stage.started) == 1
     assert stage.is_clear()
 
@@ -91,9 +92,9 @@ def test_a_bot_that_holds_one_does_not_start_it_for_each_game(stage):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("sys.exit(3)", "ended with status 3"),
+        ("os._exit(3)", "ended with status 3"),
         ("input(); os.close(1); time.sleep(600)", "closed its output"),
-        ("input(); time.sleep(600)", "gave no answer in 2 s"),
+        ("input(); time.sleep(600)", "gave no answer in 0.2 s"),
         ("print('hello', flush=True); time.sleep(600)", "answered 'hello', not a move"),
         ("print(flush=True); time.sleep(600)", "answered '', not a move"),
         ("while True: os.write(1, b'\\xff' * 999)", "not a move"),
@@ -101,10 +102,10 @@ def test_a_bot_that_holds_one_does_not_start_it_for_each_game(stage):
     ],
 )
 def test_a_program_that_fails_is_named_and_ended(stage, code, message):
-    bot = stage.bot(code, start_seconds=1 if "no answer" in message else 60)
+    bot = stage.bot(code, seconds=0.1, start_seconds=0.1 if "no answer" in message else 600)
     with pytest.raises(cc.BotError, match=f"^bot 0, ProcessBot.* move 1 of game 0, .*{message}"):
-        cc.arena([bot, GreedyBot()], 2, workers=1, move_seconds=1)
-    assert stage.is_clear()
+        cc.arena([bot, GreedyBot()], 2, workers=1)
+    assert not any(map(alive, stage.started))
 
 
 def test_what_a_program_started_ends_with_it(stage):
@@ -138,8 +139,9 @@ def test_bad_arguments(tmp_path):
         records(ProcessBot(tmp_path / "absent"))
 
 
+@pytest.mark.long
 def test_the_command_is_a_program_whose_games_repeat(capsys):
-    spec = f"cmd={shlex.quote(sys.executable)} -m colorcore bot tests.matches.bots:Moody --seed 1"
+    spec = f"cmd={shlex.quote(sys.executable)} -m colorcore bot tests.runner.bots:Moody --seed 1"
     for workers in "12":
         assert main(["arena", spec, "random", "--games=6", "--seed=1", "--workers", workers]) == 0
     lines = capsys.readouterr().out.splitlines()

@@ -119,6 +119,7 @@ def test_win_chances_come_true():
     assert np.mean((chances - wins) ** 2) < 0.22
 
 
+@pytest.mark.long
 def test_a_lead_counts_for_more_where_few_points_are_at_stake():
     rules, rows = cc.Rules(tiles=["RRG", "GGB", "BBY", "YYR", "RGB", "GBY"] * 2), []
     for seed in range(800):

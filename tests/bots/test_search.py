@@ -1,7 +1,6 @@
 import os
 import pickle
 import random
-import signal
 import subprocess
 import sys
 import threading
@@ -79,6 +78,7 @@ def test_it_searches_a_position_made_by_hand():
     assert game.winners
 
 
+@pytest.mark.long
 def test_a_short_search_beats_the_greedy_bot():
     standings = cc.arena([SearchBot(simulations=60), GreedyBot()], 80, seed=1)
     assert standings.intervals[0][0] > 0.55
@@ -91,6 +91,7 @@ def test_any_time_budget_gives_a_legal_move(seconds):
         assert game.is_legal(SearchBot(seconds=seconds, threads=2).choose(view_of(game)))
 
 
+@pytest.mark.long
 def test_drawing_moves_by_their_visits_still_plays_well():
     class Drawing:
         def __init__(self):
@@ -150,19 +151,28 @@ def test_bad_settings_are_named(settings, error):
 
 
 def test_other_threads_run_during_a_search():
-    view, turns = view_of(played_greedily(moves=10)), 0
-    search = threading.Thread(target=SearchBot(seconds=0.3).choose, args=[view])
-    search.start()
-    while search.is_alive():
-        turns += 1
-        search.join(0.001)
-    assert turns > 10
+    view, bot = view_of(played_greedily(moves=10)), SearchBot(seconds=0.02)
+
+    def is_seen_searching():
+        found = []
+        search = threading.Thread(target=lambda: found.append(bot.choose(view)))
+        search.start()
+        seen = not found
+        search.join()
+        return seen
+
+    # A thread now keeps the GIL until it gives it up.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(600)
+    try:
+        assert any(is_seen_searching() for _ in range(500))
+    finally:
+        sys.setswitchinterval(interval)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT to a child")
-@pytest.mark.parametrize(
-    "call",
-    [
+def test_ctrl_c_stops_a_long_search():
+    calls = [
         "SearchBot(seconds=3600).choose(view)",
         "SearchBot(simulations=10**9, threads=2).choose(view)",
         "SearchBot(seconds=3600, evaluator=lambda o, m: (m, o[:, 0, :2])).choose(view)",
@@ -170,23 +180,23 @@ def test_other_threads_run_during_a_search():
         "SearchBot(seconds=50, threads=2).rate(view, view.legal_actions())",
         "cc.review(game, seconds=5000)",
         "cc.solve(game)",
-    ],
-)
-def test_ctrl_c_stops_a_long_search(call):
-    script = f"""
-import os, signal, threading
+    ]
+    script = """
+import os, signal, sys, threading
 import colorcore as cc
 from colorcore.bots import SearchBot
 signal.signal(signal.SIGINT, signal.default_int_handler)
 game = cc.Game(seed=1)
 while game.phase == "build":
     game.play(cc.bots.RandomBot(1).choose(game.view(game.current_player)))
-view = game.view(game.current_player)
-threading.Timer(0.2, os.kill, [os.getpid(), {int(signal.SIGINT)}]).start()
-try:
-    {call}
-except KeyboardInterrupt:
-    print("stopped")
+view, _ = game.view(game.current_player), cc.review
+for call in sys.argv[1:]:
+    try:
+        threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        eval(compile(call, "call", "eval"))
+    except KeyboardInterrupt:
+        print(call)
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
-    assert done.stdout.strip() == b"stopped", done.stderr
+    command = [sys.executable, "-c", script, *calls]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.stdout.splitlines() == calls, done.stderr

@@ -44,7 +44,9 @@ def minimax(position, known=None):
 
 
 @pytest.mark.parametrize("removal", ["slide", "edge"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    "seed", [1, 3, *(pytest.param(seed, marks=pytest.mark.long) for seed in (0, 2, *range(4, 12)))]
+)
 def test_it_agrees_with_minimax_on_the_reference(seed, removal):
     # Small mixes leave many cards for few tiles, and the whole box leaves few for many.
     mix, tiles = (BOX[::2], 4) if seed % 2 else (None, 6)

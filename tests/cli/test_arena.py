@@ -5,6 +5,7 @@ import tempfile
 import pytest
 
 import colorcore as cc
+from colorcore import _native
 from colorcore.cli import main
 from colorcore.cli.bot_specs import bot_from
 
@@ -45,6 +46,8 @@ def make(depth):
 @pytest.fixture(autouse=True)
 def own_modules(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Whether processes start should not depend on how busy the machine is.
+    monkeypatch.setattr(_native, "cores", lambda: 1)
     monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     for name in ("mine", "search"):
@@ -197,3 +200,9 @@ def test_a_tournament_is_the_functions(capsys):
     assert printed["crosstable"][0] == [None, 1, 1]
     assert main(["tournament", "greedy", "greedy"]) == 1
     assert "two bots are called 'greedy'" in capsys.readouterr().err
+
+
+def test_a_bot_that_has_not_played_has_no_rating_in_the_json(capsys):
+    assert main(["tournament", "greedy", "random", "mine:Mine:fail=True", "--json"]) == 1
+    printed = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+    assert (printed["elo"][2], printed["intervals"][2]) == (None, [None, None])

@@ -32,12 +32,14 @@ def run(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    "where", ["--workers=1", pytest.param("--workers=2 --move-seconds=600", marks=pytest.mark.long)]
+)
 @pytest.mark.parametrize(
     "command", ["arena chatty:Bot random", "tournament chatty:Bot random", "selfplay chatty:Bot x"]
 )
-def test_what_a_bot_prints_stays_out_of_the_json(run, command, workers):
-    done = run(f"{command} --games=4 --workers={workers} --move-seconds=60 --json")
+def test_what_a_bot_prints_stays_out_of_the_json(run, command, where):
+    done = run(f"{command} --games=4 {where} --json")
     assert json.loads(done.stdout)["games"] == 4
     assert all(word in done.stderr for word in ("loading", "hmm", "native"))
 

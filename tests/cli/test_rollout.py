@@ -31,12 +31,13 @@ def rollout(capsys):
 
 
 @pytest.mark.parametrize("players", UNIFORM_PLAY)
-def test_the_means_are_those_of_uniform_play(rollout, players):
-    result = rollout(f"--games 300000 --players {players} --seed 1")
+@pytest.mark.parametrize("games", [20_000, pytest.param(300_000, marks=pytest.mark.long)])
+def test_the_means_are_those_of_uniform_play(rollout, players, games):
+    result = rollout(f"--games {games} --players {players} --seed 1")
     few = [cc.Game(players, seed=seed).rollout(1, seed=seed) for seed in range(1000)]
     spread = np.std([[one.lengths[0], *one.scores[0]] for one in few], axis=0)
     miss = np.subtract([result["mean_actions"], *result["mean_scores"]], UNIFORM_PLAY[players])
-    assert (abs(miss) < 4 * spread / 300_000**0.5 + 0.0005).all(), miss
+    assert (abs(miss) < 4 * spread / games**0.5 + 0.0005).all(), miss
     assert sum(result["win_rates"]) == pytest.approx(1)
 
 

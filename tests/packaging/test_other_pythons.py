@@ -14,7 +14,7 @@ each_wheel = pytest.mark.parametrize(
 # Importing an extension that has not declared itself safe would turn the GIL back on.
 KIND = """
 import json, platform, sys
-import colorcore.cli, colorcore.matches.running.pools
+import colorcore.cli, colorcore.runner.workers
 
 print(json.dumps([platform.machine(), getattr(sys, "_is_gil_enabled", lambda: True)()]))
 """

@@ -61,7 +61,8 @@ class RayExecutor(Executor):
     """
 
     def __init__(self, address: str | None = None, **options: Any) -> None:
-        self._task = ray.remote(_call).options(**options)
+        # `.options()` would refuse `max_calls`, and miss its default for tasks with a GPU.
+        self._task = ray.remote(**options)(_call) if options else ray.remote(_call)
         if address is not None:
             _connect(address)
         _check_connected()

@@ -43,15 +43,21 @@ class Guard:
         self._shell: subprocess.Popen[bytes] | None = None
         theirs, self._pipe = os.pipe()
         keep_from_forks(self._pipe)
-        # In a session of its own, it is spared the signals for this process's group.
+        script = f"trap '' HUP INT TERM; read line; read _; {command}"
+        # In a process group of its own, it is spared the signals for this process's.
         with suppress(FileNotFoundError), os.fdopen(theirs, "rb") as lines:
             self._shell = subprocess.Popen(
-                ["/bin/sh", "-c", f"read line; read _; {command}", "colorcore", argument],
+                ["/bin/sh", "-c", script, "colorcore", argument],
                 stdin=lines,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                start_new_session=True,
+                process_group=None if sys.platform == "win32" else 0,
             )
+
+    @property
+    def group(self) -> int | None:
+        """Its process group, for `Popen` to put a program into."""
+        return None if sys.platform == "win32" else self._shell.pid if self._shell else 0
 
     def tell(self, line: str) -> None:
         with suppress(OSError):

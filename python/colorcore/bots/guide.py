@@ -1,5 +1,6 @@
 """Showing the search's leaves to a user's network, and checking what it answers."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, Self
@@ -94,9 +95,20 @@ class LazyLeaves(Leaves):
         return Leaves, tuple(getattr(self, field.name) for field in fields(self))
 
 
+def as_array(given: Any) -> NDArray[Any]:
+    """A network's answer in NumPy, which has no bfloat16 of its own. That becomes float32."""
+    if isinstance(given, getattr(sys.modules.get("torch"), "Tensor", ())):
+        tensor: Any = given
+        tensor = tensor.detach().cpu()
+        given = tensor.float() if tensor.is_floating_point() else tensor
+    array = np.asarray(given)
+    narrow = array.dtype.kind == "V" and np.can_cast(array.dtype, np.float32)
+    return array.astype(np.float32) if narrow else array
+
+
 def _floats(name: str, given: ArrayLike, shape: tuple[int, ...]) -> Floats:
     try:
-        array = np.asarray(given)
+        array = as_array(given)
     except ValueError:
         raise SetupError(f"{name} must have the shape {shape}") from None
     if array.dtype.kind not in "biuf":

@@ -26,11 +26,13 @@ _EXIT_SECONDS = 0.5
 class Program:
     def __init__(self, command: Command) -> None:
         self.command = command
-        self._guard = Guard('kill -s KILL -- "-$line"')
+        # In the guard's group it is spared Ctrl-C, and is guarded with its children from its first
+        # moment. It may go on to make a group of its own.
+        self._guard = Guard('kill -s KILL -- "-$line"; kill -s KILL 0')
+        pipe = subprocess.PIPE
         try:
-            # In a session of its own, it is spared Ctrl-C, and can be killed with its children.
             self._process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                command, stdin=pipe, stdout=pipe, process_group=self._guard.group
             )
         except BaseException:
             self._guard.close()
@@ -100,8 +102,9 @@ class Program:
             kill = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
             subprocess.run(kill, capture_output=True, check=False)
         else:
-            with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+            for group in filter(None, [self._guard.group, self._process.pid]):
+                with suppress(OSError):
+                    os.killpg(group, signal.SIGKILL)
 
     def kill(self) -> None:
         if self._owner != os.getpid():

@@ -1,7 +1,7 @@
 """What makes an object a bot."""
 
 from dataclasses import dataclass
-from typing import Protocol, TypeGuard, runtime_checkable
+from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 from colorcore.base import checks
 from colorcore.base.pickling import Fields
@@ -62,6 +62,13 @@ def is_repeatable(bot: object) -> TypeGuard[Repeatable]:
 
 def is_built_in(kind: type) -> bool:
     return kind.__module__.partition(".")[0] == "colorcore"
+
+
+def built_in_base(value: object) -> Any:
+    """The class of the built-in bot that it is or extends, or `None`."""
+    kind = type(value)
+    bases = (base for base in kind.__mro__ if is_built_in(base) and base is not Repeatable)
+    return next((base for base in bases if hasattr(base, "for_game")), None)
 
 
 def checked_view(view: object) -> View:

@@ -4,10 +4,9 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
-from colorcore.cli import bot_specs, contests, output
-from colorcore.engine.rules import Rules
-from colorcore.matches.arena import Arena
-from colorcore.matches.standings import Standings
+from colorcore.cli import bot_specs, matches, output
+from colorcore.competition.arena import arena
+from colorcore.competition.results import Standings
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar=("ELO0", "ELO1"),
         help="stop once the first bot is shown to lead by the one or the other",
     )
-    contests.add_options(parser)
+    matches.add_options(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -40,6 +39,4 @@ def run(arguments: Namespace) -> None:
 
     with output.reserved(wanted=arguments.json) as out:
         bots = [bot_specs.bot_from(spec) for spec in arguments.bots]
-        rules = Rules(arguments.removal)
-        arena = partial(Arena, bots, arguments.games, rules, False, arguments.sprt)
-        contests.run(arguments, arena, as_json, out)
+        matches.run(arguments, partial(arena, bots, sprt=arguments.sprt), as_json, out)

@@ -10,8 +10,8 @@ from colorcore.base.seeds import derive
 from colorcore.cli import bot_specs, options, output
 from colorcore.engine.game import View
 from colorcore.engine.moves import Move
-from colorcore.matches.entrant import Entrant
 from colorcore.records.document import reading
+from colorcore.runner.entrant import Entrant
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,7 +37,8 @@ def run(arguments: Namespace) -> None:
     seed = checks.seed(arguments.seed)
     # What the bot prints must not be taken for its move.
     with output.reserved() as answers:
-        entrant, bot, last = Entrant(bot_specs.bot_from(arguments.bot), 0), None, None
+        entrant = Entrant(bot_specs.bot_from(arguments.bot), 0)
+        bot = last = None
         for place, line in enumerate(sys.stdin, 1):
             if not line.strip():
                 continue

@@ -3,10 +3,9 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from colorcore.cli import bot_specs, options, output, series
+from colorcore.cli import bot_specs, options, output, runs
+from colorcore.data.selfplay import ShardFolder, selfplay
 from colorcore.engine.rules import Rules
-from colorcore.matches.selfplay import selfplay
-from colorcore.matches.shards import folder_at
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--temperature", type=float, default=1.0, help="0 plays the most visited move (default: 1)"
     )
-    series.add_means(parser)
+    runs.add_options(parser)
     options.add_json(parser)
 
 
@@ -32,7 +31,7 @@ def _counted(count: int, noun: str) -> str:
 def run(arguments: Namespace) -> None:
     with output.reserved(wanted=arguments.json):
         bot = bot_specs.bot_from(arguments.bot)
-        with series.playing(arguments) as means:
+        with runs.playing(arguments) as how:
             shards = selfplay(
                 bot,
                 arguments.games,
@@ -41,9 +40,9 @@ def run(arguments: Namespace) -> None:
                 rules=Rules(arguments.removal),
                 seed=arguments.seed,
                 temperature=arguments.temperature,
-                **vars(means),
+                **how,
             )
-    settings = folder_at(arguments.folder).manifest()
+    settings = ShardFolder(arguments.folder).manifest()
     if arguments.json:
         print(json.dumps({**settings, "shards": [str(shard) for shard in shards]}))
     else:

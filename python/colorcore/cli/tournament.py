@@ -1,23 +1,24 @@
 """Play any number of bots at every table that they can form, and print their ratings."""
 
-import math
 import re
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from colorcore.base.errors import SetupError
 from colorcore.bots import Bot
-from colorcore.cli import bot_specs, contests, options, output
-from colorcore.engine.rules import Rules
-from colorcore.matches.standings import Ratings
-from colorcore.matches.tournament import Tournament
+from colorcore.cli import bot_specs, matches, options, output
+from colorcore.competition.arena import tournament
+from colorcore.competition.results import Ratings
+from colorcore.competition.statistics import Floats
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("bots", nargs="+", metavar="[NAME=]BOT", help=bot_specs.HELP)
     options.add_players(parser)
-    contests.add_options(parser)
+    matches.add_options(parser)
 
 
 def _named(entries: list[str]) -> dict[str, Bot]:
@@ -26,26 +27,29 @@ def _named(entries: list[str]) -> dict[str, Bot]:
         named = not entry.startswith(bot_specs.PROGRAM) and re.fullmatch("([^:=]+)=(.*)", entry)
         name, spec = named.groups() if named else (entry, entry)
         if name in bots:
-            raise SetupError(f"two bots are called {name!r}: name one, as in other={spec}")
+            raise SetupError(f"two bots are called '{name}': name one, as in other={spec}")
         bots[name] = bot_specs.bot_from(spec)
     return bots
 
 
+def _listed(array: Floats) -> Any:
+    """JSON has `null`, and no NaN."""
+    return np.where(np.isnan(array), np.array(None), array).tolist()
+
+
 def run(arguments: Namespace) -> None:
     def as_json(ratings: Ratings) -> dict[str, Any]:
-        rows = ratings.crosstable.tolist()
         return {
             "bots": ratings.names,
             "games": ratings.games,
             "players": arguments.players,
             "removal": arguments.removal,
             "seed": ratings.seed,
-            "elo": ratings.elo.tolist(),
-            "intervals": ratings.intervals.tolist(),
-            "crosstable": [[None if math.isnan(part) else part for part in row] for row in rows],
+            "elo": _listed(ratings.elo),
+            "intervals": _listed(ratings.intervals),
+            "crosstable": _listed(ratings.crosstable),
         }
 
     with output.reserved(wanted=arguments.json) as out:
-        bots, rules = _named(arguments.bots), Rules(arguments.removal)
-        tournament = partial(Tournament, bots, arguments.games, arguments.players, rules, False)
-        contests.run(arguments, tournament, as_json, out)
+        play = partial(tournament, _named(arguments.bots), players=arguments.players)
+        matches.run(arguments, play, as_json, out)

@@ -1,0 +1,1 @@
+"""Bots against each other: the arena, tournaments, and their statistics."""

@@ -1,0 +1,1 @@
+"""Training data: self-play, its shards, and the `Dataset` that serves them."""

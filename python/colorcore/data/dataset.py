@@ -1,0 +1,233 @@
+"""Self-play folders as minibatches. Replaying a game gives what a shard leaves out."""
+
+import os
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from operator import attrgetter
+from typing import Any, NamedTuple, SupportsFloat, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.errors import SetupError
+from colorcore.base.pickling import State, Versioned
+from colorcore.base.public import public
+from colorcore.base.seeds import derive
+from colorcore.bots import Leaves
+from colorcore.data.selfplay import ShardFolder
+from colorcore.data.shards import Shard
+from colorcore.engine.game import View
+from colorcore.engine.symmetry import ORDERS, recolor_rows
+from colorcore.records.document import reading
+
+Minibatch = dict[str, NDArray[Any]]
+
+_MAX_BATCH = 2**16
+_SAMPLE_BYTES = 3600
+_OUTCOME_BYTES = 4 * _native.NUM_FEATURES + 28
+_COLUMNS = attrgetter("actions", "sizes", "points", "counts", "features")
+_TARGETS = {"value": "f4", "rewards": "f4", "scores": "i4", "game": "i8", "move": "i8"}
+
+
+class _Sample(NamedTuple):
+    """One decision. It holds its view in place of the far larger observation."""
+
+    view: View
+    # `_COLUMNS` and the policy, by outcome.
+    columns: tuple[NDArray[Any], ...]
+    targets: tuple[Any, ...]
+    size: int
+
+
+@public("colorcore")
+class Dataset(Versioned):
+    """The games that self-play folders have now, of any release, as shuffled, padded minibatches.
+
+    Each iteration serves every row once, in a new order, as dictionaries of NumPy arrays: those of
+    `Leaves.padded`, and the targets `policy`, `rewards`, `scores` and `value`. PyTorch's
+    `DataLoader(dataset, batch_size=None)` makes tensors of them, and its workers share the shards.
+    The ranks of `torch.distributed` share the rows, unless `distributed` is false.
+
+    It shuffles among as many rows as fit in `megabytes`. If that is all of them, it keeps them for
+    the next iteration. With `symmetries`, each row has its colours renamed at random each time.
+    `grouped` is as in `view.outcomes`.
+    """
+
+    _OWN = (
+        *("_batch_size", "_seed", "_symmetries", "_grouped", "_room", "_distributed"),
+        *("_shards", "_epochs", "_rank", "_rows", "_kept", "rows"),
+    )
+
+    def __init__(
+        self,
+        *folders: str | os.PathLike[str],
+        batch_size: SupportsIndex = 256,
+        seed: SupportsIndex | None = None,
+        symmetries: bool = False,
+        grouped: bool = True,
+        megabytes: SupportsFloat = 512,
+        distributed: bool = True,
+    ) -> None:
+        self._batch_size = checks.integer("batch_size", batch_size, 1, _MAX_BATCH)
+        self._seed = checks.seed(seed)
+        self._symmetries = checks.flag("symmetries", symmetries)
+        self._grouped = checks.flag("grouped", grouped)
+        self._room = 10**6 * checks.real("megabytes", megabytes, zero=False)
+        self._distributed = checks.flag("distributed", distributed)
+        # Each with the games that it has now, since a run that is extended fills its last shard.
+        self._shards: dict[Shard, int] = {}
+        # A folder that is named twice is served once.
+        for folder in {each.root.resolve(): each for each in map(ShardFolder, folders)}.values():
+            if not folder.stored():
+                raise SetupError(f"{folder.path} holds no self-play run")
+            for shard in folder.shards():
+                with reading(str(shard.file)):
+                    self._shards[shard] = shard.games()
+        if not self._shards:
+            raise SetupError("a Dataset needs a folder with at least one shard")
+        if len(players := sorted({shard.players for shard in self._shards})) > 1:
+            raise SetupError(f"the folders must have one number of players, not {players}")
+        self._epochs = 0
+        self._rank = (0, 1)
+        self._rows: dict[Shard, int] = {}
+        # By the rank that they are for.
+        self._kept: dict[tuple[int, int], list[_Sample]] = {}
+
+    @property
+    def rows(self) -> int:
+        """How many positions it has."""
+        return sum(map(self._rows_of, self._shards))
+
+    def _rows_of(self, shard: Shard) -> int:
+        if shard not in self._rows:
+            self._rows[shard] = len(self._read(shard, [])["game"])
+        return self._rows[shard]
+
+    def _read(self, shard: Shard, keys: list[str]) -> dict[str, NDArray[Any]]:
+        with reading(str(shard.file)):
+            rows = shard.read(keys)
+        return rows | {"game": rows["game"][rows["game"] - rows["game"][0] < self._shards[shard]]}
+
+    def _current_rank(self) -> tuple[int, int]:
+        """This rank, and how many there are. A loader's spawned worker has them from a pickle."""
+        group = sys.modules.get("torch.distributed")
+        if self._distributed and group and group.is_available() and group.is_initialized():
+            return group.get_rank(), group.get_world_size()
+        return self._rank if _worker() else (0, 1)
+
+    def __iter__(self) -> Iterator[Minibatch]:
+        self._epochs += 1
+        seed = derive(self._seed, "epoch", self._epochs)
+        shards = list(self._shards)
+        rank, ranks = self._current_rank()
+        if worker := _worker():
+            # A worker may get a new copy of this for each epoch, but then its loader's seed is new.
+            seed = derive(seed, "loader", worker.seed)
+            shards = shards[worker.id :: worker.num_workers]
+        generator = random.Random(derive(seed, "rank", rank))
+        # The ranks take the rows in turn, so they need not agree on a seed.
+        parts = []
+        rows = 0
+        for shard in shards:
+            parts.append((shard, slice((rank - rows) % ranks, None, ranks)))
+            rows += self._rows_of(shard) if ranks > 1 else 0
+        generator.shuffle(parts)
+        samples = self._shuffled(parts, generator, (rank, ranks))
+        for size in _sizes(rows, rank, ranks, self._batch_size):
+            if not (some := list(islice(samples, size))):
+                return
+            orders = (
+                generator.choices(range(len(ORDERS)), k=len(some)) if self._symmetries else None
+            )
+            yield _minibatch(some, orders)
+
+    def _shuffled(
+        self, parts: list[tuple[Shard, slice]], generator: random.Random, rank: tuple[int, int]
+    ) -> Iterator[_Sample]:
+        whole = len(parts) == len(self._shards)
+        if not (waiting := self._kept.get(rank, []) if whole else []):
+            size = 0
+            for sample in chain.from_iterable(self._samples(*part) for part in parts):
+                waiting.append(sample)
+                size += sample.size
+                while size > self._room:
+                    place = generator.randrange(len(waiting))
+                    waiting[place], waiting[-1] = waiting[-1], waiting[place]
+                    size -= waiting[-1].size
+                    whole = False
+                    yield waiting.pop()
+            self._kept = {rank: waiting} if whole else {}
+        yield from generator.sample(waiting, len(waiting))
+
+    def _samples(self, shard: Shard, own: slice) -> Iterator[_Sample]:
+        rows = self._read(shard, ["played", "policy", "value", "rewards", "scores"])
+        rows["move"] = np.arange(len(rows["game"])) - np.searchsorted(rows["game"], rows["game"])
+        targets = zip(*(rows[key].tolist() for key in _TARGETS), strict=False)
+        policies = np.split(rows["policy"], np.cumsum(rows["counts"]))
+        stored = zip(targets, policies, shard.views(rows), strict=False)
+        with reading(f"{shard.file} does not replay"):
+            for target, policy, view in islice(stored, own.start, None, own.step):
+                found = view.outcomes(grouped=self._grouped)
+                columns = *_COLUMNS(found), np.bincount(found.groups, policy)
+                size = _SAMPLE_BYTES + _OUTCOME_BYTES * len(found.actions)
+                yield _Sample(view, columns, target, size)
+
+    def _state(self) -> State:
+        shards = [(vars(shard), games) for shard, games in self._shards.items()]
+        own = {name[1:]: getattr(self, name) for name in self._OWN[:-3]}
+        return own | {"shards": shards, "rank": self._current_rank()}
+
+    def _restore(self, state: State, version: int) -> None:
+        shards = state["shards"] if version else [(vars(one), 2**31) for one in state["shards"]]
+        state = {"distributed": True, "rank": (0, 1), **state, "rows": {}, "kept": {}}
+        state["shards"] = {Shard(**fields): games for fields, games in shards}
+        vars(self).update({f"_{name}": value for name, value in state.items()})
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        # A `DataLoader` asks this when it looks for its own `IterableDataset`. To be one in time,
+        # whenever PyTorch was imported, takes no import of it here.
+        if loader := sys.modules.get("torch.utils.data"):
+            loader.IterableDataset.register(Dataset)
+        return type(self)
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {len(self._shards):,} shards, {self._batch_size:,} rows a minibatch>"
+
+
+def _worker() -> Any:
+    loader = sys.modules.get("torch.utils.data")
+    return loader and loader.get_worker_info()
+
+
+def _sizes(rows: int, rank: int, ranks: int, size: int) -> Iterator[int]:
+    """Every rank has as many minibatches, though some may have one row more than the others."""
+    while ranks == 1:
+        yield size
+    left = len(range(rank, rows, ranks))
+    for to_come in reversed(range(min(-(-rows // (ranks * size)), rows // ranks))):
+        yield (taken := min(size, left - to_come))
+        left -= taken
+
+
+def _minibatch(samples: Sequence[_Sample], orders: Sequence[int] | None) -> Minibatch:
+    """`orders` says how to rename the colours of each."""
+    views, columns, targets, _ = zip(*samples, strict=True)
+    observations = np.empty((len(views), *_native.OBSERVATION_SHAPE), np.float32)
+    for view, row in zip(views, observations, strict=True):
+        view.observation(row)
+    offsets = np.cumsum([0, *(len(own[0]) for own in columns)], dtype=np.int64)
+    *by_outcome, policy = map(np.concatenate, zip(*columns, strict=True))
+    leaves = Leaves(observations, offsets, *by_outcome)
+    if orders is not None:
+        recolor_rows(np.array(orders), observations, offsets, leaves.actions, leaves.sizes)
+    batch = leaves.padded()
+    batch["policy"] = np.zeros(batch["mask"].shape, np.float32)
+    batch["policy"][batch["mask"]] = policy
+    for (name, dtype), column in zip(_TARGETS.items(), zip(*targets, strict=True), strict=True):
+        batch[name] = np.array(column, dtype)
+    return batch

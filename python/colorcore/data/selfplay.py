@@ -1,0 +1,238 @@
+"""Training data from a bot's games against itself."""
+
+import os
+import random
+import re
+from bisect import bisect
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import accumulate, chain, islice
+from pathlib import Path
+from typing import Any, SupportsFloat, SupportsIndex
+
+import numpy as np
+
+from colorcore import _native
+from colorcore.base import checks
+from colorcore.base.cached import cached_property
+from colorcore.base.errors import ColorcoreError, RecordError
+from colorcore.base.public import public
+from colorcore.base.seeds import derive
+from colorcore.bots import Bot
+from colorcore.data import shards
+from colorcore.data.shards import Rows, Shard
+from colorcore.engine.game import Game, View
+from colorcore.engine.rules import Rules, checked_players
+from colorcore.records.document import reading
+from colorcore.runner.changes import Answers, StoredGame
+from colorcore.runner.entrant import Entrant
+from colorcore.runner.folder import Folder, fingerprint_of, holding, rules_setting
+from colorcore.runner.run import Executor, Options, run
+from colorcore.runner.series import Decision, RunningGame, Series
+
+# As many as shards with six-digit numbers hold, so that their names sort in order.
+MAX_GAMES = 32_000_000
+# About four games, which is enough to tell one removal reading from the other.
+_REPLAYED_ROWS = 256
+
+
+@public("colorcore")
+def selfplay(
+    bot: Bot,
+    games: SupportsIndex,
+    path: str | os.PathLike[str],
+    *,
+    players: SupportsIndex = 2,
+    rules: Rules | None = None,
+    seed: SupportsIndex | None = None,
+    temperature: SupportsFloat = 1.0,
+    executor: Executor | None = None,
+    workers: SupportsIndex | None = None,
+    move_seconds: SupportsFloat | None = None,
+    parallel_games: SupportsIndex = 1,
+    allow_changed_bots: bool = False,
+) -> list[Path]:
+    """Writes `games` games of `bot` against itself into the folder `path`, and lists the shards.
+
+    Moves are drawn in proportion to `visits ** (1 / temperature)`, from the bot's `analyze`; a bot
+    without one gives one visit to its choice. The same call resumes a run that was stopped, with
+    the stored seed if `seed` is `None`, and a larger `games` extends it. The data depends on
+    neither `executor` nor `workers`. The last three arguments are as in `arena`.
+    """
+    games = checks.integer("games", games, 1, MAX_GAMES)
+    players = checked_players(players, rules)
+    temperature = checks.real("temperature", temperature)
+    options = Options.checked(executor, workers, move_seconds, parallel_games, allow_changed_bots)
+    entrant = Entrant(bot, 0, options.move_seconds)
+    series = _Episodes([entrant], checks.seed(seed), rules, players, temperature)
+    series.plan(options.parallel_games, 1, 8)
+    folder = ShardFolder(path)
+    with holding(folder.root):
+        stored = folder.stored()
+        if games < stored.get("games", 0):
+            raise folder.refusal("games", stored["games"], games)
+        if seed is None:
+            series.seed = stored.get("seed", series.seed)
+        settings = {
+            "bot": entrant.description,
+            "games": games,
+            "games_per_shard": shards.GAMES_PER_SHARD,
+            "players": players,
+            "rules": rules_setting(rules),
+            "seed": series.seed,
+            "temperature": temperature,
+        }
+        with folder.running(settings, series, options):
+            writer = _ShardWriter(folder, games)
+            run(series, writer.missing(), writer.add, options, total=games, done=writer.stored)
+    return [folder.path / shards.name(n) for n in range(-(-games // shards.GAMES_PER_SHARD))]
+
+
+@dataclass(eq=False)
+class _Episode(RunningGame):
+    """A game with each decision written down."""
+
+    temperature: float
+    generator: random.Random
+    decisions: list[tuple[View, Decision]] = field(default_factory=list)
+
+    def wants_analysis(self, bot: Any) -> bool:
+        return hasattr(bot, "analyze")
+
+    def pick(self, decision: Decision) -> int:
+        if self.temperature == 0:
+            return super().pick(decision)
+        # Few of hundreds of actions have any visits.
+        (tried,) = decision.visits.nonzero()
+        counts = decision.visits[tried].tolist()
+        most = max(counts)
+        totals = list(accumulate((count / most) ** (1 / self.temperature) for count in counts))
+        return int(tried[bisect(totals, self.generator.random() * totals[-1])])
+
+    def take(self, view: View, answer: Any, *, is_analysis: bool) -> Decision:
+        if (decision := super().take(view, answer, is_analysis=is_analysis)) is None:
+            legal = np.array(view.legal_actions(), np.int32)
+            chosen = legal == _native.played(self.game)[-1]
+            decision = Decision(legal, chosen.astype(np.int32), chosen.astype(np.float32))
+        self.decisions.append((view, decision))
+        return decision
+
+
+@dataclass(eq=False)
+class _Episodes(Series[Rows]):
+    players: int
+    temperature: float
+
+    def seated(self, number: int) -> list[Entrant]:
+        return [self.entrants[0]] * self.players
+
+    def begin(self, number: int) -> _Episode:
+        deal = shards.deal_of(self.seed, number)
+        game = Game(self.players, seed=deal, rules=self.rules)
+        seeds = [derive(deal, "seat", seat) for seat in range(self.players)]
+        generator = random.Random(derive(deal, "temperature", 0))
+        return _Episode(number, game, self.seated(number), seeds, self.temperature, generator)
+
+    def result(self, running: Any) -> Rows:
+        views, decisions = zip(*running.decisions, strict=True)
+        actions, visits, policies, values = zip(*decisions, strict=True)
+        movers = [view.player for view in views]
+        from_mover = np.add.outer(movers, range(self.players)) % self.players
+        return {
+            "observations": np.stack([view.observation() for view in views]),
+            "counts": np.array([*map(len, actions)]),
+            "actions": np.concatenate(actions),
+            "visits": np.concatenate(visits),
+            "played": np.array(_native.played(running.game), np.int32),
+            "rewards": np.array(_native.rewards(running.game), np.float32)[from_mover],
+            "scores": np.array(running.game.scores, np.int32)[from_mover],
+            "player": np.array(movers, np.int32),
+            "game": np.full(len(movers), running.number, np.int64),
+            "deal": np.full(len(movers), shards.deal_of(self.seed, running.number), np.uint64),
+            "policy": np.concatenate(policies),
+            "value": np.array(values, np.float32),
+        }
+
+
+class ShardFolder(Folder):
+    FORMAT = "colorcore-selfplay"
+    PATTERN = "shard-*.npz"
+
+    @cached_property
+    def _run(self) -> tuple[str, int, Rules, int | None]:
+        run = self.stored("bot", "games_per_shard", "players", "rules", "temperature")
+        with reading(str(self.path)):
+            rules = Rules(**run["rules"])
+            players = checked_players(run["players"], rules)
+            run["temperature"] = checks.real("temperature", run["temperature"])
+        if fingerprint := run.pop("fingerprint"):
+            return fingerprint, players, rules, None
+        return fingerprint_of(run), players, rules, run["seed"]
+
+    def shard(self, number: int) -> Shard:
+        return Shard(self.root / shards.name(number), number, *self._run)
+
+    def shards(self) -> list[Shard]:
+        found = (re.fullmatch(r"shard-([0-9]{6})\.npz", file.name) for file in self.root.iterdir())
+        return [*map(self.shard, sorted(int(match[1]) for match in found if match))]
+
+    def count(self, shard: Shard) -> int:
+        """The games in a shard. Another run's is refused, not overwritten."""
+        try:
+            if shard.is_cut_short():
+                return 0
+            shard.checked()
+            if shard.seed is not None:
+                deque(islice(shard.views(shard.read()), _REPLAYED_ROWS))
+            return shard.games()
+        except (ColorcoreError, LookupError) as error:
+            raise RecordError(
+                f"{self.path / shard.file.name} is damaged, or is not of this run: "
+                "move it away, and its games are played again"
+            ) from error
+
+    def games(self) -> Iterator[StoredGame]:
+        whole = [shard for shard in self.shards() if not shard.is_cut_short()]
+        for shard in whole[:1] + whole[1:][-1:]:
+            first = shard.number * shards.GAMES_PER_SHARD
+            for number in range(first, first + self.count(shard)):
+                yield number, partial(_answers, shard, number)
+
+
+def _answers(shard: Shard, number: int) -> Answers:
+    rows = shard.read(["played", "policy", "value"])
+    policies = np.split(rows["policy"], np.cumsum(rows["counts"]))
+    own = np.flatnonzero(rows["game"] == number)
+    return [[rows["played"][row], *policies[row], rows["value"][row]] for row in own]
+
+
+class _ShardWriter:
+    """Keeps each game until the rest of its shard has come."""
+
+    def __init__(self, folder: ShardFolder, games: int) -> None:
+        self._folder = folder
+        self._games = games
+        self._size = shards.GAMES_PER_SHARD
+        self._waiting: defaultdict[int, dict[int, Rows]] = defaultdict(dict)
+        present = [shard for shard in folder.shards() if shard.number * self._size < games]
+        self._counts = {shard.number: folder.count(shard) for shard in present}
+        self.stored = sum(self._counts.values())
+
+    def _lacks(self, shard: int) -> range:
+        first = shard * self._size
+        return range(first + self._counts.get(shard, 0), min(first + self._size, self._games))
+
+    def missing(self) -> Iterator[int]:
+        return chain.from_iterable(map(self._lacks, range(-(-self._games // self._size))))
+
+    def add(self, game: int, rows: Rows) -> None:
+        number = game // self._size
+        self._waiting[number][game] = rows
+        if len(self._waiting[number]) == len(self._lacks(number)):
+            # Where the file system has no locks, another run may have taken the folder.
+            self._folder.check()
+            shard = self._folder.shard(number)
+            parts = [shard.read()] if self._counts.get(number) else []
+            shard.write([*parts, *map(self._waiting.pop(number).__getitem__, self._lacks(number))])

@@ -1,1 +1,0 @@
-"""Many whole games between bots: the arena, self-play, and where their games run."""

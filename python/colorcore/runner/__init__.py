@@ -1,0 +1,1 @@
+"""Plays many games: where, under what watch, and into what folder."""
