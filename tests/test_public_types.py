@@ -5,8 +5,11 @@ import dataclasses
 import importlib
 import inspect
 import pickle
+import subprocess
+import sys
 import typing
 import weakref
+from collections.abc import Callable
 from itertools import chain, starmap
 
 import numpy as np
@@ -14,6 +17,7 @@ import pytest
 
 import colorcore as cc
 from tests.games import dismantling, played
+from tests.test_docs import ROOT, script_of
 from tests.test_pickles import FILES, stored
 from tests.test_public_names import PUBLIC, exports, members
 
@@ -55,6 +59,83 @@ def test_hints_can_be_read_and_results_have_exported_types(module, names):
         ours = (kind for kind in classes_in(result) if kind.__module__.startswith("colorcore"))
         faults += [f"{name}: {kind} is not exported" for kind in ours if kind not in exported]
     assert not faults
+
+
+def has_plain_number(hint):
+    """A callback may expect one, since colorcore calls it."""
+    if typing.get_origin(hint) is Callable:
+        return False
+    return hint is int or hint is float or any(map(has_plain_number, typing.get_args(hint)))
+
+
+@pytest.mark.parametrize(("module", "names"), list(exports()))
+def test_a_parameter_that_takes_a_number_takes_numpys_too(module, names):
+    loaded = pytest.importorskip(module, exc_type=ImportError)
+    own = {name: getattr(loaded, name) for name in names}
+    made_by_us = [*map(type, RESULTS.values()), cc.BotError, cc.bots.Repeatable]
+    called = {name: value for name, value in own.items() if value not in made_by_us}
+    plain = [
+        f"{name}: {parameter}"
+        for name, function in chain(*starmap(functions, called.items()))
+        if not inspect.isclass(function)
+        for parameter, hint in typing.get_type_hints(function).items()
+        # Stable-Baselines3 gives `indices` their type.
+        if parameter not in ("return", "indices") and has_plain_number(hint)
+    ]
+    assert not plain, ", ".join(plain)
+
+
+TYPED = """
+from concurrent.futures import Future
+from typing import Any
+
+import numpy as np
+
+import colorcore as cc
+
+two, half = np.int64(2), np.float32(0.5)
+game = cc.Game(two, seed=np.uint64(1), rules=cc.Rules(tiles=["RGB"] * 9))
+game.play(game.actions[two])
+game.is_legal(cc.Place("RGB", np.array([1, 2]), two)) or game.why_illegal(cc.Remove([two, 0]))
+game.actions.index(game.actions[-1], two, two * 99)
+cc.LegalActions(game.preview().actions)
+game.view(two - 2).evaluate(two, game.preview().actions, threads=two)
+cc.Game.from_position(
+    ["RGB@0,0/0"],
+    tiles=[[], []],
+    cards=[["R>G:B"], two],
+    scores=np.array([1, 2]),
+    phase="dismantle",
+    current_player=two - 1,
+    actions_left=two,
+)
+cc.GameBatch(two, two, threads=two).step([two * 3, two * 3])
+cc.bots.SearchBot(seconds=half, threads=two, root_noise=half)
+
+
+class Inline:
+    def submit(self, call: Any, *arguments: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(call(*arguments))
+        return future
+
+
+bot = cc.bots.RandomBot(two)
+cc.arena([bot, bot], two, executor=Inline(), sprt=(half, two))
+"""
+
+
+@pytest.mark.long
+def test_mypy_takes_what_the_docs_allow_and_show(tmp_path):
+    (tmp_path / "typed.py").write_text(TYPED, encoding="utf-8")
+    subprocess.run([sys.executable, "typed.py"], cwd=tmp_path, check=True)
+    for name in "api", "outcomes", "training":
+        script = script_of((ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8"))
+        (tmp_path / f"{name}.py").write_text(script, encoding="utf-8")
+    options = "--ignore-missing-imports", "--allow-redefinition", "--follow-imports=silent"
+    command = sys.executable, "-m", "mypy", *options, "."
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
 
 
 def answers(value):

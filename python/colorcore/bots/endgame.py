@@ -1,6 +1,7 @@
 """Exact play with open hands."""
 
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 from colorcore import _native
 from colorcore.base import checks
@@ -23,7 +24,7 @@ class Solution(Fields):
 
 
 @public("colorcore")
-def solve(game: Game, *, seconds: float | None = None) -> Solution:
+def solve(game: Game, *, seconds: SupportsFloat | None = None) -> Solution:
     """Solves the second phase of a two-player game in which both see all cards.
 
     Raises `TimeoutError` if that takes longer than `seconds`.

@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, Self, SupportsFloat, SupportsIndex
 
 from colorcore.base import checks, subclasses
 from colorcore.base.errors import BotError, NotationError, SetupError
@@ -32,8 +32,8 @@ class ProcessBot(Versioned):
         self,
         command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
         *,
-        seconds: float = 60.0,
-        start_seconds: float = 10.0,
+        seconds: SupportsFloat = 60.0,
+        start_seconds: SupportsFloat = 10.0,
     ) -> None:
         # Here, so that `import colorcore` does not pay for processes and threads.
         from colorcore.bots.program import Pool

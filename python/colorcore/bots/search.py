@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
-from typing import Self, SupportsIndex
+from typing import Self, SupportsFloat, SupportsIndex
 
 from colorcore import _native
 from colorcore.base import checks, subclasses
@@ -61,18 +61,18 @@ class SearchBot(Versioned):
     def __init__(
         self,
         *,
-        seconds: float | None = None,
-        simulations: int | None = None,
+        seconds: SupportsFloat | None = None,
+        simulations: SupportsIndex | None = None,
         seed: SupportsIndex | None = None,
-        threads: int | None = 1,
+        threads: SupportsIndex | None = 1,
         evaluator: Evaluator | None = None,
-        batch_size: int = 64,
-        root_noise: float = 0.0,
+        batch_size: SupportsIndex = 64,
+        root_noise: SupportsFloat = 0.0,
         guide: Guide | None = None,
         grouped: bool = Constants.grouped,
-        considered: int = Constants.considered,
-        value_scale: float = Constants.value_scale,
-        visit_offset: float = Constants.visit_offset,
+        considered: SupportsIndex = Constants.considered,
+        value_scale: SupportsFloat = Constants.value_scale,
+        visit_offset: SupportsFloat = Constants.visit_offset,
         read_hands: bool = Constants.read_hands,
         weights: Weights = None,
     ) -> None:
