@@ -127,7 +127,7 @@ def _reseed(part: Any, seed: int) -> None:
         _reseed(part._bit_generator, seed)
     elif is_source(part):
         # A new state would not do: `spawn` draws on the seed sequence.
-        part.__init__(seed)  # type: ignore[misc]
+        part.__init__(seed)
     elif isinstance(part, random.Random):
         part.seed(seed)
     elif built_in_base(part):
