@@ -25,12 +25,12 @@ run: build
 test: lint
 	cargo test --locked -p colorcore
 	cargo test --locked $(TRAINING) --target-dir target
-	$(PYTEST) --write-passed .venv/passed.txt
+	$(PYTEST) --write-passed=.venv/passed.txt
 
 # Follows `make test`, and runs what that left out: the long tests, and those that need an extra.
 test-rest: tools extras
 	"$(BIN)/mypy" python/colorcore tools examples $(filter-out $(UNTYPED),$(wildcard benches/*.py))
-	$(PYTEST) -m "not packaging" --deselect-passed .venv/passed.txt --forbid-skips
+	$(PYTEST) -m "not packaging" --deselect-passed=.venv/passed.txt --forbid-skips
 
 # The source archive and the Linux wheels, into dist/. Needs x86-64 Linux and micromamba.
 wheels: target/cross/ready
