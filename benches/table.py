@@ -31,7 +31,8 @@ SEATS = [{"kind": "person"}, {"kind": "guest"}]
 async def request(port: int, path: str, fields: object = None) -> AsyncIterator[bytes]:
     """The pieces of an answer. A full client would cost more time than the server does."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    wire, body = h11.Connection(h11.CLIENT), json.dumps(fields).encode() if fields else b""
+    wire = h11.Connection(h11.CLIENT)
+    body = json.dumps(fields).encode() if fields else b""
     headers = {"host": "localhost", "content-type": "application/json"}
     headers["content-length"] = str(len(body))
     head = h11.Request(method="POST" if body else "GET", target=path, headers=[*headers.items()])
@@ -64,7 +65,8 @@ class Match:
     """Two screens at one table."""
 
     def __init__(self, port: int, seed: int) -> None:
-        self.port, self.rng = port, random.Random(seed)
+        self.port = port
+        self.rng = random.Random(seed)
 
     async def begin(self, moves: int = 0) -> None:
         game = cc.Game(seed=self.rng.getrandbits(64))
@@ -110,7 +112,8 @@ async def measure(port: int, server: psutil.Process, arguments: argparse.Namespa
     # The games stand at every stage, since the largest events come late in the first phase.
     for number, match in enumerate(matches):
         await match.begin(number % 56)
-    before, own = sum(server.cpu_times()[:2]), time.process_time()
+    before = sum(server.cpu_times()[:2])
+    own = time.process_time()
     end = time.perf_counter() + arguments.seconds
     played = await asyncio.gather(*(match.play(end, arguments.think) for match in matches))
     times = [seconds for each in played for seconds in each]

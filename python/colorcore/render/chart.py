@@ -7,8 +7,12 @@ from itertools import count
 from colorcore.render import palette
 from colorcore.render.markup import at, document, number, rect, tag, text
 
-WIDTH, HEIGHT = 480, 240
-LEFT, RIGHT, TOP, BOTTOM = 40, 456, 40, 212
+WIDTH = 480
+HEIGHT = 240
+LEFT = 40
+RIGHT = 456
+TOP = 40
+BOTTOM = 212
 
 
 @dataclass(frozen=True)

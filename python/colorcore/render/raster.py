@@ -20,7 +20,8 @@ class Drawable(Protocol):
 
 def png(drawing: str, extra: str) -> bytes:
     """`extra` is the one that the error recommends if a library is missing."""
-    resvg, fonts = require("resvg_py", extra), require("PIL.ImageFont", extra)
+    resvg = require("resvg_py", extra)
+    fonts = require("PIL.ImageFont", extra)
     # Pillow's own font makes the pictures alike everywhere, even where no font is installed.
     # It has few letters, so a name with others needs those of the system.
     font = fonts.load_default(16)

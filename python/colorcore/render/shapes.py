@@ -23,7 +23,8 @@ def centre(cell: Cell) -> tuple[int, int]:
 
 def middle(laid: Place) -> tuple[int, int]:
     """The point where a tile's three hexagons meet."""
-    (x, y), (right, down) = centre(laid.cell), CORNERS[laid.turn]
+    x, y = centre(laid.cell)
+    right, down = CORNERS[laid.turn]
     return x + right, y + down
 
 
@@ -32,7 +33,8 @@ def bounds(placements: Iterable[Place], margin: float = 0) -> Box:
     centres = [centre(cell) for laid in placements for cell in laid.cells] or [(0, 0)]
     xs, ys = zip(*centres, strict=True)
     room = RADIUS + margin
-    width, height = max(xs) - min(xs) + 2 * room, max(ys) - min(ys) + 2 * room
+    width = max(xs) - min(xs) + 2 * room
+    height = max(ys) - min(ys) + 2 * room
     return min(xs) - room, min(ys) - room, width, height
 
 

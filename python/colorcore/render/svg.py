@@ -11,9 +11,11 @@ from colorcore.render.palette import PAINTS
 from colorcore.render.scene import Field, Player, Scene
 
 # Video encoders want sides that are multiples of 16.
-WIDTH, HEIGHT = 960, 640
+WIDTH = 960
+HEIGHT = 640
 _FIELD: Box = (16, 64, 624, 508)
-_SEATS_LEFT, _SEATS_WIDTH = 656, 288
+_SEATS_LEFT = 656
+_SEATS_WIDTH = 288
 _GAP = 10
 
 
@@ -33,7 +35,8 @@ def _sizes(shown: Field) -> str:
 def field_svg(shown: Field) -> str:
     bounds = shapes.bounds(shown.placements, 20)
     scale = min(1, 720 / bounds[2], 560 / bounds[3])
-    width, height = max(ceil(scale * bounds[2]), 336), ceil(scale * bounds[3])
+    width = max(ceil(scale * bounds[2]), 336)
+    height = ceil(scale * bounds[3])
     return document(
         width,
         height + 52,
@@ -55,7 +58,8 @@ def _hand(player: Player, width: float, height: float) -> str:
     cards = hidden if player.cards is None else list(map(art.card, player.cards))
     if not cards:
         return ""
-    across, down = art.CARD[2] + 5, art.CARD[3] + 5
+    across = art.CARD[2] + 5
+    down = art.CARD[3] + 5
     scale, columns = max(
         (min(1.1, width / (across * ceil(len(cards) / rows)), height / (down * rows)), wide)
         for rows in (1, 2)
@@ -70,7 +74,8 @@ def _hand(player: Player, width: float, height: float) -> str:
 
 def _seat(player: Player, height: float, *, marked: bool) -> str:
     border = palette.ACCENT if marked else "none"
-    room, ink = 120 if player.tiles else 210, palette.ACCENT if marked else palette.PAPER
+    room = 120 if player.tiles else 210
+    ink = palette.ACCENT if marked else palette.PAPER
     tiles = (
         at(158 + 46 * place, 29, art.tile(piece, 0), scale=0.4)
         for place, piece in enumerate(player.tiles)

@@ -23,10 +23,13 @@ from colorcore.table import move_log
 
 _DEFAULT_SECONDS = 10
 # The parts of the budget for finding candidates and for picking the rivals. The rest measures them.
-_FINDING, _PICKING = 0.25, 0.3
+_FINDING = 0.25
+_PICKING = 0.3
 _CANDIDATES = 4
 # A mistake loses this many errors and points, over this many samples.
-_CLEAR, _MIN_LOSS, _MIN_SAMPLES = 3, 1, 12
+_CLEAR = 3
+_MIN_LOSS = 1
+_MIN_SAMPLES = 12
 # Beyond this loss, in points, a move is measured no longer than others.
 _GRAVE = 8
 
@@ -46,8 +49,10 @@ class _Verdict(NamedTuple):
     @classmethod
     def of(cls, rating: Rating) -> "_Verdict":
         """The move is the first that is rated, and wins a tie."""
-        best, chances = rating.margins.argmax(), rating.win_chances
-        loss, error = rating.margins[best] - rating.margins[0], rating.gap_errors[0]
+        best = rating.margins.argmax()
+        chances = rating.win_chances
+        loss = rating.margins[best] - rating.margins[0]
+        error = rating.gap_errors[0]
         action = int(rating.actions[best])
         return cls(action, loss, error if best else 0, chances[0], chances[best], rating.samples)
 
@@ -93,10 +98,12 @@ def _judge(
         for move, verdict in enumerate(verdicts)
         if verdict.loss > 0
     }
-    rest, total = 1 - budget.spent, sum(needs.values())
+    rest = 1 - budget.spent
+    total = sum(needs.values())
     fresh = seed ^ 1 << 63
     for move, need in needs.items():
-        view, pair = moves[move][0], [moves[move][1], verdicts[move].best]
+        view = moves[move][0]
+        pair = [moves[move][1], verdicts[move].best]
         rating = budget.bot(rest * need / total, fresh).rate(view, pair)
         if rating.samples < _MIN_SAMPLES and verdicts[move].loss >= _MIN_LOSS:
             # On a slow machine the first pass may have left no time, and a blunder must still show.

@@ -30,7 +30,8 @@ def _chances(review: Review, player: int) -> list[int]:
 
 
 def _note(review: Review, move: int, name: str) -> str:
-    best, chance = escape(str(review.best[move])), _percent(review.win_chances[move])
+    best = escape(str(review.best[move]))
+    chance = _percent(review.win_chances[move])
     loss = f"{review.losses[move]:.1f} ± {review.errors[move]:.1f} points"
     outlook = f"{tag('bdi', escape(name))} could expect to win {chance}% of such games"
     if move in review.mistakes:
@@ -64,7 +65,8 @@ def _after_the_best(review: Review, before: Game, move: int) -> Game:
 
 
 def review_html(review: Review, names: Sequence[str] | None, title: str) -> str:
-    names, positions = review.game._names(names), move_log.positions(review.game)
+    names = review.game._names(names)
+    positions = move_log.positions(review.game)
     scenes = [position._scene(names) for position in positions]
     instead = {
         move + 1: _after_the_best(review, positions[move], move)._scene(names)

@@ -62,7 +62,8 @@ class Review(Printed, Fields):
         return f"lost {self.total_losses[player]:.1f} points in all, and made {mistakes}"
 
     def _sheet(self, names: Sequence[str] | None = None) -> Sheet:
-        rows, history = [["move", "played", "better", "loss", "wins", "player"]], self.game.history
+        rows = [["move", "played", "better", "loss", "wins", "player"]]
+        history = self.game.history
         names = self.game._names(names)
         for player, name in enumerate(names):
             rows += [

@@ -8,7 +8,8 @@ from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.table.levels import LEVELS
 
-PERSON, GUEST = "person", "guest"
+PERSON = "person"
+GUEST = "guest"
 KINDS = (PERSON, GUEST, *LEVELS)
 MAX_NAME = 24
 

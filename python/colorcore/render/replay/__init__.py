@@ -43,7 +43,8 @@ def _frames(scenes: Sequence[Scene], instead: Mapping[int, Scene]) -> str:
     def frame(scene: Scene) -> list[int]:
         return [pool.setdefault(part, len(pool)) for part in scene_svg(scene, bounds).split("<")]
 
-    frames, others = list(map(frame, scenes)), {move: frame(one) for move, one in instead.items()}
+    frames = list(map(frame, scenes))
+    others = {move: frame(one) for move, one in instead.items()}
     # Splitting has left no "<" that could end the script element.
     stored = {"parts": list(pool), "frames": frames, "others": others}
     return json.dumps(stored, separators=(",", ":"))
@@ -76,7 +77,8 @@ def _sizes(scenes: Sequence[Scene], color: Color) -> Line:
 
 def _figures(scenes: Sequence[Scene], commentary: Commentary | None) -> str:
     later = (move for move, scene in enumerate(scenes) if scene.phase is not Phase.BUILD)
-    turning_point, seats = next(later, None), range(len(scenes[0].players))
+    turning_point = next(later, None)
+    seats = range(len(scenes[0].players))
     scores = [Line([scene.players[seat].score for scene in scenes], *_PENS[seat]) for seat in seats]
     sizes = [_sizes(scenes, color) for color in Color]
     figures = [

@@ -1,7 +1,9 @@
 // Which part of the field is on the screen. It follows the field until the player moves it.
 import { byId } from "./dom.js";
 
-const [LEAST, MOST, MOST_FITTED] = [0.08, 3, 1.35];
+const LEAST = 0.08;
+const MOST = 3;
+const MOST_FITTED = 1.35;
 
 const frame = byId("field");
 const world = byId("world");

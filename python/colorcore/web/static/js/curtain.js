@@ -7,7 +7,8 @@ const ARMING_MS = 500;
 let timer = null;
 
 export function drawCurtain(table) {
-  const [curtain, button] = [byId("curtain"), byId("reveal")];
+  const curtain = byId("curtain");
+  const button = byId("reveal");
   const name = () => html("bdi", {}, table.seats[table.current].name);
   clearTimeout(timer);
   curtain.hidden = !table.awaitsReveal;

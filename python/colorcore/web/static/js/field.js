@@ -18,7 +18,8 @@ function tileNode(tile, motion) {
 export function drawField(table, before) {
   const { tiles, last, bounds } = table.field;
   const earlier = before?.field.tiles ?? tiles;
-  const [arrived, left] = [missingFrom(earlier, tiles), missingFrom(tiles, earlier)];
+  const arrived = missingFrom(earlier, tiles);
+  const left = missingFrom(tiles, earlier);
   const removals = table.phase === "dismantle" ? table.choices : [];
   const nodes = tiles.map((tile) => {
     const node = tileNode(tile, arrived.includes(tile) ? "arriving" : "");

@@ -35,7 +35,8 @@ function pinch(from, to, other) {
 }
 
 function move(event) {
-  const [from, to] = [pressed.get(event.pointerId), at(event)];
+  const from = pressed.get(event.pointerId);
+  const to = at(event);
   if (!from) return event.pointerType === "mouse" && aimAt(to);
   if (gesture.kind === "tap") {
     if (aiming.distance(gesture.start, to) <= SLOP) return;

@@ -7,7 +7,9 @@ import { byId, html, setText } from "./dom.js";
 const USUAL_MOST = 12;
 
 const rows = colors.map((color) => {
-  const [bar, size, change] = [html("span", { class: "bar" }), html("b", {}, "0"), html("span")];
+  const bar = html("span", { class: "bar" });
+  const size = html("b", {}, "0");
+  const change = html("span");
   bar.style.setProperty("--fill", color.fill);
   byId("sizes").querySelector("ul").append(html("li", {}, colorIcon(color), bar, size, change));
   return { bar, size, change };
@@ -18,7 +20,8 @@ export function drawSizes(table) {
   const after = outcome?.sizes ?? table.sizes;
   const most = Math.max(USUAL_MOST, ...table.sizes, ...table.outcomes.flatMap(({ sizes }) => sizes));
   rows.forEach(({ bar, size, change }, color) => {
-    const [now, then] = [table.sizes[color], after[color]];
+    const now = table.sizes[color];
+    const then = after[color];
     bar.style.setProperty("--least", `${(100 * Math.min(now, then)) / most}%`);
     bar.style.setProperty("--most", `${(100 * Math.max(now, then)) / most}%`);
     size.textContent = now;
