@@ -5,6 +5,7 @@ import re
 import pytest
 
 import colorcore as cc
+from colorcore.render.shapes import middle
 from tests.games import building, dismantling, played
 from tests.web.pages import NAME, PHONE, cards_shown, expect, middles, reaches
 from tests.web.sites import Link
@@ -123,6 +124,7 @@ def test_the_keyboard_alone_lays_scores_removes_and_undoes(sit):
     expect(page.locator("#rules")).to_be_hidden()
 
 
+@pytest.mark.long
 def test_every_legal_placement_can_be_reached(sit):
     page, link = sit(played(0))
     reached = page.evaluate(
@@ -143,6 +145,17 @@ def test_every_legal_placement_can_be_reached(sit):
     assert set(reached) == set(map(str, link.game.legal_moves()))
 
 
+def test_the_page_draws_each_tile_where_the_pictures_do(sit):
+    page, link = sit(played(20))
+    drawn = page.eval_on_selector_all(
+        "#tiles > g", "all => all.map(g => g.getAttribute('transform'))"
+    )
+    assert drawn == [
+        "translate({} {})".format(*middle(laid)) for laid in link.game.board.placements
+    ]
+
+
+@pytest.mark.long
 def test_a_finger_tries_before_it_plays_and_a_reload_keeps_the_try(sit):
     page, link = sit(played(12), **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -161,6 +174,7 @@ def test_a_finger_tries_before_it_plays_and_a_reload_keeps_the_try(sit):
     assert link.game.history[-1].turn == 1
 
 
+@pytest.mark.long
 def test_the_field_pans_zooms_and_fits_again(sit):
     page, link = sit(played(12), **PHONE)
     touch = page.context.new_cdp_session(page)
@@ -186,6 +200,7 @@ def test_the_field_pans_zooms_and_fits_again(sit):
     assert link.game == played(12)
 
 
+@pytest.mark.long
 def test_a_mouse_turns_pans_and_zooms_and_a_double_click_lays_one_tile(sit):
     page, link = sit(played(12))
     fitted, (x, y) = page.locator("#tiles").bounding_box(), middles(page, "#spots circle")[0]
@@ -210,6 +225,7 @@ def test_a_mouse_turns_pans_and_zooms_and_a_double_click_lays_one_tile(sit):
     assert link.game == played(12)
 
 
+@pytest.mark.long
 def test_tiles_and_cards_that_cannot_be_played_say_why(sit):
     page, link = sit(dismantling())
     assert [page.locator(f"#tiles .{kind}").count() for kind in ("free", "stuck")] == [2, 1]
@@ -223,6 +239,7 @@ def test_tiles_and_cards_that_cannot_be_played_say_why(sit):
     assert link.game == dismantling()
 
 
+@pytest.mark.long
 def test_a_hint_is_marked_and_can_be_played(sit):
     page, link = sit(played(8))
     with page.expect_response(re.compile("hint$")) as answer:
@@ -234,6 +251,7 @@ def test_a_hint_is_marked_and_can_be_played(sit):
     assert str(link.game.history[-1]) == answer.value.json()["move"]
 
 
+@pytest.mark.long
 def test_a_finished_game_opens_its_review(sit):
     page, _ = sit(played(99), names=[NAME, ""])
     page.click("#show-review")
@@ -245,6 +263,7 @@ def test_a_finished_game_opens_its_review(sit):
     expect(page.locator("#again")).to_be_visible()
 
 
+@pytest.mark.long
 def test_people_who_share_a_screen_do_not_see_each_others_cards(sit):
     page, link = sit(played(1), ("person", "person"))
     assert cards_shown(page) == []
@@ -263,6 +282,7 @@ def test_people_who_share_a_screen_do_not_see_each_others_cards(sit):
     assert cards_shown(page) == list(map(str, link.game.cards(1)))
 
 
+@pytest.mark.long
 def test_a_bad_file_and_a_stale_page_are_explained_and_lose_nothing(sit):
     page, link = sit(played(0), refusals=[422, 413, 409])
     for content, cause in ((b"{}", '"format" is missing'), (b" " * 2**22 + b"{}", "larger than")):
@@ -280,6 +300,7 @@ def test_a_bad_file_and_a_stale_page_are_explained_and_lose_nothing(sit):
     assert page.locator("#log li").count() == len(link.game.history) == 1
 
 
+@pytest.mark.long
 def test_a_game_that_is_gone_leads_to_a_new_one_and_back_leads_to_the_one_before(site, visit):
     page = visit(f"{site.url}#gone", refusals=[404], reduced_motion="no-preference")
     expect(page.get_by_role("alert")).to_have_text("That game is no longer on the server.")

@@ -7,6 +7,8 @@ from colorcore.table import saves
 from colorcore.table.seats import seated
 from tests.games import played
 
+pytestmark = pytest.mark.long
+
 NAMES = ["</script><img src=x>", '$title &amp; "<!--']
 
 

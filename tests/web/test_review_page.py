@@ -8,6 +8,8 @@ import colorcore as cc
 from colorcore.render.palette import BETTER
 from tests.games import played
 
+pytestmark = pytest.mark.long
+
 NAMES = ["</script><img src=x>", '$title &amp; "<!--']
 
 

@@ -11,7 +11,7 @@ import pytest
 import colorcore as cc
 from colorcore.table import move_log
 from colorcore.table.session import Table
-from colorcore.web.snapshot import snapshot
+from colorcore.web.snapshot import snapshots
 from colorcore.web.store import Store
 from tests.games import played
 from tests.web.pages import NAME, PHONE, cards_shown, expect, middles, reaches
@@ -95,10 +95,11 @@ def test_a_whole_game_on_two_screens_with_a_kill_in_the_middle(visit, tmp_path):
         for table in told:
             twin = positions[table["revision"]].view(seat).sample(table["revision"])
             other = Table(twin, end.table.seats, 0, False, table["revision"])
-            sent = snapshot(other, screen, end.keys, None)
+            sent = snapshots(other, end.keys, None)[screen]
             assert table == json.loads(json.dumps(sent))
 
 
+@pytest.mark.long
 def test_undo_is_asked_refused_and_granted_and_the_aim_outlasts_the_question(site, visit):
     home = site.seat(played(2), ["person", "guest"], [NAME, "Bo"])
     desk, phone = visit(home.url), visit(home.guest(1).url, **PHONE)
@@ -115,6 +116,7 @@ def test_undo_is_asked_refused_and_granted_and_the_aim_outlasts_the_question(sit
         assert home.game == played(moves)
 
 
+@pytest.mark.long
 def test_a_move_that_the_network_swallows_can_be_made_again(site, visit):
     home = site.seat(played(2), ["person", "guest"])
     phone, swallowed = visit(home.guest(1).url, loses_server=True, **PHONE), []
@@ -135,6 +137,7 @@ class Broken:
         raise cc.SetupError(NAME)
 
 
+@pytest.mark.long
 def test_the_host_seats_a_bot_replaces_it_and_resumes_and_deletes_games(make_site, visit):
     site = make_site(Broken())
     site.seat(played(9, 3), ["person", "person", "easy"], [NAME, "", ""])
@@ -175,6 +178,7 @@ def test_more_tabs_than_a_browser_has_connections_all_play(site, visit):
             reaches(tab, revision)
 
 
+@pytest.mark.long
 def test_a_guests_page_on_a_second_server_follows_the_game(make_site, visit, tmp_path):
     home = make_site(store=tmp_path / "games.sqlite").seat(played(1), ["person", "guest"])
     guest = Link(make_site(store=tmp_path / "games.sqlite"), home.guest(1).key)

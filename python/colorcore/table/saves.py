@@ -1,5 +1,6 @@
 """A save is an ordinary record with one more header, `"seats"`."""
 
+import json
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -49,10 +50,10 @@ def _entry(seat: Seat, old: object) -> dict[str, Any]:
 
 
 def write(game: Game, seats: Sequence[Seat]) -> bytes:
-    record = parse(records.write_game(game, game.headers))
-    if key := _key_of_seats(record):
-        old = dict(enumerate(record[key]))
-        [key] = record.spellings(key)
+    headers = parse(json.dumps(game.headers))
+    if key := _key_of_seats(headers):
+        old = dict(enumerate(headers[key]))
+        [key] = headers.spellings(key)
     else:
         old = {}
         key = _SEATS if game.headers.get(_SEATS) is None else _TABLE_SEATS

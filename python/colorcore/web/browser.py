@@ -7,7 +7,6 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from colorcore.base import checks
@@ -26,7 +25,7 @@ _PAGE = """\
 def open_privately(url: str) -> Callable[[], None]:
     """Every user can read a command line, so the browser gets a private file that leads to `url`.
 
-    The function returned removes the file, as do time and the end of Python.
+    It gives a function that removes the file. That also happens in time, and when Python ends.
     """
     home = Path(checks.path("~"))
     # A browser from a snap, as Ubuntu's are, has a /tmp of its own and reads no hidden folder.
@@ -35,9 +34,14 @@ def open_privately(url: str) -> Callable[[], None]:
     page.write_text(_PAGE.format(url=html.escape(url)), encoding="utf-8")
     # Some browsers do not return until they are closed.
     threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
-    remove = partial(shutil.rmtree, folder, ignore_errors=True)
-    atexit.register(remove)
+
+    def remove() -> None:
+        timer.cancel()
+        atexit.unregister(remove)
+        shutil.rmtree(folder, ignore_errors=True)
+
     timer = threading.Timer(_KEPT_SECONDS, remove)
     timer.daemon = True
     timer.start()
+    atexit.register(remove)
     return remove

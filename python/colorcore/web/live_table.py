@@ -17,7 +17,7 @@ from colorcore.reviews.judging import review
 from colorcore.table.bot_registry import BotFailedError, BotRegistry
 from colorcore.table.hints import Hint
 from colorcore.table.session import HOME, Screen, Table
-from colorcore.web.snapshot import snapshot
+from colorcore.web.snapshot import snapshots
 from colorcore.web.store import Change, Stored, StoreError
 from colorcore.web.store_writer import StoreWriter
 
@@ -66,10 +66,11 @@ class LiveTable:
 
     def snapshot(self, screen: Screen) -> bytes:
         """What the screen is sent, as one line of JSON. It is made once for each change."""
-        if screen not in self._snapshots:
-            made = snapshot(self.table, screen, self.keys, self.bot_error)
-            text = json.dumps(made, separators=(",", ":"), check_circular=False)
-            self._snapshots[screen] = text.encode()
+        if not self._snapshots:
+            self._snapshots = {
+                each: json.dumps(made, separators=(",", ":"), check_circular=False).encode()
+                for each, made in snapshots(self.table, self.keys, self.bot_error).items()
+            }
         return self._snapshots[screen]
 
     def check(self, revision: int) -> None:

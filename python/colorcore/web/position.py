@@ -3,13 +3,12 @@
 Markup in it is the package's own art, and holds no user's text.
 """
 
-from functools import lru_cache
 from typing import Any
 
 from colorcore import _native
-from colorcore.engine.board import restore_board
+from colorcore.engine.board import Board
 from colorcore.engine.game import View
-from colorcore.engine.moves import Place, Remove, Score, move_named
+from colorcore.engine.moves import Place, Remove, Score
 from colorcore.engine.rules import Phase
 from colorcore.render import field, shapes
 from colorcore.table import move_log, previews
@@ -20,24 +19,9 @@ from colorcore.table.seats import Seat
 Json = dict[str, Any]
 
 
-@lru_cache(maxsize=2**13)
-def _pose(spot: str) -> Json:
-    """How any tile is drawn that lies at `q,r/turn`."""
-    laid = move_named(f"RGB@{spot}")
-    assert isinstance(laid, Place)
-    x, y = shapes.middle(laid)
-    return {"turn": laid.turn, "x": x, "y": y}
-
-
-def _tile(placement: str) -> Json:
-    """From notation, since a turn has hundreds of placements and a `Place` is slow to make."""
-    tile, _, spot = placement.partition("@")
-    return {"tile": tile, **_pose(spot)}
-
-
 def _placements(outcomes: list[Outcome]) -> list[Json]:
     return [
-        dict(_tile(move), move=move, outcome=number)
+        {"move": move, "outcome": number}
         for number, outcome in enumerate(outcomes)
         for move in outcome.moves
     ]
@@ -49,9 +33,10 @@ def _removals(view: View, outcomes: list[Outcome]) -> list[Json]:
     choices = []
     for laid in view.board.placements:
         move = Remove(laid.cell)
-        choice = dict(_tile(str(laid)), move=str(move))
-        if str(move) in numbers:
-            choice["outcome"] = numbers[str(move)]
+        name = str(move)
+        choice: Json = {"move": name, "placement": str(laid)}
+        if name in numbers:
+            choice["outcome"] = numbers[name]
         else:
             choice["refusal"] = previews.refusal(view, move)
         choices.append(choice)
@@ -87,23 +72,20 @@ def _log_entry(record: MoveRecord) -> Json:
     return dict(entry, verb=verb, tile=record.tile.tile.name)
 
 
-# Each screen of a table asks for the same, one after the other, from its own view.
-@lru_cache(maxsize=128)
-def _field(placements: tuple[str, ...], moved: Place | None) -> Json:
-    shown = restore_board(list(placements))._drawn()
+def _field(board: Board, moved: Place | None) -> Json:
+    shown = board._drawn()
     return {
         "tiles": [
-            dict(_tile(str(laid)), beads=field.beads(shown, laid)) for laid in shown.placements
+            {"placement": str(laid), "beads": field.beads(shown, laid)} for laid in shown.placements
         ],
         "last": field.last_move(shown, moved),
         "bounds": shapes.bounds(shown.placements),
     }
 
 
-def position(view: View, seats: tuple[Seat, ...], *, shows_hand: bool) -> Json:
-    shows_hand = shows_hand and not view.is_over
-    board = _native.board(view)
-    outcomes = previews.outcomes(view) if shows_hand else []
+def public_part(view: View, seats: tuple[Seat, ...]) -> Json:
+    """What everyone at the table sees. Every seat's view gives the same."""
+    board = view.board
     # Every game that fits a view has had the same movers, fields and scores.
     records = move_log.move_records(view.sample(0))
     return {
@@ -113,7 +95,7 @@ def position(view: View, seats: tuple[Seat, ...], *, shows_hand: bool) -> Json:
         "actionsLeft": view.actions_left,
         "winners": view.winners,
         "bag": len(_native.bag_tiles(view)),
-        "sizes": board.sizes(),
+        "sizes": board.largest_regions(),
         "seats": [
             {
                 "name": seat.name,
@@ -124,12 +106,21 @@ def position(view: View, seats: tuple[Seat, ...], *, shows_hand: bool) -> Json:
             }
             for place, seat in enumerate(seats)
         ],
-        "hand": _hand(view) if shows_hand else [],
+        "log": list(map(_log_entry, records)),
+        "field": _field(board, records[-1].tile if records else None),
+    }
+
+
+def private_part(view: View | None) -> Json:
+    """The cards and the choices of the view's player."""
+    if view is None or view.is_over:
+        return {"hand": [], "outcomes": [], "choices": []}
+    outcomes = previews.outcomes(view)
+    return {
+        "hand": _hand(view),
         "outcomes": [
             {"sizes": outcome.sizes, "points": {c.name: n for c, n in outcome.card_points.items()}}
             for outcome in outcomes
         ],
-        "log": list(map(_log_entry, records)),
-        "field": _field(tuple(board.placements()), records[-1].tile if records else None),
         "choices": _choices(view, outcomes),
     }

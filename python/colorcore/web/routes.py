@@ -28,13 +28,14 @@ def table_response(live: LiveTable, screen: Screen) -> Response:
     return Response(live.snapshot(screen), media_type="application/json")
 
 
-async def _find(request: Request) -> tuple[LiveTable, Screen]:
-    return await tables_of(request).find(request.path_params["key"])
+async def _find(request: Request, revision: int | None = None) -> tuple[LiveTable, Screen]:
+    return await tables_of(request).find(request.path_params["key"], revision)
 
 
 async def _parse(request: Request) -> tuple[LiveTable, Screen, int, Fields]:
     given = await bodies.fields(request)
-    return *await _find(request), checks.index("revision", given["revision"]), given
+    revision = checks.index("revision", given["revision"])
+    return *await _find(request, revision), revision, given
 
 
 async def _change(request: Request, change: Callable[[Table, Screen, Fields], Table]) -> Response:

@@ -66,7 +66,9 @@ class Server:
             )
             self._uvicorn = uvicorn.Server(config)
             if browser:
-                stack.callback(open_privately(self.host_url(self.host_key)))
+                # The links are shown anyway.
+                with suppress(OSError):
+                    stack.callback(open_privately(self.host_url(self.host_key)))
             arguments = listener, stack.pop_all()
         threading.Thread(None, self._run, "colorcore-table", arguments, daemon=True).start()
 

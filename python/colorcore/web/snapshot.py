@@ -7,16 +7,18 @@ from colorcore.engine.pieces import CARDS, TILES, Color
 from colorcore.render import art, shapes
 from colorcore.render.palette import PAINTS
 from colorcore.table.session import Screen, Table
-from colorcore.web.position import Json, position
+from colorcore.web.position import Json, private_part, public_part
 
 
 @cache
 def sprites() -> Json:
-    """Every piece, drawn once. It is the same for all games."""
+    """Every piece, drawn once, and the measures by which a page lays them out."""
     turns = range(6)
     return {
         "tiles": {name: [art.tile(tile, turn) for turn in turns] for name, tile in TILES.items()},
         "outlines": [shapes.outline(turn, 0.5) for turn in turns],
+        "axes": [shapes.centre((1, 0)), shapes.centre((0, 1))],
+        "corners": shapes.CORNERS,
         "cards": {name: art.card(card) for name, card in CARDS.items()},
         "back": art.card_back(),
         "colors": [
@@ -27,13 +29,19 @@ def sprites() -> Json:
     }
 
 
-def snapshot(table: Table, screen: Screen, keys: dict[Screen, str], bot_error: str | None) -> Json:
-    """The position, with the cards and the choices of the one seat that the screen may show."""
+def snapshots(table: Table, keys: dict[Screen, str], bot_error: str | None) -> dict[Screen, Json]:
+    """For each screen the position, with the cards of the one seat that the screen may show."""
+    public = public_part(table.game.view(0), table.seats)
+    return {
+        screen: _snapshot(table, screen, keys, public) | {"botError": bot_error} for screen in keys
+    }
+
+
+def _snapshot(table: Table, screen: Screen, keys: dict[Screen, str], public: Json) -> Json:
     viewer = table.viewer(screen)
     people = table.people_at(screen)
     request = table.undo_request
-    shown = position(table.game.view(viewer or 0), table.seats, shows_hand=viewer is not None)
-    has_moved = any(entry["seat"] in people for entry in shown["log"])
+    has_moved = any(entry["seat"] in people for entry in public["log"])
     return {
         "key": keys[screen],
         "revision": table.revision,
@@ -42,12 +50,12 @@ def snapshot(table: Table, screen: Screen, keys: dict[Screen, str], bot_error: s
         "viewer": viewer,
         "awaitsReveal": table.awaits_reveal(screen),
         "botToMove": table.bot_to_move,
-        "botError": bot_error,
         "hints": table.hints,
         "canSave": not table.is_secret,
         "canUndo": has_moved and not request and (table.is_secret or not table.guests),
         "undoRequest": request and asdict(request),
-        **shown,
+        **public,
+        **private_part(None if viewer is None else table.game.view(viewer)),
     }
 
 

@@ -287,15 +287,21 @@ class Store:
         return Stored(table, keys, Version(revision, changed))
 
     def outdated(self, games: Collection[Stored]) -> list[str]:
-        """The keys of those that have been changed, deleted or damaged since they were read."""
-        return [game.keys[HOME] for game in games if not self._is_current(game)]
-
-    def _is_current(self, game: Stored) -> bool:
-        query = "SELECT 1 FROM games WHERE key = ? AND revision = ? AND changed = ?"
+        """The keys of those that another server has changed or deleted, or that may be damaged."""
+        if not games:
+            return []
+        # One statement for all, since each has to win the GIL back from the event loop.
+        rows = ", ".join(["(?, ?, ?)"] * len(games))
+        query = (
+            f"WITH known (key, revision, changed) AS (VALUES {rows})"
+            " SELECT known.key FROM known LEFT JOIN games USING (key, revision, changed)"
+            " WHERE games.key IS NULL"
+        )
+        values = [value for game in games for value in (game.keys[HOME], *game.version)]
         try:
-            return bool(self._db.execute(query, (game.keys[HOME], *game.version)).fetchall())
+            return [key for (key,) in self._db.execute(query, values)]
         except sqlite3.Error:
-            return False
+            return [game.keys[HOME] for game in games]
 
     def latest(self, skip: int, count: int) -> list[tuple[str, float, Table | None]]:
         """The keys of games, when each last changed, and its table unless that is damaged."""

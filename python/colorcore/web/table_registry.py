@@ -35,9 +35,12 @@ class TableRegistry:
             self._make_room()
             return self._open(await self.writer.call(self.store.add, table))
 
-    async def find(self, key: str) -> tuple[LiveTable, Screen]:
-        """The table that a key leads to, as the store has it now, and the key's screen."""
-        if self._is_live(key):
+    async def find(self, key: str, revision: int | None = None) -> tuple[LiveTable, Screen]:
+        """The table that a key leads to, and the key's screen.
+
+        The store is asked for news unless the table has `revision`. A write checks that anyway.
+        """
+        if self._is_live(key) and self._screens[key][0].table.revision != revision:
             await self._screens[key][0].refresh()
         if not self._is_live(key):
             async with self._loading:

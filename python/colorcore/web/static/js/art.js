@@ -12,6 +12,13 @@ export function drawing(markup, attributes = {}) {
   return group;
 }
 
+// The tile of a placement such as RGB@0,1/5, its turn, and where its middle is drawn.
+export function pose(placement) {
+  const [tile, q, r, turn] = placement.split(/[@,/]/);
+  const [x, y] = [0, 1].map((i) => q * sprites.axes[0][i] + r * sprites.axes[1][i] + sprites.corners[turn][i]);
+  return { tile, turn: Number(turn), x, y };
+}
+
 export const piece = (tile, turn) => drawing(sprites.tiles[tile][turn], { class: "piece" });
 export const rim = (turn, kind = "") => svg("path", { d: sprites.outlines[turn], class: `rim ${kind}` });
 

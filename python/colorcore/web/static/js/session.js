@@ -1,5 +1,6 @@
 // The table as the server last told it. The address holds its key, so a reload finds it again.
 import { get, post } from "./api.js";
+import { pose } from "./art.js";
 import { report, showConnection } from "./notice.js";
 import { follow } from "./stream.js";
 
@@ -16,6 +17,7 @@ export function onChange(callback) {
 }
 
 function accept(next) {
+  for (const each of [...next.field.tiles, ...next.choices]) Object.assign(each, pose(each.placement ?? each.move));
   const before = table?.key === next.key ? table : null;
   if (before && JSON.stringify(before) === JSON.stringify(next)) return;
   table = next;
