@@ -9,6 +9,7 @@ import pytest
 import colorcore as cc
 from colorcore import cli
 from tests.games import assorted, dismantling, played
+from tests.profiles import mostly_long
 
 GAMES = assorted()
 
@@ -60,7 +61,7 @@ def test_svg_draws_one_position(flags, moves, capsys):
     assert capsys.readouterr().out == ""
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", mostly_long(GAMES, 4))
 def test_html_has_a_frame_for_each_position_and_refers_to_nothing(name):
     assert replay(GAMES[name], "--html=out.html") == 0
     page = Path("out.html").read_text("utf-8")

@@ -135,6 +135,7 @@ def test_a_notebook_gets_a_picture_that_cannot_disturb_its_neighbours():
         assert not re.search(r"<style|<script| id=| class=|href", drawable.to_svg())
 
 
+@pytest.mark.long
 @given(st.text(st.characters() | st.sampled_from("<>&\"'\0\ud800\uffff"), max_size=12))
 def test_a_name_stays_text(name):
     scene = played(0)._scene()

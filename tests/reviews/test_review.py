@@ -6,11 +6,9 @@ import pytest
 import colorcore as cc
 from colorcore.bots import Rating, SearchBot
 from tests.games import assorted, blundered, copies, played, view_of
+from tests.profiles import long
 
-EVERY_KIND = [
-    pytest.param(game, id=name, marks=[pytest.mark.long] if len(game.history) > 10 else [])
-    for name, game in assorted().items()
-]
+EVERY_KIND = [long(game) if len(game.history) > 10 else game for game in assorted().values()]
 
 
 def review(game, simulations=600, seed=1, **settings):
@@ -21,7 +19,7 @@ def figures(found):
     return np.array([found.losses, found.errors, found.win_chances, found.best_win_chances])
 
 
-@pytest.mark.parametrize("game", EVERY_KIND)
+@pytest.mark.parametrize("game", EVERY_KIND, ids=assorted())
 def test_every_move_of_any_game_is_judged(game):
     before, found = game.copy(), review(game)
     assert game == before == found.game
