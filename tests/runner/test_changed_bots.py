@@ -34,7 +34,7 @@ CHANGED = "its code or its weights have changed"
 def no_processes(request, monkeypatch):
     """A second replay then falls back to this process."""
     if "long" not in request.keywords:
-        monkeypatch.delattr(workers, "Pool")
+        monkeypatch.delattr(workers.Pool, "start")
 
 
 def arena(bot, path, games=4, **more):

@@ -149,7 +149,8 @@ def test_workers_get_one_thread_unless_the_user_has_said_otherwise(monkeypatch, 
         monkeypatch.delenv(name, raising=False)
     for name, value in own.items():
         monkeypatch.setenv(name, value)
-    with closing(workers.Pool(1)) as pool:
+    with closing(workers.Pool()) as pool:
+        pool.start(1)
         limits = [pool.each(os.getenv, f"{name}_NUM_THREADS")[0] for name in ("OMP", "MKL")]
     assert limits == (["4", None] if own else ["1", "1"])
 

@@ -128,3 +128,19 @@ def test_a_round_robin_has_one_program_for_each_bot_and_those_at_play(
         bots["python"] = Moody()
     cc.tournament(bots, 2, rules=cc.Rules(tiles=["RGB"] * 5))
     assert max(map(int, started(tmp_path / "counts"))) <= 8 + 4
+
+
+@pytest.mark.long
+def test_a_worker_that_is_stuck_in_native_code_ends_with_its_parent(tmp_path):
+    script = """if True:
+        import sys, colorcore as cc
+        from tests.runner.bots import First, Stuck
+        cc.arena([First(), Stuck(sys.argv[1], "native")], 2, move_seconds=600, workers=1)
+    """
+    with subprocess.Popen(
+        [sys.executable, "-c", script, tmp_path / "trace"], env=ENVIRONMENT
+    ) as child:
+        stuck = soon(lambda: started(tmp_path / "trace"))
+        child.terminate()
+    assert stuck
+    assert soon(lambda: not alive(*started(tmp_path / "trace")))

@@ -25,6 +25,7 @@ def isolated_command():
     pytest.skip("Ray may only start in a network namespace with loopback alone; none can be made")
 
 
+@pytest.mark.long
 def test_on_a_real_cluster():
     if not find_spec("ray"):
         pytest.skip("ray is not installed")

@@ -23,7 +23,9 @@ from tests.runner.processes import alive, soon
 @pytest.mark.parametrize("cores", [1, 3])
 def test_workers_is_the_number_of_processes(two_cores, tmp_path, monkeypatch, cores):
     counts = []
-    monkeypatch.setattr(workers, "Pool", lambda count, timed: counts.append(count) or [].pop())
+    monkeypatch.setattr(
+        workers.Pool, "start", lambda _, count, timed: counts.append(count) or [].pop()
+    )
     cc.selfplay(First(), 4, tmp_path, workers=cores)
     assert counts == {1: [], 3: [3]}[cores]
 

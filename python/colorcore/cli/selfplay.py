@@ -4,7 +4,8 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from colorcore.cli import bot_specs, options, output, runs
-from colorcore.data.selfplay import ShardFolder, selfplay
+from colorcore.data.selfplay import selfplay
+from colorcore.data.shards import ShardFolder
 from colorcore.engine.rules import Rules
 
 

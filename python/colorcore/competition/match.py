@@ -5,8 +5,8 @@ from array import array
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
-from itertools import chain, combinations, permutations
-from typing import NamedTuple, TypeVar
+from itertools import chain, combinations, filterfalse, permutations
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,8 @@ from colorcore.competition.statistics import BOUND, SequentialTest
 from colorcore.engine.game import Game
 from colorcore.engine.rules import Rules, checked_players
 from colorcore.runner.entrant import Entrant
-from colorcore.runner.folder import holding, rules_setting
-from colorcore.runner.run import Options, run
+from colorcore.runner.folder import holding
+from colorcore.runner.run import Options, Run
 from colorcore.runner.series import RunningGame, Series
 
 Summary = TypeVar("Summary")
@@ -60,14 +60,12 @@ class _Games(Series[Ending]):
     schedule: Schedule
     recorded: bool
 
-    def seated(self, number: int) -> list[Entrant]:
-        return [self.entrants[bot] for bot in self.schedule.seated(number).tolist()]
-
     def begin(self, number: int) -> RunningGame:
         players = self.schedule.players
         game = Game(players, seed=derive(self.seed, "deal", number // players), rules=self.rules)
         seeds = [derive(self.seed, f"seat {seat}", number) for seat in range(players)]
-        return RunningGame(number, game, self.seated(number), seeds)
+        seated = [self.entrants[bot] for bot in self.schedule.seated(number).tolist()]
+        return RunningGame(number, game, seated, seeds)
 
     def result(self, running: RunningGame) -> Ending:
         return running.game.scores, running.game.to_json() if self.recorded else ""
@@ -134,33 +132,29 @@ class Match:
         scores = np.array(self._scores, np.int16)[: games * self.players].reshape(games, -1)
         return self.schedule.seated(np.arange(games)), scores, tuple(self._records[:games])
 
-    def play(
-        self, seed: object, path: object, options: Options, summary: Summarize[Summary]
-    ) -> Summary:
+    def play(self, seed: Any, path: Any, options: Options, summary: Summarize[Summary]) -> Summary:
         recorded = self._recorded or path is not None or self._saver is not None
         games = _Games(self.entrants, checks.seed(seed), self._rules, self.schedule, recorded)
         # Workers that shared a deal would each need its programs, and then others for the next.
         many_programs = sum(entrant.is_program for entrant in self.entrants) > self.players
         games.plan(options.parallel_games, self.players if many_programs else 1, 2048)
         with ExitStack() as stack:
-            listener = stack.enter_context(self._saver.listening) if self._saver else None
-            journal = None
-            if path is not None:
-                journal = stack.enter_context(closing(Journal(path)))
+            self._listener = stack.enter_context(self._saver.listening) if self._saver else None
+            self._journal = None if path is None else stack.enter_context(closing(Journal(path)))
+            if journal := self._journal:
                 stack.enter_context(holding(journal.root))
-                if seed is None:
-                    games.seed = journal.stored().get("seed", games.seed)
-                settings = {
-                    "bots": [entrant.description for entrant in self.entrants],
-                    "names": list(self.names),
-                    "games": self._games_a_table,
-                    "players": self.players,
-                    "rules": rules_setting(self._rules),
-                    "seed": games.seed,
-                }
+                bots = [entrant.description for entrant in self.entrants]
+                settings: Any = {"bots": bots, "names": self.names, "games": self._games_a_table}
+                settings |= {"players": self.players, "seed": seed}
                 stack.enter_context(journal.running(settings, games, options))
             try:
-                self._play(games, options, journal, listener)
+                for number, ending in journal.read() if journal else ():
+                    if self._read <= number < self._games:
+                        self._take(number, ending, stored=True)
+                missing = filterfalse(set(self._early).__contains__, range(self._read, self._games))
+                done = self._read + len(self._early)
+                run = Run(games, missing, self._take, self._games, done, may_stop=bool(self.test))
+                run.play(options, self._score)
             except _EarlyStop:
                 pass
             except BaseException as error:
@@ -171,29 +165,17 @@ class Match:
                 raise
         return summary(self, games.seed)
 
-    def _play(
-        self, games: _Games, options: Options, journal: Journal | None, listener: Listener | None
-    ) -> None:
-        def take(number: int, ending: Ending, *, new: bool = True) -> None:
-            seated = self.schedule.seated(number).tolist() if journal or listener else []
-            if journal and new:
-                journal.add(number, seated, ending)
-            if listener:
-                listener(number, [self.names[bot] for bot in seated], ending[1])
-            self._early[number] = ending if self._recorded else (ending[0], "")
-            while all(self._read + turn in self._early for turn in range(self.players)):
-                self._read_deal()
-
-        for number, ending in journal.read() if journal else ():
-            if self._read <= number < self._games:
-                take(number, ending, new=False)
-        stored = set(self._early)
-        missing = (number for number in range(self._read, self._games) if number not in stored)
-        counts = self._games, self._read + len(stored)
-        run(games, missing, take, options, *counts, score=self._score, may_stop=bool(self.test))
+    def _take(self, number: int, ending: Ending, *, stored: bool = False) -> None:
+        if self._journal and not stored:
+            self._journal.add(number, self.schedule.seated(number).tolist(), ending)
+        if self._listener:
+            self._listener(number, [self.names[n] for n in self.schedule.seated(number)], ending[1])
+        self._early[number] = ending if self._recorded else (ending[0], "")
+        while all(self._read + turn in self._early for turn in range(self.players)):
+            self._read_deal()
 
     def _read_deal(self) -> None:
-        first = 0.0
+        before = self._wins[0]
         for number in range(self._read, self._read + self.players):
             scores, record = self._early.pop(number)
             self._scores.extend(scores)
@@ -201,12 +183,10 @@ class Match:
                 self._records.append(record)
             best = max(scores)
             for bot, score in zip(self.schedule.seated(number).tolist(), scores, strict=True):
-                share = (score == best) / scores.count(best)
-                first += share * (bot == 0)
-                self._wins[bot] += share
+                self._wins[bot] += (score == best) / scores.count(best)
                 self._played[bot] += 1
         self._read += self.players
         if self.test:
-            self.test.add({first / self.players: 1})
+            self.test.add({(self._wins[0] - before) / 2: 1})
             if self.test.verdict is not None:
                 raise _EarlyStop

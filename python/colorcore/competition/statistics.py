@@ -16,6 +16,7 @@ from colorcore.base import checks
 from colorcore.base.errors import SetupError
 
 Floats = NDArray[np.float64]
+Tables = NDArray[np.int16]
 
 # The normal distribution's two-sided 95% point.
 _Z = 1.959963984540054
@@ -66,7 +67,7 @@ def share_at(elo: float) -> float:
     return 1 / (1 + math.exp(-elo / _SCALE))
 
 
-def ratings(tables: NDArray[np.int16], shares: Floats) -> tuple[Floats, Floats]:
+def ratings(tables: Tables, shares: Floats) -> tuple[Floats, Floats]:
     """The likeliest ratings (bots,), the first at 0, and their 95% intervals (bots, 2).
 
     `tables` lists each table's bots. They play deals in turn, and `shares` has a row for each deal.
@@ -79,10 +80,8 @@ def ratings(tables: NDArray[np.int16], shares: Floats) -> tuple[Floats, Floats]:
     at = np.arange(len(shares)) % count
     wins = np.zeros((count, players))
     squares = np.zeros((count, players, players))
-    for one in range(players):
-        wins[:, one] = np.bincount(at, shares[:, one], count)
-        for other in range(players):
-            squares[:, one, other] = np.bincount(at, shares[:, one] * shares[:, other], count)
+    np.add.at(wins, at, shares)
+    np.add.at(squares, at, _outer(shares, shares))
     likeliest, loose = _estimate(tables, wins, squares, _LEAST_ADDED)
     wary, reach = _estimate(tables, wins, squares, ADDED)
     # The added deals pull a rating towards the field. On the far side it may be well beyond.
@@ -93,9 +92,7 @@ def ratings(tables: NDArray[np.int16], shares: Floats) -> tuple[Floats, Floats]:
     return found[:, 0], found[:, 1:]
 
 
-def _estimate(
-    tables: NDArray[np.int16], wins: Floats, squares: Floats, added: float
-) -> tuple[Floats, Floats]:
+def _estimate(tables: Tables, wins: Floats, squares: Floats, added: float) -> tuple[Floats, Floats]:
     """Log strengths and the reach of their intervals, by the sandwich estimate of the variance."""
     bots = int(tables.max()) + 1
     players = tables.shape[1]
@@ -113,7 +110,7 @@ def _estimate(
     return strengths, student(max(freedom, 3)) * np.sqrt(variances)
 
 
-def _fit(tables: NDArray[np.int16], wins: Floats) -> tuple[Floats, Floats, Floats]:
+def _fit(tables: Tables, wins: Floats) -> tuple[Floats, Floats, Floats]:
     """By Newton's method: log strengths, each table's chances, and the inverse information."""
     deals = wins.sum(axis=1, keepdims=True)
     strengths = np.zeros(int(tables.max()) + 1)
@@ -136,7 +133,7 @@ def _outer(rows: Floats, columns: Floats) -> Floats:
     return rows[:, :, None] * columns[:, None, :]
 
 
-def _summed(tables: NDArray[np.int16], blocks: Floats) -> Floats:
+def _summed(tables: Tables, blocks: Floats) -> Floats:
     """Each table's matrix, added into one for all the bots."""
     total = np.zeros((int(tables.max()) + 1,) * 2)
     np.add.at(total, (tables[:, :, None], tables[:, None, :]), blocks)

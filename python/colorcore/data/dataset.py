@@ -18,8 +18,7 @@ from colorcore.base.pickling import State, Versioned
 from colorcore.base.public import public
 from colorcore.base.seeds import derive
 from colorcore.bots import Leaves
-from colorcore.data.selfplay import ShardFolder
-from colorcore.data.shards import Shard
+from colorcore.data.shards import Shard, ShardFolder
 from colorcore.engine.game import View
 from colorcore.engine.symmetry import ORDERS, recolor_rows
 from colorcore.records.document import reading
@@ -108,6 +107,7 @@ class Dataset(Versioned):
         return self._rows[shard]
 
     def _read(self, shard: Shard, keys: list[str]) -> dict[str, NDArray[Any]]:
+        """Its arrays. `game` ends with the games that the shard had at first."""
         with reading(str(shard.file)):
             rows = shard.read(keys)
         return rows | {"game": rows["game"][rows["game"] - rows["game"][0] < self._shards[shard]]}
@@ -136,20 +136,15 @@ class Dataset(Versioned):
             parts.append((shard, slice((rank - rows) % ranks, None, ranks)))
             rows += self._rows_of(shard) if ranks > 1 else 0
         generator.shuffle(parts)
-        samples = self._shuffled(parts, generator, (rank, ranks))
+        samples = self._shuffled(parts, generator)
         for size in _sizes(rows, rank, ranks, self._batch_size):
             if not (some := list(islice(samples, size))):
                 return
-            orders = (
-                generator.choices(range(len(ORDERS)), k=len(some)) if self._symmetries else None
-            )
-            yield _minibatch(some, orders)
+            yield _minibatch(some, generator if self._symmetries else None)
 
-    def _shuffled(
-        self, parts: list[tuple[Shard, slice]], generator: random.Random, rank: tuple[int, int]
-    ) -> Iterator[_Sample]:
+    def _shuffled(self, parts: list[Any], generator: random.Random) -> Iterator[_Sample]:
         whole = len(parts) == len(self._shards)
-        if not (waiting := self._kept.get(rank, []) if whole else []):
+        if not (waiting := self._kept.get(self._current_rank(), []) if whole else []):
             size = 0
             for sample in chain.from_iterable(self._samples(*part) for part in parts):
                 waiting.append(sample)
@@ -160,7 +155,7 @@ class Dataset(Versioned):
                     size -= waiting[-1].size
                     whole = False
                     yield waiting.pop()
-            self._kept = {rank: waiting} if whole else {}
+            self._kept = {self._current_rank(): waiting} if whole else {}
         yield from generator.sample(waiting, len(waiting))
 
     def _samples(self, shard: Shard, own: slice) -> Iterator[_Sample]:
@@ -214,8 +209,8 @@ def _sizes(rows: int, rank: int, ranks: int, size: int) -> Iterator[int]:
         left -= taken
 
 
-def _minibatch(samples: Sequence[_Sample], orders: Sequence[int] | None) -> Minibatch:
-    """`orders` says how to rename the colours of each."""
+def _minibatch(samples: Sequence[_Sample], renaming: random.Random | None) -> Minibatch:
+    """With `renaming`, each row's colours are renamed in a way that it draws."""
     views, columns, targets, _ = zip(*samples, strict=True)
     observations = np.empty((len(views), *_native.OBSERVATION_SHAPE), np.float32)
     for view, row in zip(views, observations, strict=True):
@@ -223,8 +218,9 @@ def _minibatch(samples: Sequence[_Sample], orders: Sequence[int] | None) -> Mini
     offsets = np.cumsum([0, *(len(own[0]) for own in columns)], dtype=np.int64)
     *by_outcome, policy = map(np.concatenate, zip(*columns, strict=True))
     leaves = Leaves(observations, offsets, *by_outcome)
-    if orders is not None:
-        recolor_rows(np.array(orders), observations, offsets, leaves.actions, leaves.sizes)
+    if renaming:
+        orders = renaming.choices(range(len(ORDERS)), k=len(views))
+        recolor_rows(orders, observations, offsets, leaves.actions, leaves.sizes)
     batch = leaves.padded()
     batch["policy"] = np.zeros(batch["mask"].shape, np.float32)
     batch["policy"][batch["mask"]] = policy

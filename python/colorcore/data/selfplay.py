@@ -2,13 +2,11 @@
 
 import os
 import random
-import re
 from bisect import bisect
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, SupportsFloat, SupportsIndex
 
@@ -16,26 +14,20 @@ import numpy as np
 
 from colorcore import _native
 from colorcore.base import checks
-from colorcore.base.cached import cached_property
-from colorcore.base.errors import ColorcoreError, RecordError
 from colorcore.base.public import public
 from colorcore.base.seeds import derive
 from colorcore.bots import Bot
 from colorcore.data import shards
-from colorcore.data.shards import Rows, Shard
+from colorcore.data.shards import Rows, ShardFolder
 from colorcore.engine.game import Game, View
 from colorcore.engine.rules import Rules, checked_players
-from colorcore.records.document import reading
-from colorcore.runner.changes import Answers, StoredGame
 from colorcore.runner.entrant import Entrant
-from colorcore.runner.folder import Folder, fingerprint_of, holding, rules_setting
-from colorcore.runner.run import Executor, Options, run
+from colorcore.runner.folder import holding
+from colorcore.runner.run import Executor, Options, Run
 from colorcore.runner.series import Decision, RunningGame, Series
 
 # As many as shards with six-digit numbers hold, so that their names sort in order.
 MAX_GAMES = 32_000_000
-# About four games, which is enough to tell one removal reading from the other.
-_REPLAYED_ROWS = 256
 
 
 @public("colorcore")
@@ -69,25 +61,16 @@ def selfplay(
     series = _Episodes([entrant], checks.seed(seed), rules, players, temperature)
     series.plan(options.parallel_games, 1, 8)
     folder = ShardFolder(path)
+    size = shards.GAMES_PER_SHARD
     with holding(folder.root):
-        stored = folder.stored()
-        if games < stored.get("games", 0):
-            raise folder.refusal("games", stored["games"], games)
-        if seed is None:
-            series.seed = stored.get("seed", series.seed)
-        settings = {
-            "bot": entrant.description,
-            "games": games,
-            "games_per_shard": shards.GAMES_PER_SHARD,
-            "players": players,
-            "rules": rules_setting(rules),
-            "seed": series.seed,
-            "temperature": temperature,
-        }
+        if games < (stored := folder.stored().get("games", 0)):
+            raise folder.refusal("games", stored, games)
+        settings: Any = {"bot": entrant.description, "games": games, "games_per_shard": size}
+        settings |= {"players": players, "seed": seed, "temperature": temperature}
         with folder.running(settings, series, options):
             writer = _ShardWriter(folder, games)
-            run(series, writer.missing(), writer.add, options, total=games, done=writer.stored)
-    return [folder.path / shards.name(n) for n in range(-(-games // shards.GAMES_PER_SHARD))]
+            Run(series, writer.missing(), writer.add, games, writer.stored).play(options)
+    return [folder.path / shards.name(n) for n in range(-(-games // size))]
 
 
 @dataclass(eq=False)
@@ -125,15 +108,13 @@ class _Episodes(Series[Rows]):
     players: int
     temperature: float
 
-    def seated(self, number: int) -> list[Entrant]:
-        return [self.entrants[0]] * self.players
-
     def begin(self, number: int) -> _Episode:
         deal = shards.deal_of(self.seed, number)
         game = Game(self.players, seed=deal, rules=self.rules)
         seeds = [derive(deal, "seat", seat) for seat in range(self.players)]
         generator = random.Random(derive(deal, "temperature", 0))
-        return _Episode(number, game, self.seated(number), seeds, self.temperature, generator)
+        seated = [self.entrants[0]] * self.players
+        return _Episode(number, game, seated, seeds, self.temperature, generator)
 
     def result(self, running: Any) -> Rows:
         views, decisions = zip(*running.decisions, strict=True)
@@ -154,58 +135,6 @@ class _Episodes(Series[Rows]):
             "policy": np.concatenate(policies),
             "value": np.array(values, np.float32),
         }
-
-
-class ShardFolder(Folder):
-    FORMAT = "colorcore-selfplay"
-    PATTERN = "shard-*.npz"
-
-    @cached_property
-    def _run(self) -> tuple[str, int, Rules, int | None]:
-        run = self.stored("bot", "games_per_shard", "players", "rules", "temperature")
-        with reading(str(self.path)):
-            rules = Rules(**run["rules"])
-            players = checked_players(run["players"], rules)
-            run["temperature"] = checks.real("temperature", run["temperature"])
-        if fingerprint := run.pop("fingerprint"):
-            return fingerprint, players, rules, None
-        return fingerprint_of(run), players, rules, run["seed"]
-
-    def shard(self, number: int) -> Shard:
-        return Shard(self.root / shards.name(number), number, *self._run)
-
-    def shards(self) -> list[Shard]:
-        found = (re.fullmatch(r"shard-([0-9]{6})\.npz", file.name) for file in self.root.iterdir())
-        return [*map(self.shard, sorted(int(match[1]) for match in found if match))]
-
-    def count(self, shard: Shard) -> int:
-        """The games in a shard. Another run's is refused, not overwritten."""
-        try:
-            if shard.is_cut_short():
-                return 0
-            shard.checked()
-            if shard.seed is not None:
-                deque(islice(shard.views(shard.read()), _REPLAYED_ROWS))
-            return shard.games()
-        except (ColorcoreError, LookupError) as error:
-            raise RecordError(
-                f"{self.path / shard.file.name} is damaged, or is not of this run: "
-                "move it away, and its games are played again"
-            ) from error
-
-    def games(self) -> Iterator[StoredGame]:
-        whole = [shard for shard in self.shards() if not shard.is_cut_short()]
-        for shard in whole[:1] + whole[1:][-1:]:
-            first = shard.number * shards.GAMES_PER_SHARD
-            for number in range(first, first + self.count(shard)):
-                yield number, partial(_answers, shard, number)
-
-
-def _answers(shard: Shard, number: int) -> Answers:
-    rows = shard.read(["played", "policy", "value"])
-    policies = np.split(rows["policy"], np.cumsum(rows["counts"]))
-    own = np.flatnonzero(rows["game"] == number)
-    return [[rows["played"][row], *policies[row], rows["value"][row]] for row in own]
 
 
 class _ShardWriter:

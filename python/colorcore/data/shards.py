@@ -5,20 +5,27 @@ import io
 import os
 import re
 import zipfile
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore.base.errors import RecordError, explain
+from colorcore.base import checks
+from colorcore.base.cached import cached_property
+from colorcore.base.errors import ColorcoreError, RecordError, explain
 from colorcore.base.seeds import derive
 from colorcore.engine.game import Game, View
-from colorcore.engine.rules import Rules
+from colorcore.engine.rules import Rules, checked_players
+from colorcore.records.document import reading
 from colorcore.records.files import write_atomically
-from colorcore.runner.folder import VERSION
+from colorcore.runner.changes import Answers, StoredGame
+from colorcore.runner.folder import VERSION, Folder, fingerprint_of
 
 GAMES_PER_SHARD = 32
 
@@ -30,6 +37,8 @@ _MARK = b"colorcore "
 _SEAL = re.compile(re.escape(_MARK) + rb"(\d{6}) ([0-9a-f]{32})\Z")
 _DIGITS = 32
 _TAIL = 100
+# About four games, which is enough to tell one removal reading from the other.
+_REPLAYED_ROWS = 256
 
 
 def name(number: int) -> str:
@@ -128,3 +137,55 @@ class Shard:
                 raise RecordError("a position has other legal actions")
             yield game.view(game.current_player)
             game.play(played)
+
+
+class ShardFolder(Folder):
+    FORMAT = "colorcore-selfplay"
+    PATTERN = "shard-*.npz"
+
+    @cached_property
+    def _run(self) -> tuple[str, int, Rules, int | None]:
+        run = self.stored("bot", "games_per_shard", "players", "rules", "temperature")
+        with reading(str(self.path)):
+            rules = Rules(**run["rules"])
+            players = checked_players(run["players"], rules)
+            run["temperature"] = checks.real("temperature", run["temperature"])
+        if fingerprint := run.pop("fingerprint"):
+            return fingerprint, players, rules, None
+        return fingerprint_of(run), players, rules, run["seed"]
+
+    def shard(self, number: int) -> Shard:
+        return Shard(self.root / name(number), number, *self._run)
+
+    def shards(self) -> list[Shard]:
+        found = (re.fullmatch(r"shard-([0-9]{6})\.npz", file.name) for file in self.root.iterdir())
+        return [*map(self.shard, sorted(int(match[1]) for match in found if match))]
+
+    def count(self, shard: Shard) -> int:
+        """The games in a shard. Another run's is refused, not overwritten."""
+        try:
+            if shard.is_cut_short():
+                return 0
+            shard.checked()
+            if shard.seed is not None:
+                deque(islice(shard.views(shard.read()), _REPLAYED_ROWS))
+            return shard.games()
+        except (ColorcoreError, LookupError) as error:
+            raise RecordError(
+                f"{self.path / shard.file.name} is damaged, or is not of this run: "
+                "move it away, and its games are played again"
+            ) from error
+
+    def games(self) -> Iterator[StoredGame]:
+        whole = [shard for shard in self.shards() if not shard.is_cut_short()]
+        for shard in whole[:1] + whole[1:][-1:]:
+            first = shard.number * GAMES_PER_SHARD
+            for number in range(first, first + self.count(shard)):
+                yield number, partial(_answers, shard, number)
+
+
+def _answers(shard: Shard, number: int) -> Answers:
+    rows = shard.read(["played", "policy", "value"])
+    policies = np.split(rows["policy"], np.cumsum(rows["counts"]))
+    own = np.flatnonzero(rows["game"] == number)
+    return [[rows["played"][row], *policies[row], rows["value"][row]] for row in own]

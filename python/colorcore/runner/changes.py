@@ -3,22 +3,24 @@
 import hashlib
 import os
 import sys
+import zlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import reduce
 from importlib.util import find_spec
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from colorcore import _native
-from colorcore.engine.game import View
 from colorcore.runner.copying import INSTALLED, package_of
 from colorcore.runner.digest import Digester
 from colorcore.runner.entrant import Entrant
-from colorcore.runner.run import Options, run
+from colorcore.runner.run import Options, Run
 from colorcore.runner.series import Decision, RunningGame, Series
 
 # For each move its action id, followed by the policy and the value if those are stored.
@@ -30,6 +32,8 @@ Replayed = dict[int, list[tuple[Sequence[float], Sequence[float]]]]
 
 # How many of its first games a bot replays, and as many of its last, if its digest has changed.
 _GAMES = 4
+# Fewer moves than this may differ by chance, though a second replay repeats the first.
+_NOISE = 4
 _MAX_FILE = 2**30
 
 
@@ -65,15 +69,12 @@ class Version:
 
 
 def _start(name: str, size: int = _MAX_FILE) -> list[Any]:
-    """The length and the digest of a file's first `size` bytes."""
-    digest = hashlib.sha256()
-    length = 0
+    """The length and the checksum of a file's first `size` bytes."""
     with suppress(OSError), Path(name).open("rb") as file:
         size = min(size, Path(name).stat().st_size)
-        while block := file.read(min(size - length, 2**20)):
-            digest.update(block)
-            length += len(block)
-    return [length, digest.hexdigest()[:32]]
+        blocks = (file.read(min(2**20, size - at)) for at in range(0, size, 2**20))
+        return [size, reduce(lambda checksum, block: zlib.crc32(block, checksum), blocks, 0)]
+    return [0, 0]
 
 
 def changed_bot(
@@ -84,28 +85,28 @@ def changed_bot(
     Such a bot has to repeat every answer. Any other may hold what no digest sees, or may not repeat
     at all: it has changed if it is far from the stored moves, and close to its own second replay.
     """
-    first: defaultdict[int, list[StoredGame]] = defaultdict(list)
+    first: dict[int, list[StoredGame]] = {bot: [] for bot in differs}
     last = {bot: deque[StoredGame](maxlen=_GAMES if differs[bot] else 1) for bot in differs}
     for game in games if differs else ():
-        for bot in differs.keys() & {entrant.index for entrant in series.seated(game[0])}:
+        for bot in differs.keys() & {entrant.index for entrant in series.begin(game[0]).seated}:
             (last if len(first[bot]) == last[bot].maxlen else first)[bot].append(game)
     sample = {number: read() for bot in differs for number, read in [*first[bot], *last[bot]]}
-    replayed = _replay(series, sample, set(differs), options, again=False)
-    for bot, pairs in replayed.items():
-        if differs[bot] and not all(map(_same, pairs)):
+    replay = _Replay(series.entrants, series.seed, series.rules, series, sample, set(differs))
+    replayed = replay.run(options, again=False)
+    for bot in differs:
+        if differs[bot] and not all(starmap(_same, replayed[bot])):
             return series.entrants[bot]
-    far = {bot: sum(old[0] != new[0] for old, new in pairs) for bot, pairs in replayed.items()}
-    if suspects := {bot for bot in far if far[bot] >= 4}:
-        for bot, pairs in _replay(series, sample, suspects, options, again=True).items():
-            both = zip(pairs, replayed[bot], strict=True)
-            if far[bot] >= 4 + 4 * sum(one[1][0] != other[1][0] for one, other in both):
-                return series.entrants[bot]
+    far = {bot: sum(old[0] != new[0] for old, new in replayed[bot]) for bot in differs}
+    replay.bots = {bot for bot in differs if far[bot] >= _NOISE}
+    for bot, pairs in replay.run(options, again=True).items() if replay.bots else ():
+        unsteady = sum(a[0] != b[0] for (_, a), (_, b) in zip(pairs, replayed[bot], strict=True))
+        if far[bot] >= _NOISE * (1 + unsteady):
+            return series.entrants[bot]
     return None
 
 
-def _same(answers: Sequence[Sequence[float]]) -> bool:
-    stored, today = zip(*zip(*answers, strict=False), strict=True)
-    return np.allclose(stored, today, rtol=0, atol=1e-4, equal_nan=True)
+def _same(stored: Sequence[float], today: Sequence[float]) -> bool:
+    return np.allclose(stored[: len(today)], today[: len(stored)], 0, 1e-4, equal_nan=True)
 
 
 @dataclass(eq=False)
@@ -117,50 +118,34 @@ class _Replay(Series[Replayed]):
     bots: set[int]
 
     def begin(self, number: int) -> RunningGame:
-        own = self.series.begin(number)
-        stored = self.games[number]
-        return _ReplayedGame(number, own.game, own.seated, own.seeds, own, stored, self.bots)
+        running = self.series.begin(number)
+        vars(running)["answers"] = defaultdict(list)
+        running.after_move = self._take_back
+        self._play_on(running)
+        return running
 
-    def result(self, running: Any) -> Replayed:
-        return dict(running.answers)
-
-
-def _replay(
-    series: Series[Any], games: Mapping[int, Answers], bots: set[int], options: Options, again: bool
-) -> Replayed:
-    """A second replay changes what a bot may depend on: the order, the company and the process."""
-    numbers = sorted(n for n in games if any(each.index in bots for each in series.seated(n)))
-    replay = _Replay(series.entrants, series.seed, series.rules, series, games, bots)
-    replay.plan(1 if again else series.in_step, 1, 1)
-    replay.task_sizes = len(numbers), len(numbers)
-    replay.needs_process |= again
-    found: dict[int, Replayed] = {}
-    order = numbers[::-1] if again else numbers
-    run(replay, order, found.__setitem__, replace(options, workers=1), total=len(numbers))
-    return {bot: [pair for n in numbers for pair in found[n].get(bot, [])] for bot in sorted(bots)}
-
-
-@dataclass(eq=False)
-class _ReplayedGame(RunningGame):
-    original: RunningGame
-    stored: Answers
-    bots: set[int]
-    answers: Replayed = field(default_factory=lambda: defaultdict(list))
-
-    def __post_init__(self) -> None:
-        while not self.game.is_over and self.mover.index not in self.bots:
-            self.game.play(int(self.stored[len(self.game.history)][0]))
-
-    def wants_analysis(self, bot: Any) -> bool:
-        return self.original.wants_analysis(bot)
-
-    def take(self, view: View, answer: Any, *, is_analysis: bool) -> Decision | None:
-        decision = self.original.take(view, answer, is_analysis=is_analysis)
-        *before, action = _native.played(self.game)
-        self.game.undo()
-        stored = self.stored[len(before)]
+    def _take_back(self, running: Any, decision: Decision | None) -> None:
+        *before, action = _native.played(running.game)
+        running.game.undo()
+        stored = self.games[running.number][len(before)]
         targets = [*decision.policy, decision.value] if decision else []
-        self.answers[self.mover.index].append((stored, [action, *targets]))
-        self.game.play(int(stored[0]))
-        self.__post_init__()
-        return decision
+        running.answers[running.mover.index].append((stored, [action, *targets]))
+        running.game.play(int(stored[0]))
+        self._play_on(running)
+
+    def _play_on(self, running: RunningGame) -> None:
+        while not running.game.is_over and running.mover.index not in self.bots:
+            running.game.play(int(self.games[running.number][len(running.game.history)][0]))
+
+    def result(self, running: Any) -> Any:
+        return running.answers
+
+    def run(self, options: Options, *, again: bool) -> Replayed:
+        """A second replay changes what a bot may depend on: the order, company and process."""
+        self.plan(1 if again else self.series.in_step, 1, 1)
+        self.task_sizes = len(self.games), len(self.games)
+        self.needs_process |= again
+        found: dict[int, Replayed] = {}
+        numbers = sorted(self.games, reverse=again)
+        Run(self, iter(numbers), found.__setitem__, len(numbers)).play(replace(options, workers=1))
+        return {bot: [pair for n in self.games for pair in found[n][bot]] for bot in self.bots}

@@ -5,7 +5,6 @@ import random
 import re
 import sys
 import traceback
-from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -17,6 +16,7 @@ from colorcore.bots.protocol import built_in_base
 
 _MAX_SHARED = 1000
 INSTALLED = re.compile("(site|dist)-packages")
+_NO_DEL = {"__slots__": (), "__del__": lambda _: None}
 _NOT_USERS = {"colorcore", *sys.stdlib_module_names}
 # The modules whose objects stand for a lock, a thread, a file, a socket or a process.
 _HANDLES = {"asyncio", "concurrent", "logging", "multiprocessing", "queue", "socket", "ssl"}
@@ -68,9 +68,8 @@ class Copier:
             shared = self.shared.copy()
             memo = shared | {key: random.Random(0) for key in self._only_random}
             try:
-                twin = (_by_attribute if id(self._bot) in shared else copy.deepcopy)(
-                    self._bot, memo
-                )
+                clone = _by_attribute if id(self._bot) in shared else copy.deepcopy
+                twin = clone(self._bot, memo)
                 return twin, {key: memo[key] for key in memo if key not in shared}
             except Exception as error:
                 # The objects that `deepcopy` was in the middle of, the outermost first.
@@ -85,7 +84,7 @@ class Copier:
                 for key, part in memo.items() if self.shared else ():
                     kind: Any = type(part)
                     if key != id(part) and type(getattr(kind, "__del__", 0)) is FunctionType:
-                        object.__setattr__(part, "__class__", _without_finalizer(kind))
+                        object.__setattr__(part, "__class__", type(kind.__name__, (kind,), _NO_DEL))
         raise ValueError(f"it has more than {_MAX_SHARED} parts that cannot be copied")
 
     def _is_resource(self, part: object) -> bool:
@@ -93,11 +92,6 @@ class Copier:
         kind = type(part)
         is_client = hasattr(kind, "close") and not is_users(kind.__module__, self._packages)
         return part is not self._bot and (is_client or is_handle(kind))
-
-
-@cache
-def _without_finalizer(kind: Any) -> type:
-    return type(kind.__name__, (kind,), {"__slots__": (), "__del__": lambda _: None})
 
 
 def _by_attribute(bot: Any, memo: dict[int, Any]) -> Any:

@@ -10,7 +10,7 @@ import pickle
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from importlib import import_module
@@ -144,7 +144,8 @@ class Digester:
         if not is_users(module.get("__name__"), self._packages):
             return [f"function {function.__qualname__}", vars(function).get("__wrapped__")]
         names = {function.__qualname__}
-        for block in _blocks(function.__code__):
+        for block in (blocks := [function.__code__]):
+            blocks += [value for value in block.co_consts if type(value) is CodeType]
             self._attributes.update(block.co_names)
             constants = [value for value in block.co_consts if type(value) is not CodeType]
             code.append((block.co_code, " ".join(block.co_names), constants))
@@ -162,13 +163,6 @@ class Digester:
             with suppress(ValueError):
                 cells.append(cell.cell_contents)
         return [defaults, cells]
-
-
-def _blocks(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if type(constant) is CodeType:
-            yield from _blocks(constant)
 
 
 def _members(collection: Any) -> Sequence[object]:
@@ -221,7 +215,7 @@ class Snapshot:
         found = digester.of_variables(follow_imports=True)
         # A script's classes travel whole, with the globals that they use.
         self._digests = {key: found[key] for key in sorted(found) if key[0] != "__main__"}
-        self._sources = {module: _source(module) for module, _ in self._digests}
+        self._sources = {module: _source(module) for module in dict(self._digests.keys())}
         self._imports = digester.imports & self._sources.keys()
 
     def differing(self) -> dict[Variable, bool]:
@@ -237,7 +231,7 @@ class Snapshot:
         }
 
     def values(self, differing: Mapping[Variable, bool]) -> bytes:
-        """In the run's process: their values, for `assign`."""
+        """In the run's process: their values, for `adopt`."""
         import cloudpickle
 
         values = {}
@@ -253,10 +247,11 @@ class Snapshot:
                     raise SetupError(f"{name} cannot be sent there ({explain(error)})") from error
         return bytes(cloudpickle.dumps(values))
 
-    def assign(self, values: bytes) -> None:
+    def adopt(self, values: bytes) -> None:
         for (module, name), value in pickle.loads(values).items():
             owner, _, key = name.rpartition(".")
             setattr(look_up(module, owner) if owner else sys.modules[module], key, value)
+        self.check_code()
 
     def check_code(self) -> None:
         """In a worker: refuses other code than the run's."""

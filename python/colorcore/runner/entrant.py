@@ -49,11 +49,9 @@ def _takes_many(bot: object) -> bool:
 
 
 class Entrant:
-    """The bot at `index` in a list of bots, which has `move_seconds` for a move."""
+    """The bot at `index` in a list of bots, which has `seconds` for a move."""
 
-    def __init__(
-        self, bot: Any, index: int, move_seconds: float | None = None, name: str | None = None
-    ) -> None:
+    def __init__(self, bot: Any, index: int, seconds: Any = None, name: str | None = None) -> None:
         if isinstance(bot, type):
             raise TypeError(f"a bot must be an instance: write {bot.__name__}(), with brackets")
         if not callable(getattr(bot, "choose", None)):
@@ -61,7 +59,7 @@ class Entrant:
         identity = _identity(bot)
         if not isinstance(identity, Identity):
             raise checks.wrong_type("what identity() returns", "an Identity", identity)
-        self.bot: Any = limited(bot, move_seconds)
+        self.bot: Any = limited(bot, seconds)
         self._copier = Copier(self.bot)
         self.index = index
         self.description = identity.name
@@ -78,7 +76,7 @@ class Entrant:
         # Whether its name says all that there is to know of it.
         self.is_built_in = is_built_in(type(bot)) and identity.guide is None and not self.is_program
         # A program ends its own move in time, so it needs no process that can be killed.
-        self.move_seconds = None if self.is_program else move_seconds
+        self.move_seconds: float | None = None if self.is_program else seconds
         self.takes_many = _takes_many(bot)
         self.takes_seeds = False
         with suppress(AttributeError, TypeError, ValueError):

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,13 +13,15 @@ from typing import Any, ClassVar
 from colorcore.base import checks
 from colorcore.base.cleanup import close_private, keep_from_forks
 from colorcore.base.errors import ColorcoreError, RecordError, SetupError
-from colorcore.engine.rules import Rules, rules_pair
+from colorcore.engine.rules import rules_pair
 from colorcore.records.document import parse, reading
 from colorcore.records.files import load, write_atomically
 from colorcore.runner.changes import StoredGame, Version, changed_bot
 from colorcore.runner.entrant import Entrant
 from colorcore.runner.run import Options
 from colorcore.runner.series import Series
+
+Settings = dict[str, Any]
 
 VERSION = 1
 MANIFEST = "run.json"
@@ -67,12 +69,7 @@ def holding(folder: Path) -> Iterator[None]:
         close_private(handle)
 
 
-def rules_setting(rules: Rules | None) -> dict[str, Any]:
-    removal, tiles = rules_pair(rules)
-    return {"removal": removal, **({"tiles": tiles} if tiles else {})}
-
-
-def fingerprint_of(settings: Mapping[str, Any]) -> str:
+def fingerprint_of(settings: Settings) -> str:
     """It marks each stored game as this run's. `games` is left out, since a run may grow."""
     fixed = {key: value for key, value in settings.items() if key != "games"}
     return hashlib.sha256(json.dumps(fixed, sort_keys=True).encode()).hexdigest()[:16]
@@ -88,19 +85,16 @@ class Folder:
         self.path = folder_named(path)
         # A bot may change the working directory.
         self.root = self.path.absolute()
-        self._fixed: dict[str, Any] = {}
+        self._fixed: Settings = {}
 
     def games(self) -> Iterator[StoredGame]:
         """The stored games, or at least the first and the last few."""
         raise NotImplementedError
 
-    def _has_games(self) -> bool:
-        return any(self.root.glob(self.PATTERN))
-
-    def stored(self, *keys: str) -> dict[str, Any]:
+    def stored(self, *keys: str) -> Settings:
         """These settings of the run here, with its games, seed and fingerprint; or nothing."""
 
-        def read(text: bytes) -> dict[str, Any]:
+        def read(text: bytes) -> Settings:
             fields = parse(text)
             fields.check_format(self.FORMAT, VERSION)
             with reading('"seed"'):
@@ -114,11 +108,11 @@ class Folder:
         try:
             return load(self.root / MANIFEST, read)
         except FileNotFoundError:
-            if self._has_games():
+            if any(self.root.glob(self.PATTERN)):
                 raise RecordError(f"{self.path} has games, but no {MANIFEST}") from None
             return {}
 
-    def manifest(self) -> dict[str, Any]:
+    def manifest(self) -> Settings:
         """All that the file says, a user's own notes too."""
         return load(self.root / MANIFEST, lambda text: parse(text).plain())
 
@@ -136,11 +130,19 @@ class Folder:
         )
 
     @contextmanager
-    def running(self, given: dict[str, Any], series: Series[Any], how: Options) -> Iterator[None]:
-        """Begins, resumes or extends the run with these settings. It needs `holding`."""
-        self._fixed = {key: given[key] for key in given.keys() - {"bot", "bots", "names", "games"}}
+    def running(self, given: Settings, series: Series[Any], how: Options) -> Iterator[None]:
+        """Begins, resumes or extends the run with these settings. It needs `holding`.
+
+        If their seed is `None`, the series takes the stored one.
+        """
         key = "bot" if "bot" in given else "bots"
-        if stored := self.stored(key):
+        stored = self.stored(key)
+        series.seed = stored["seed"] if stored and given["seed"] is None else series.seed
+        removal, tiles = rules_pair(series.rules)
+        rules = {"removal": removal, **({"tiles": tiles} if tiles else {})}
+        given = given | {"rules": rules, "seed": series.seed}
+        self._fixed = {key: given[key] for key in given.keys() - {"bot", "bots", "names", "games"}}
+        if stored:
             names = stored[key] if isinstance(stored[key], list) else [stored[key]]
             same = all(map(Entrant.is_called, series.entrants, map(str, names)))
             if len(names) != len(series.entrants) or not (same or how.allow_changed_bots):
@@ -162,14 +164,12 @@ class Folder:
         except BaseException:
             # A run that stored no game leaves the folder free, unless that is another's by now.
             with suppress(ColorcoreError, OSError):
-                if not stored and not self._has_games():
+                if not stored and not any(self.root.glob(self.PATTERN)):
                     self.check()
                     (self.root / MANIFEST).unlink()
             raise
 
-    def _resume(
-        self, stored: dict[str, Any], games: int, series: Series[Any], how: Options
-    ) -> None:
+    def _resume(self, stored: Settings, games: int, series: Series[Any], how: Options) -> None:
         manifest = self.manifest()
         listed = manifest.get("bot_versions")
         known = dict(enumerate(listed)) if isinstance(listed, list) else {}
@@ -195,5 +195,5 @@ class Folder:
             versions = [known.get(bot) for bot in range(len(series.entrants))]
             self._write(manifest | self._fixed | {"games": games, "bot_versions": versions})
 
-    def _write(self, manifest: Mapping[str, Any]) -> None:
+    def _write(self, manifest: Settings) -> None:
         write_atomically(self.root / MANIFEST, f"{json.dumps(manifest, indent=2)}\n".encode())

@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +19,8 @@ from colorcore.runner import workers
 from colorcore.runner.digest import Snapshot, Variable
 from colorcore.runner.series import AbandonedError, Series, Watchdog
 
-# Gives the pickled series, in a worker.
-Fetch = Callable[[], bytes]
+# The pickled series, its file, or a function that fetches it.
+Source = bytes | Path | Callable[[], bytes]
 
 # A worker on another machine cannot tell that a run is over, so it ends its programs when idle.
 _IDLE_SECONDS = 1.0
@@ -37,7 +36,7 @@ class Reference(NamedTuple):
     """What a worker gets in place of a job."""
 
     key: str
-    source: Path | Fetch | None = None
+    source: Source = b""
 
 
 class Report(NamedTuple):
@@ -55,9 +54,9 @@ class Job:
         self.series = series
         self.programs = Pool(spare_programs)
         self.key = os.urandom(16).hex()
-        self.source: Path | Fetch | None = None
+        self.source: Source = b""
         self.is_over = False
-        self.tasks = 0
+        self.tasks: set[int] = set()
         self.last_task = time.monotonic()
         self._files = ExitStack()
         # An executor pickles its tasks in a thread of its own.
@@ -71,16 +70,13 @@ class Job:
     def payload(self) -> bytes:
         return pickle.dumps((self.series, self.snapshot), pickle.HIGHEST_PROTOCOL)
 
-    def enclosed(self) -> Reference:
-        return Reference(self.key, partial(bytes, self.payload))
-
     def __reduce__(self) -> tuple[type[Reference], tuple[Any, ...]]:
         with self._lock:
-            if self.source is None and not self.is_over:
+            if not self.source and not self.is_over:
                 try:
                     self.source = self._files.enter_context(temporary_file(self.payload))
                 except OSError:
-                    self.source = self.enclosed().source
+                    self.source = self.payload
             return Reference, (self.key, self.source)
 
     def close(self) -> None:
@@ -118,25 +114,26 @@ _jobs: dict[str, Job] = {}
 _lock = threading.Lock()
 
 
-def _load(source: Path | Fetch | None) -> Job:
-    if source is None or (isinstance(source, Path) and not os.access(source, os.R_OK)):
-        raise MissingError
-    series, snapshot = pickle.loads(source.read_bytes() if isinstance(source, Path) else source())
+def _load(source: Source) -> Job:
+    try:
+        payload = source.read_bytes() if isinstance(source, Path) else source
+        series, snapshot = pickle.loads(payload if isinstance(payload, bytes) else payload())
+    except (OSError, EOFError):
+        raise MissingError from None
     # Were each worker to keep a program for every bot, there would be too many.
     job = Job(series, spare_programs=0)
     job.snapshot = snapshot
     return job
 
 
-def compare(reference: Reference) -> dict[Variable, bool]:
+def compare(key: str, payload: bytes) -> dict[Variable, bool]:
     """The first call in a worker of our own: loads the job, and says which variables it needs."""
-    _jobs[reference.key] = _load(reference.source)
-    return _jobs[reference.key].snapshot.differing()
+    _jobs[key] = _load(payload)
+    return _jobs[key].snapshot.differing()
 
 
 def adopt(key: str, values: bytes) -> None:
-    _jobs[key].snapshot.assign(values)
-    _jobs[key].snapshot.check_code()
+    _jobs[key].snapshot.adopt(values)
 
 
 def _acquire(reference: Reference) -> Job:
@@ -146,7 +143,7 @@ def _acquire(reference: Reference) -> Job:
             job.snapshot.check_code()
             in_thread(_watch, job, *reference)
         _jobs[reference.key] = job
-        job.tasks += 1
+        job.tasks.add(threading.get_ident())
         for key in list(_jobs)[:-_KEPT]:
             del _jobs[key]
         return job
@@ -181,7 +178,6 @@ def play_task(given: Job | Reference, numbers: Sequence[int]) -> Report:
         vars(error)["finished"] = results
         raise
     finally:
-        with _lock:
-            job.tasks -= job is not given
-            job.last_task = time.monotonic()
+        job.last_task = time.monotonic()
+        job.tasks.discard(threading.get_ident())
     return Report(results, (time.perf_counter() - loaded) / len(numbers), loaded - start)

@@ -4,14 +4,14 @@ import logging
 import math
 import time
 from collections import ChainMap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
-from typing import Any, Generic, Protocol, Self
+from typing import Any, Protocol, Self
 
 from colorcore import _native
 from colorcore.base import checks
@@ -20,10 +20,9 @@ from colorcore.base.progress import games_bar
 from colorcore.bots.clock import in_thread
 from colorcore.runner import workers
 from colorcore.runner.job import Job, MissingError, Reference, Report, adopt, compare, play_task
-from colorcore.runner.series import AbandonedError, OverdueError, Result, Series, Watchdog
+from colorcore.runner.series import AbandonedError, OverdueError, Series, Watchdog
 
-MAX_WORKERS = 4096
-MAX_PARALLEL_GAMES = 4096
+_MAX_AT_ONCE = 4096
 # About what it costs to start processes. A series that ends sooner does without them.
 _HEAD_START = 0.5
 # Long enough to hide the cost of a task, short enough for progress and for Ctrl-C.
@@ -53,62 +52,48 @@ class Options:
         if executor is not None and not submits:
             raise checks.wrong_type("executor", "an object with submit(), or None", executor)
         if workers is not None:
-            workers = checks.integer("workers", workers, 1, MAX_WORKERS)
+            workers = checks.integer("workers", workers, 1, _MAX_AT_ONCE)
         if seconds is not None:
             seconds = checks.real("move_seconds", seconds, checks.MAX_SECONDS, zero=False)
-        games = checks.integer("parallel_games", games, 1, MAX_PARALLEL_GAMES)
+        games = checks.integer("parallel_games", games, 1, _MAX_AT_ONCE)
         return cls(executor, workers, seconds, games, checks.flag("allow_changed_bots", allow))
 
 
-def run(
-    series: Series[Result],
-    numbers: Iterable[int],
-    take: Callable[[int, Result], None],
-    options: Options,
-    total: int,
-    done: int = 0,
-    *,
-    score: Callable[[], str] = str,
-    may_stop: bool = False,
-) -> None:
-    """Plays the games in `numbers`, and calls `take` with each result in this thread."""
-    if done >= total:
-        return
-    job = Job(series, spare_programs=len(series.entrants))
-    with games_bar(total, done, delay=1, score=score) as bar, closing(job):
+@dataclass
+class Run:
+    """The games in `numbers`, of a `total` of which `done` are stored. `take` gets each result."""
 
-        def counted(number: int, result: Result) -> None:
-            take(number, result)
-            bar.update()
+    series: Series[Any]
+    numbers: Iterator[int]
+    take: Callable[[int, Any], None]
+    total: int
+    done: int = 0
+    # Whether `take` may end the run by raising, before a later game's failure counts.
+    may_stop: bool = False
 
-        dispatcher = _Dispatcher(job, numbers, counted, may_stop)
-        if (executor := options.executor) is None:
-            dispatcher.play_locally(options.workers or _native.cores(), total - done)
+    def play(self, options: Options, score: Callable[[], str] = str) -> None:
+        """Calls `take` in this thread, wherever the games are played."""
+        if self.done >= self.total:
             return
-        if share := getattr(executor, "_share", None):
-            job.source = share(job.payload)
-        count = getattr(executor, "_max_workers", None) or _ASSUMED_WORKERS
-        dispatcher.play_on(executor.submit, options.workers or 2 * count, job)
-
-
-class _Dispatcher(Generic[Result]):
-    def __init__(
-        self, job: Job, numbers: Iterable[int], take: Callable[[int, Result], None], may_stop: bool
-    ) -> None:
-        self._job = job
-        self._series = job.series
-        self._numbers = iter(numbers)
-        self._take = take
-        self._may_stop = may_stop
-        self._size = job.series.task_sizes[0]
+        self._size = self.series.task_sizes[0]
+        self._job = Job(self.series, spare_programs=len(self.series.entrants))
+        self._bar = games_bar(self.total, self.done, delay=1, score=score)
+        with self._bar, closing(self._job):
+            if (executor := options.executor) is None:
+                self._play_locally(options.workers or _native.cores())
+                return
+            if share := getattr(executor, "_share", None):
+                self._job.source = share(self._job.payload)
+            count = getattr(executor, "_max_workers", None) or _ASSUMED_WORKERS
+            self._play_on(executor.submit, options.workers or 2 * count, self._job)
 
     def _next_task(self) -> list[int]:
-        return list(islice(self._numbers, self._size))
+        return list(islice(self.numbers, self._size))
 
-    def play_locally(self, cores: int, games: int) -> None:
-        series = self._series
+    def _play_locally(self, cores: int) -> None:
+        series = self.series
         threads = max(entrant.threads or cores for entrant in series.entrants)
-        count = max(1, min(math.ceil(games / self._size), cores // threads))
+        count = max(1, min(math.ceil((self.total - self.done) / self._size), cores // threads))
         native = all(each.is_built_in or each.releases_gil for each in series.entrants)
         if not series.needs_process:
             if count == 1:
@@ -116,48 +101,46 @@ class _Dispatcher(Generic[Result]):
                 return
             if native and any(entrant.releases_gil for entrant in series.entrants):
                 # Python would wait for a `ThreadPoolExecutor`'s search at exit.
-                self.play_on(in_thread, count, self._job)
+                self._play_on(in_thread, count, self._job)
                 return
             if series.in_step == 1 and self._play_here(time.monotonic() + _HEAD_START):
                 return
             self._job.programs.clear()
-        with ExitStack() as stack:
+        key = self._job.key
+        with closing(workers.Pool()) as pool:
             try:
-                pool = self._start_workers(count, stack)
+                payload = self._job.payload
+                pool.start(count, timed=series.timed)
+                values = self._job.snapshot.values(ChainMap(*pool.each(compare, key, payload)))
+                pool.each(adopt, key, values)
             except Exception as error:
                 obstacle = str(error) if isinstance(error, SetupError) else explain(error)
             else:
-                self.play_on(pool.submit, 2 * count, Reference(self._job.key))
+                self._play_on(pool.submit, 2 * count, Reference(key))
                 return
         if count > 1:
             logging.getLogger("colorcore").warning("colorcore plays on one core: %s", obstacle)
         self._play_here()
 
-    def _start_workers(self, count: int, stack: ExitStack) -> workers.Pool:
-        reference = self._job.enclosed()
-        pool = stack.enter_context(closing(workers.Pool(count, timed=self._series.timed)))
-        differing = ChainMap(*pool.each(compare, reference))
-        pool.each(adopt, reference.key, self._job.snapshot.values(differing))
-        return pool
-
     def _play_here(self, deadline: float = math.inf) -> bool:
         """Plays in this thread, and says whether all were played by the deadline."""
         watchdog = Watchdog(abandoned=lambda: time.monotonic() > deadline)
         while task := self._next_task():
-            if self._series.timed:
+            if self.series.timed:
                 self._receive(partial(play_task, self._job, task))
                 continue
             try:
                 with self._job.programs.serving():
-                    for number, result in self._series.play(tuple(task), watchdog):
+                    for number, result in self.series.play(tuple(task), watchdog):
                         task.remove(number)
-                        self._take(number, result)
+                        self.take(number, result)
+                        self._bar.update()
             except AbandonedError:
-                self._numbers = chain(task, self._numbers)
+                self.numbers = chain(task, self.numbers)
                 return False
         return True
 
-    def play_on(self, submit: Callable[..., Any], at_once: int, job: Job | Reference) -> None:
+    def _play_on(self, submit: Callable[..., Any], at_once: int, job: Job | Reference) -> None:
         """No more than `at_once` tasks are under way."""
         pending: dict[Future[Report], list[int]] = {}
         # Unlike `concurrent.futures.wait`, a callback works with other libraries' futures too.
@@ -177,7 +160,7 @@ class _Dispatcher(Generic[Result]):
                 while not failure and len(pending) < at_once and (task := self._next_task()):
                     start(job, task)
                 # A test may stop before the game that failed, as it would have on one core.
-                awaited = self._may_stop and any(task[0] < failed_at for task in pending.values())
+                awaited = self.may_stop and any(task[0] < failed_at for task in pending.values())
                 if failure and not awaited and finished.empty():
                     raise failure
                 if not pending:
@@ -191,7 +174,7 @@ class _Dispatcher(Generic[Result]):
                 try:
                     self._receive(future.result)
                 except MissingError:
-                    start(self._job.enclosed(), task)
+                    start(Reference(self._job.key, self._job.payload), task)
                 except BotError as error:
                     if task[0] < failed_at:
                         failure = error
@@ -206,16 +189,21 @@ class _Dispatcher(Generic[Result]):
         try:
             report = result()
         except OverdueError as error:
-            raise self._series.too_slow(*error.args) from None
+            number, played = error.args
+            running = self.series.begin(number)
+            for action in played[len(running.game.history) :]:
+                running.game.play(action)
+            raise running.too_slow() from None
         except BotError as error:
             report = Report(vars(error).pop("finished", {}))
             failure = error
         for number, game in report.results.items():
-            self._take(number, game)
+            self.take(number, game)
+            self._bar.update()
         if failure:
             raise failure
         # An executor may start a worker for every task, which then has to be worth it.
         seconds = max(_TASK_SECONDS, 10 * report.load_seconds)
         fitting = int(seconds / max(report.game_seconds, 1e-6))
-        least, most = self._series.task_sizes
+        least, most = self.series.task_sizes
         self._size = max(least, min(fitting, 4 * self._size, most))

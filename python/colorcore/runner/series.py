@@ -4,7 +4,7 @@ import math
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -76,9 +76,15 @@ def decision_of(analysis: Any, legal_actions: list[int]) -> Decision:
     if not (weights.min() >= 0 and 0 < (total := weights.sum()) < math.inf):
         raise ValueError("the policy must be finite, not negative, and not all zeros")
     # Most list them all, in order.
-    complete = actions.tolist() == legal_actions
-    legal = np.array(actions if complete else legal_actions, np.int32)
-    places = slice(None) if complete else _places(actions, legal)
+    legal = actions.astype(np.int32)
+    places: Any = slice(None)
+    if actions.tolist() != legal_actions:
+        legal = np.array(legal_actions, np.int32)
+        places = np.searchsorted(legal, actions).clip(max=len(legal) - 1)
+        if (illegal := actions[legal[places] != actions]).size:
+            raise ValueError(f"action {illegal[0]} is not legal")
+        if np.bincount(places).max() > 1:
+            raise ValueError("an action is listed twice")
     visits = np.zeros(len(legal), np.int32)
     visits[places] = counts
     policy = np.zeros(len(legal), np.float32)
@@ -86,15 +92,6 @@ def decision_of(analysis: Any, legal_actions: list[int]) -> Decision:
     given = getattr(analysis, "value", None)
     value = math.nan if given is None else float(as_array(given).item())
     return Decision(legal, visits, policy, value)
-
-
-def _places(actions: NDArray[Any], legal: NDArray[np.int32]) -> NDArray[np.intp]:
-    places = np.searchsorted(legal, actions).clip(max=len(legal) - 1)
-    if (illegal := actions[legal[places] != actions]).size:
-        raise ValueError(f"action {illegal[0]} is not legal")
-    if np.bincount(places).max() > 1:
-        raise ValueError("an action is listed twice")
-    return places
 
 
 @dataclass(eq=False)
@@ -105,6 +102,7 @@ class RunningGame:
     game: Game
     seated: Sequence[Entrant]
     seeds: Sequence[int]
+    after_move: Callable[[Any, Decision | None], None] | None = field(default=None, kw_only=True)
 
     @property
     def mover(self) -> Entrant:
@@ -128,6 +126,8 @@ class RunningGame:
         except Exception as error:
             what = "a faulty analysis" if is_analysis else "no move"
             raise self.failure(f"gave {what}: {error}") from error
+        if self.after_move:
+            self.after_move(self, decision)
         return decision
 
     def failure(self, what: str) -> BotError:
@@ -156,26 +156,16 @@ class Series(Generic[Result]):
         fixed = self.in_step > 1 or self.timed
         self.task_sizes = (self.in_step, self.in_step) if fixed else (least, most)
 
-    def seated(self, number: int) -> Sequence[Entrant]:
-        raise NotImplementedError
-
     def begin(self, number: int) -> RunningGame:
         raise NotImplementedError
 
     def result(self, running: RunningGame) -> Result:
         raise NotImplementedError
 
-    def too_slow(self, number: int, played: Sequence[int]) -> BotError:
-        """The failure of a bot that is stuck elsewhere, after these moves of a game."""
-        running = self.begin(number)
-        for action in played[len(running.game.history) :]:
-            running.game.play(action)
-        return running.too_slow()
-
     def play(self, numbers: Sequence[int], watchdog: Watchdog) -> Iterator[tuple[int, Result]]:
         """Each game's number and result, as it ends."""
         if self.in_step > 1:
-            yield from self._play_in_step(numbers, watchdog)
+            yield from self._in_step(numbers, watchdog)
             return
         for running in map(self.begin, numbers):
             bots = self._seat(running, {})
@@ -185,9 +175,7 @@ class Series(Generic[Result]):
             del bots
             yield running.number, self.result(running)
 
-    def _play_in_step(
-        self, numbers: Sequence[int], watchdog: Watchdog
-    ) -> Iterator[tuple[int, Result]]:
+    def _in_step(self, numbers: Sequence[int], watchdog: Watchdog) -> Iterator[tuple[int, Result]]:
         common: dict[Entrant, Any] = {}
         playing = {running: self._seat(running, common) for running in map(self.begin, numbers)}
         while playing:
@@ -243,16 +231,14 @@ def _move_together(games: Sequence[RunningGame], bot: Any, watchdog: Watchdog) -
         running.take(view, analysis, is_analysis=True)
 
 
-def _ask(
-    running: RunningGame, question: Callable[[], Any], watchdog: Watchdog, moves: int = 1
-) -> Any:
+def _ask(running: RunningGame, call: Callable[[], Any], watchdog: Watchdog, moves: int = 1) -> Any:
     if watchdog.abandoned():
         raise AbandonedError
     if seconds := running.mover.move_seconds:
         watchdog.mark(running.number, running.game)
         watchdog.start(seconds * moves)
     try:
-        answer = question()
+        answer = call()
     except KeyboardInterrupt:
         raise
     except BaseException as error:

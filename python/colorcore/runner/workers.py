@@ -9,12 +9,12 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from colorcore.base.cleanup import temporary_file
+from colorcore.base.cleanup import Guard, temporary_file
 from colorcore.base.errors import explain
 from colorcore.bots.clock import in_thread, settle
 from colorcore.runner.copying import package_of
@@ -36,18 +36,18 @@ class Pool:
     executor is not used: its workers share one pipe, and one that dies in mid-reply hangs it.
     """
 
-    def __init__(self, count: int, *, timed: bool = False) -> None:
+    def __init__(self) -> None:
         self._queue: SimpleQueue[tuple[Future[Any], Any] | None] = SimpleQueue()
         self._workers: list[_Worker] = []
-        self._files = ExitStack()
-        try:
-            zeros = bytes(count * WATCHDOG_BYTES)
-            file = self._files.enter_context(temporary_file(zeros)) if timed else None
-            with _without_ctrl_c():
-                self._workers.extend(_Worker(file, number) for number in range(count))
-        except BaseException:
-            self.close()
-            raise
+        self._stack = ExitStack()
+
+    def start(self, count: int, *, timed: bool = False) -> None:
+        # If this process dies, the guard kills its group: the workers, with what they have started.
+        group = self._stack.enter_context(closing(Guard("kill -s KILL 0"))).group
+        zeros = bytes(count * WATCHDOG_BYTES)
+        file = self._stack.enter_context(temporary_file(zeros)) if timed else None
+        with _without_ctrl_c():
+            self._workers.extend(_Worker(file, number, group) for number in range(count))
         for worker in self._workers:
             in_thread(self._serve, worker)
 
@@ -71,7 +71,7 @@ class Pool:
 
     def close(self) -> None:
         """Kills the workers that are busy, and lets the others leave."""
-        with self._files:
+        with self._stack:
             try:
                 for worker in self._workers:
                     self._queue.put(None)
@@ -85,7 +85,7 @@ class Pool:
 
 
 class _Worker:
-    def __init__(self, file: Path | None, number: int) -> None:
+    def __init__(self, file: Path | None, number: int, group: int | None) -> None:
         from loky.backend import get_context
 
         context = get_context("loky")
@@ -96,8 +96,7 @@ class _Worker:
         # Every core has a worker, so a network in each must not ask for them all. These limits
         # override one another, so none is set beside one of the user's.
         limits = {} if os.environ.keys() & _THREAD_LIMITS else dict.fromkeys(_THREAD_LIMITS, "1")
-        arguments = theirs, file, number, os.getpid()
-        self.process = context.Process(target=_work, args=arguments, env=limits)
+        self.process = context.Process(target=_work, args=(theirs, file, number, group), env=limits)
         with theirs:
             self.process.start()
 
@@ -139,8 +138,7 @@ def _mapped(file: Path | None, number: int) -> memoryview | None:
     if file is None:
         return None
     with file.open("r+b") as stream:
-        whole = memoryview(mmap.mmap(stream.fileno(), 0))
-    return whole[number * WATCHDOG_BYTES :][:WATCHDOG_BYTES]
+        return memoryview(mmap.mmap(stream.fileno(), 0))[number * WATCHDOG_BYTES :]
 
 
 def _kill_with_children(number: int) -> None:
@@ -148,9 +146,8 @@ def _kill_with_children(number: int) -> None:
 
     with suppress(psutil.Error):
         process = psutil.Process(number)
-        if number != os.getpid():
-            # Or it might start one more meanwhile.
-            process.suspend()
+        # Or it might start one more meanwhile.
+        process.suspend()
         for member in [*process.children(recursive=True), process]:
             with suppress(psutil.Error):
                 member.kill()
@@ -176,16 +173,16 @@ def _without_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _work(pipe: Any, file: Path | None, number: int, parent: int) -> None:
-    """A worker's life. It leaves Ctrl-C to the parent, and ends if the parent is killed."""
+def _work(pipe: Any, file: Path | None, number: int, group: int) -> None:
+    """A worker's life. It leaves Ctrl-C to the parent."""
     global memory
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        in_thread(_die_with, parent)
-        # The parent learns of this process's death when the pipe closes, so no child may hold it.
-        os.set_inheritable(pipe.fileno(), False)
-        os.register_at_fork(after_in_child=pipe.close)
-    with suppress(EOFError, ConnectionError, FileNotFoundError):
+    with suppress(EOFError, OSError):
+        if sys.platform != "win32":
+            os.setpgid(0, group)
+            # The parent learns of this process's death when the pipe closes: no child may hold it.
+            os.set_inheritable(pipe.fileno(), False)
+            os.register_at_fork(after_in_child=pipe.close)
         memory = _mapped(file, number)
         while True:
             pipe.send(_answer(*pipe.recv()))
@@ -198,9 +195,3 @@ def _answer(function: Callable[..., Any], *args: Any) -> tuple[Any, str | None]:
         # Someone else's error may not survive the journey.
         known = package_of(type(error).__module__) in ("builtins", "colorcore")
         return error if known else RuntimeError(explain(error)), traceback.format_exc()
-
-
-def _die_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    _kill_with_children(os.getpid())
