@@ -84,13 +84,13 @@ class Match:
             await self.begin()
         seat = self.tables[0]["current"]
         table = self.tables[seat]
-        choice = self.rng.choice([each for each in table["choices"] if "refusal" not in each])
-        fields = {"revision": table["revision"], "move": choice["move"]}
+        move = self.rng.choice([move for each in table["outcomes"] for move in each["moves"]])
+        fields = {"revision": table["revision"], "move": move}
         start = time.perf_counter()
         sent = asyncio.create_task(post(self.port, f"/api/tables/{table['key']}/play", fields))
         heard = await asyncio.gather(anext(self.streams[0]), anext(self.streams[1]), sent)
         self.tables = [heard[0][1], heard[1][1]]
-        assert self.tables[1 - seat]["log"][-1]["move"] == choice["move"]
+        assert self.tables[1 - seat]["log"][-1]["move"] == move
         return float(heard[:2][1 - seat][0] - start)
 
     async def play(self, end: float, think: float) -> list[float]:

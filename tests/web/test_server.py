@@ -69,7 +69,9 @@ def test_games_that_differ_only_in_secrets_are_told_alike(site, name):
         for twin in (game, game.view(me).sample(1))
     )
     assert first == second
-    offered = [choice["move"] for choice in first["choices"] if "refusal" not in choice]
+    offered = [move for outcome in first["outcomes"] for move in outcome["moves"]]
+    if game.phase == "dismantle":
+        assert {each["move"] for each in first["removals"] if "outcome" in each} == set(offered)
     offered += [card["card"] for card in first["hand"] if not card["refusal"]]
     assert sorted(offered) == sorted(map(str, game.legal_moves()))
 

@@ -30,7 +30,7 @@ def test_after_a_kill_every_link_goes_on_where_it_was(store):
         paths, host = [f"api/tables/{key}" for key in keys], links[2].partition("host=")[2]
         with client_of(url) as client:
             for revision, path in enumerate([paths[0], paths[0], paths[1]]):
-                move = client.get(path).json()["choices"][0]["move"]
+                move = client.get(path).json()["outcomes"][0]["moves"][0]
                 client.post(f"{path}/play", json={"revision": revision, "move": move})
             client.post(f"{paths[0]}/undo", json={"revision": 3})
             before = [client.get(path).json() for path in paths]
@@ -152,7 +152,7 @@ def test_a_full_store_drops_no_game(make_site, monkeypatch):
 def test_two_servers_with_one_store_do_not_overwrite_each_other(make_site, store):
     here = make_site(store=store).seat(played(0))
     there = Link(make_site(store=store), here.key)
-    move = there.show().json()["choices"][0]["move"]
+    move = there.show().json()["outcomes"][0]["moves"][0]
     here.play()
     kept = here.game
     assert there.ask("play", revision=0, move=move).status_code == 409

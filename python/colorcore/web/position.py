@@ -19,12 +19,10 @@ from colorcore.table.seats import Seat
 Json = dict[str, Any]
 
 
-def _placements(outcomes: list[Outcome]) -> list[Json]:
-    return [
-        {"move": move, "outcome": number}
-        for number, outcome in enumerate(outcomes)
-        for move in outcome.moves
-    ]
+def _outcome(outcome: Outcome) -> Json:
+    """The moves stay in notation. An object for each of hundreds would slow the whole server."""
+    points = {card.name: worth for card, worth in outcome.card_points.items()}
+    return {"sizes": outcome.sizes, "points": points, "moves": outcome.moves}
 
 
 def _removals(view: View, outcomes: list[Outcome]) -> list[Json]:
@@ -41,13 +39,6 @@ def _removals(view: View, outcomes: list[Outcome]) -> list[Json]:
             choice["refusal"] = previews.refusal(view, move)
         choices.append(choice)
     return choices
-
-
-def _choices(view: View, outcomes: list[Outcome]) -> list[Json]:
-    """What the player may do with a tile."""
-    if outcomes and view.phase is Phase.DISMANTLE:
-        return _removals(view, outcomes)
-    return _placements(outcomes)
 
 
 def _hand(view: View) -> list[Json]:
@@ -114,13 +105,10 @@ def public_part(view: View, seats: tuple[Seat, ...]) -> Json:
 def private_part(view: View | None) -> Json:
     """The cards and the choices of the view's player."""
     if view is None or view.is_over:
-        return {"hand": [], "outcomes": [], "choices": []}
+        return {"hand": [], "outcomes": [], "removals": []}
     outcomes = previews.outcomes(view)
     return {
         "hand": _hand(view),
-        "outcomes": [
-            {"sizes": outcome.sizes, "points": {c.name: n for c, n in outcome.card_points.items()}}
-            for outcome in outcomes
-        ],
-        "choices": _choices(view, outcomes),
+        "outcomes": list(map(_outcome, outcomes)),
+        "removals": _removals(view, outcomes) if outcomes and view.phase is Phase.DISMANTLE else [],
     }

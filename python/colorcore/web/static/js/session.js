@@ -16,8 +16,16 @@ export function onChange(callback) {
   listener = callback;
 }
 
-function accept(next) {
-  for (const each of [...next.field.tiles, ...next.choices]) Object.assign(each, pose(each.placement ?? each.move));
+// Adds `choices`, which is all that the player may try with a tile, and where each tile is drawn.
+function expand(sent) {
+  const placements = sent.outcomes.flatMap(({ moves }, outcome) => moves.map((move) => ({ move, placement: move, outcome })));
+  const choices = sent.phase === "build" ? placements : sent.removals;
+  for (const each of [...sent.field.tiles, ...choices]) Object.assign(each, pose(each.placement));
+  return { ...sent, choices };
+}
+
+function accept(sent) {
+  const next = expand(sent);
   const before = table?.key === next.key ? table : null;
   if (before && JSON.stringify(before) === JSON.stringify(next)) return;
   table = next;
