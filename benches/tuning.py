@@ -1,7 +1,7 @@
 """Whether a change makes the search stronger, by the sequential test against the build before it.
 
     cp -r python ../before
-    (change rust/core/src/tuning.rs, or anything else, and build)
+    (change rust/core/src/search/params.rs, or anything else, and build)
     python -m benches.tuning ../before
 
 It exits with 0 if the change is accepted. Every run has fresh deals, so nothing is fitted to them.

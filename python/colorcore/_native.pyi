@@ -34,6 +34,7 @@ __all__ = [
     "card_names",
     "card_points",
     "cards",
+    "check_memory",
     "check_rules",
     "choose",
     "choose_by_network",
@@ -55,6 +56,7 @@ __all__ = [
     "phase",
     "played",
     "played_cards",
+    "policy_names",
     "preview",
     "rate",
     "recolor_game",
@@ -290,6 +292,8 @@ def same_view(one: View, other: View) -> bool: ...
 def digest(view: View) -> int: ...
 def sample(view: View, seed: int) -> public.Game: ...
 def seen(view: View) -> tuple[list[str], list[str | None]]: ...
+def policy_names() -> list[str]: ...
+def check_memory(bytes: int) -> None: ...
 def choose(view: View, policy: str, seed: int) -> int: ...
 
 @final

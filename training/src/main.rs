@@ -1,15 +1,16 @@
 //! Trains the network by self-play. `docs/network.md` describes the method.
 
-mod examples;
-mod learner;
+mod datagen;
 mod run;
+mod targets;
+mod trainer;
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use colorcore::{Deal, Game, Network, Phase, Policy, Rules, win_shares};
+use colorcore::{Deal, Game, Greedy, Network, Phase, Policy, Rules, win_shares};
 
 use run::Run;
 
@@ -44,20 +45,23 @@ fn train(mut arguments: pico_args::Arguments) -> Result<(), Box<dyn Error>> {
     };
     let named = |error| format!("{}: {error}", folder.display());
     let mut run = Run::open(&folder).map_err(named)?;
-    let (start, first, mut errors) = (Instant::now(), run.games, Vec::new());
-    println!("     games  judge's error  reader's  wins against greedy  minutes left");
+    let start = Instant::now();
+    let first = run.games;
+    let mut errors = Vec::new();
+    println!("     games    value error    belief  wins against greedy  minutes left");
     while run.games < total {
         let before = run.games;
         errors.push(run.round(total, threads.max(1))?);
         if run.games / REPORT > before / REPORT || run.games == total {
             run.save(&folder).map_err(named)?;
-            let [judge, reader] = [0, 1].map(|n| {
+            let [value, belief] = [0, 1].map(|n| {
                 (errors.iter().map(|both| both[n]).sum::<f32>() / errors.len() as f32).sqrt()
             });
-            let (games, wins) = (run.games, 100.0 * wins_against_greedy(&run.network())?);
+            let games = run.games;
+            let wins = 100.0 * wins_against_greedy(&run.network())?;
             let pace = start.elapsed().as_secs_f64() / (games - first) as f64;
             let left = pace * (total - games) as f64 / 60.0;
-            println!("{games:10} {judge:14.3} {reader:9.4} {wins:19.1}% {left:13.1}");
+            println!("{games:10} {value:14.3} {belief:9.4} {wins:19.1}% {left:13.1}");
             errors.clear();
         }
     }
@@ -75,9 +79,9 @@ fn wins_against_greedy(network: &Network) -> colorcore::Result<f64> {
             let view = game.view(game.position().current_player())?;
             let seed = 100 * trial + game.actions().len() as u64;
             game.play(if view.player() == seat {
-                network.choose(&view, seed)?
+                network.choose_for(&view, seed)?
             } else {
-                Policy::Greedy.choose(&view, seed)?
+                Greedy.choose_for(&view, seed)?
             })?;
         }
         wins += win_shares(game.position().scores())[seat];

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::{fs, thread};
 
 use colorcore::Network;
-use colorcore::anatomy::{JUDGE, READER};
+use colorcore::datagen::{self, BeliefNet, ValueNet};
 
-use crate::examples::Examples;
-use crate::learner::Learner;
+use crate::targets::Samples;
+use crate::trainer::Trainer;
 
 /// The games between two rounds of learning.
 const ROUND: u64 = 200;
@@ -18,16 +18,17 @@ const RATES: [f32; 2] = [1e-3, 2e-5];
 pub struct Run {
     /// How many have been played.
     pub games: u64,
-    reader: Learner,
-    judge: Learner,
+    belief_net: Trainer,
+    value_net: Trainer,
 }
 
 impl Run {
     /// Goes on from what `folder` holds, if anything.
     pub fn open(folder: &Path) -> io::Result<Self> {
         let rng = &mut fastrand::Rng::with_seed(0);
-        let (reader, judge) = (Learner::new(READER, rng), Learner::new(JUDGE, rng));
-        let mut run = Self { games: 0, reader, judge };
+        let belief_net = Trainer::new(BeliefNet::WIDTHS, rng);
+        let value_net = Trainer::new(ValueNet::WIDTHS, rng);
+        let mut run = Self { games: 0, belief_net, value_net };
         fs::create_dir_all(folder)?;
         let bytes = match fs::read(folder.join("state")) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(run),
@@ -56,7 +57,7 @@ impl Run {
     }
 
     fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.reader.numbers().chain(self.judge.numbers())
+        self.belief_net.numbers().chain(self.value_net.numbers())
     }
 
     /// The network's checksum, the games, and the numbers.
@@ -66,42 +67,45 @@ impl Run {
         bytes
     }
 
-    pub fn network(&self) -> Box<Network> {
-        Network::rounded(self.reader.weights(), self.judge.weights())
+    pub fn network(&self) -> Network {
+        datagen::network(&[self.belief_net.rounded(), self.value_net.rounded()].concat())
     }
 
-    /// Plays and learns from the next of `total` games. Returns the errors of the judge and the reader.
+    /// Plays and learns from the next of `total` games. Returns the errors of both nets.
     pub fn round(&mut self, total: u64, threads: usize) -> colorcore::Result<[f32; 2]> {
-        let (network, end) = (&*self.network(), total.min(self.games + ROUND));
+        let network = &self.network();
+        let end = total.min(self.games + ROUND);
         let games: Vec<u64> = (self.games..end).collect();
         let play = |games: &[u64]| {
-            let mut examples = Examples::default();
+            let mut samples = Samples::default();
             // No match is likely to be played on these deals.
-            games.iter().try_for_each(|game| examples.play(network, 1 << 62 | game))?;
-            Ok(examples)
+            games.iter().try_for_each(|game| samples.play(network, 1 << 62 | game))?;
+            Ok(samples)
         };
-        let mut examples = Examples::default();
+        let mut samples = Samples::default();
         thread::scope(|scope| {
             let shares = games.chunks(games.len().div_ceil(threads));
             let threads: Vec<_> = shares.map(|games| scope.spawn(move || play(games))).collect();
             threads.into_iter().try_for_each(|thread| {
-                thread.join().expect("a game does not panic").map(|more| examples.append(more))
+                thread.join().expect("a game does not panic").map(|more| samples.append(more))
             })
         })?;
 
         let left = 1.0 - self.games as f32 / total as f32;
         let rate = RATES[1] + (RATES[0] - RATES[1]) * left * left;
         let rng = &mut fastrand::Rng::with_seed(self.games);
-        let Self { reader, judge, .. } = self;
-        let (mut reader_rng, examples) = (rng.fork(), &examples);
-        let mut teach_reader = move || examples.teach_reader(reader, rate, &mut reader_rng);
+        let Self { belief_net, value_net, .. } = self;
+        let mut belief_rng = rng.fork();
+        let samples = &samples;
+        let mut train_belief_net =
+            move || samples.train_belief_net(belief_net, rate, &mut belief_rng);
         let errors = thread::scope(|scope| {
-            let mut teach_judge = || examples.teach_judge(judge, rate, rng);
+            let mut train_value_net = || samples.train_value_net(value_net, rate, rng);
             if threads == 1 {
-                return [teach_judge(), teach_reader()];
+                return [train_value_net(), train_belief_net()];
             }
-            let beside = scope.spawn(teach_reader);
-            [teach_judge(), beside.join().expect("learning does not panic")]
+            let beside = scope.spawn(train_belief_net);
+            [train_value_net(), beside.join().expect("learning does not panic")]
         });
         self.games = end;
         Ok(errors)

@@ -20,7 +20,7 @@ MAX_SECONDS = 86_400
 MAX_SIMULATIONS = 10**9
 # Longer sequences are refused unread. Those that are nearly right get the core's exact message.
 MAX_ITEMS = 10_000
-POLICIES = ("random", "greedy", "net")
+POLICIES = tuple(_native.policy_names())
 
 _ANY_FLOAT = sys.float_info.max
 _NOT_LISTS = (str, bytes, bytearray, memoryview, Mapping)

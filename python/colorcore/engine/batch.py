@@ -166,6 +166,7 @@ class GameBatch(Versioned):
             rows = min(count, 20 * self._size) if grouped else count
             size = 2 * (8 * count + (4 * _native.NUM_FEATURES + 20) * rows)
             arrays.check_memory(f"the outcomes of {count} actions", size)
+            _native.check_memory(size)
             found, groups, lengths = self._games.outcomes(grouped)
         actions, sizes, points, counts, features = found
         sizes, features = sizes.reshape(-1, 4), features.reshape(-1, _native.NUM_FEATURES)

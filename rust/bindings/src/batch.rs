@@ -2,19 +2,32 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use colorcore::{Action, Opponents, Policy, Stepped};
+use colorcore::{
+    Action, GroupFeatures, Opponents, PaddedGroups, Preview, Stepped, VectorEnv, Workers,
+};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
 use crate::arrays::{Array, rows, write};
-use crate::errors::{interruptible, raise};
+use crate::errors::{check_memory, interruptible, raise, restartable};
 use crate::game::Game;
 use crate::outcomes::{Column, Columns, column, grouping, joined};
 use crate::setup::GivenRules;
-use crate::values::Named;
+use crate::values::policy_named;
+
+/// The games that become Python's objects between two checks of the memory.
+const ROWS: usize = 256;
+/// More than a game's progress takes, here and as Python's objects.
+const PROGRESS_BYTES: usize = 4096;
+/// More than the lists of slices that a call makes for each game.
+const SLICE_BYTES: usize = 128;
 
 #[pyclass(frozen, module = "colorcore._native")]
-pub struct Batch(Mutex<colorcore::Batch>);
+pub struct Batch {
+    env: Mutex<VectorEnv>,
+    threads: usize,
+}
 
 /// Cuts `entries` at `offsets`, into one slice for each game.
 fn cut<'a, T>(mut entries: &'a mut [T], offsets: &[i64]) -> Vec<&'a mut [T]> {
@@ -23,13 +36,15 @@ fn cut<'a, T>(mut entries: &'a mut [T], offsets: &[i64]) -> Vec<&'a mut [T]> {
 }
 
 impl Batch {
+    /// Ctrl-C may stop `work`, and it may then be called again. So it must be whole or not at all.
     fn with<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&mut colorcore::Batch) -> colorcore::Result<T> + Send,
+        mut work: impl FnMut(&mut VectorEnv, Workers) -> colorcore::Result<T> + Send,
     ) -> PyResult<T> {
-        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
-            .map_err(raise)
+        restartable(py, Some(self.threads), |workers| {
+            work(&mut self.env.lock().unwrap_or_else(PoisonError::into_inner), workers)
+        })
     }
 }
 
@@ -47,39 +62,60 @@ impl Batch {
         seed: u64,
         threads: Option<usize>,
     ) -> PyResult<Self> {
-        let deal = |workers: colorcore::Workers| {
-            colorcore::Batch::new(size, players, rules.0, seed, workers)
-        };
-        interruptible(py, threads, deal).map(|batch| Self(Mutex::new(batch)))
+        let env = interruptible(py, threads, |workers| {
+            VectorEnv::new(size, players, rules.0, seed, workers)
+        })?;
+        Ok(Self { env: env.into(), threads: threads.unwrap_or_else(colorcore::cores) })
     }
 
     fn game<'py>(&self, py: Python<'py>, row: usize) -> PyResult<Bound<'py, Game>> {
-        Game::wrap(py, self.with(py, |batch| Ok(batch.game(row)?.clone()))?)
+        let game = self.with(py, |env, _| env.batch.game(row))?;
+        // Callers keep a copy of every game, as a list or a pickle.
+        if row.is_multiple_of(ROWS) {
+            check_memory(0)?;
+        }
+        Game::wrap(py, game)
     }
 
     fn start_from(&self, py: Python<'_>, row: usize, game: &Game) -> PyResult<()> {
         let game = game.copied()?;
-        self.with(py, |batch| batch.start_from(row, *game))
+        self.with(py, |env, _| env.start_from(row, (*game).clone()))
     }
 
     /// For each game: the number of its deal, and its actions so far.
-    fn progress(&self, py: Python<'_>) -> PyResult<Vec<(u64, Vec<u16>)>> {
-        let ids = |actions: &[Action]| actions.iter().map(|action| action.0).collect();
-        self.with(py, |batch| {
-            Ok(batch.progress().map(|(deal, actions)| (deal, ids(actions))).collect())
-        })
+    fn progress<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let all = PyList::empty(py);
+        for first in (0..).step_by(ROWS) {
+            py.check_signals()?;
+            check_memory(ROWS * PROGRESS_BYTES)?;
+            let ids =
+                |actions: &[Action]| actions.iter().map(|action| action.0).collect::<Vec<_>>();
+            let some = self.with(py, |env, _| {
+                let rows = env.progress().skip(first).take(ROWS);
+                Ok(rows.map(|(deal, actions)| (deal, ids(actions))).collect::<Vec<_>>())
+            })?;
+            if some.is_empty() {
+                break;
+            }
+            some.into_iter().try_for_each(|one| all.append(one))?;
+        }
+        Ok(all)
     }
 
-    fn restore(&self, py: Python<'_>, progress: Vec<(u64, Vec<u16>)>) -> PyResult<()> {
-        self.with(py, |batch| {
-            progress.into_iter().enumerate().try_for_each(|(row, (deal, ids))| {
-                batch.restore(row, deal, &ids.into_iter().map(Action).collect::<Vec<_>>())
-            })
-        })
+    fn restore(&self, py: Python<'_>, progress: &Bound<'_, PyAny>) -> PyResult<()> {
+        for (row, one) in progress.try_iter()?.enumerate() {
+            let (deal, ids): (u64, Vec<u16>) = one?.extract()?;
+            let actions: Vec<_> = ids.into_iter().map(Action).collect();
+            let mut env = self.env.lock().unwrap_or_else(PoisonError::into_inner);
+            env.restore(row, deal, &actions).map_err(raise)?;
+            drop(env);
+            py.check_signals()?;
+        }
+        Ok(())
     }
 
     fn current_players(&self, py: Python<'_>, out: Array<'_, i64>) -> PyResult<()> {
-        write(&out, |out| self.with(py, |batch| batch.current_players(out)))
+        write(&out, |out| self.with(py, |env, workers| env.batch.current_players(out, workers)))
     }
 
     fn observe(
@@ -89,7 +125,9 @@ impl Batch {
         seats: Option<PyReadonlyArray1<i64>>,
     ) -> PyResult<()> {
         let seats = seats.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
-        write(&out, |out| self.with(py, |batch| batch.observe(seats, rows(rows(out)))))
+        write(&out, |out| {
+            self.with(py, |env, workers| env.batch.observe(seats, rows(rows(out)), workers))
+        })
     }
 
     fn allows(
@@ -99,15 +137,15 @@ impl Batch {
         out: Array<'_, bool>,
     ) -> PyResult<()> {
         let actions = actions.as_slice()?;
-        write(&out, |out| self.with(py, |batch| batch.allows(actions, out)))
+        write(&out, |out| self.with(py, |env, workers| env.batch.allows(actions, out, workers)))
     }
 
     fn write_masks(&self, py: Python<'_>, out: Array<'_, u8>) -> PyResult<()> {
-        write(&out, |out| self.with(py, |batch| batch.write_masks(rows(out))))
+        write(&out, |out| self.with(py, |env, workers| env.batch.write_masks(rows(out), workers)))
     }
 
     fn count_actions(&self, py: Python<'_>, out: Array<'_, i64>) -> PyResult<()> {
-        write(&out, |out| self.with(py, |batch| batch.count_actions(out)))
+        write(&out, |out| self.with(py, |env, workers| env.batch.count_actions(out, workers)))
     }
 
     fn list_actions(
@@ -117,7 +155,10 @@ impl Batch {
         ids: Array<'_, i64>,
     ) -> PyResult<()> {
         let offsets = offsets.as_slice()?;
-        write(&ids, |ids| self.with(py, |batch| batch.list_actions(&mut cut(ids, offsets))))
+        check_memory(offsets.len() * SLICE_BYTES)?;
+        write(&ids, |ids| {
+            self.with(py, |env, workers| env.batch.list_actions(&mut cut(ids, offsets), workers))
+        })
     }
 
     fn preview(
@@ -129,14 +170,14 @@ impl Batch {
         points: Array<'_, i16>,
     ) -> PyResult<()> {
         let offsets = offsets.as_slice()?;
+        check_memory(offsets.len() * SLICE_BYTES)?;
         let fill = |ids: &mut [i64], sizes: &mut [i16], points: &mut [i16]| {
-            let games = cut(ids, offsets)
-                .into_iter()
-                .zip(cut(rows(sizes), offsets))
-                .zip(cut(points, offsets));
-            let mut games: Vec<_> =
-                games.map(|((ids, sizes), points)| (ids, sizes, points)).collect();
-            self.with(py, |batch| batch.preview(&mut games))
+            let games = cut(ids, offsets).into_iter().zip(cut(rows(sizes), offsets));
+            let games = games.zip(cut(points, offsets));
+            let mut games: Vec<_> = games
+                .map(|((actions, sizes), points)| Preview { actions, sizes, points })
+                .collect();
+            self.with(py, |env, workers| env.batch.preview(&mut games, workers))
         };
         write(&ids, |ids| write(&sizes, |sizes| write(&points, |points| fill(ids, sizes, points))))
     }
@@ -147,8 +188,11 @@ impl Batch {
         py: Python<'py>,
         grouped: bool,
     ) -> PyResult<(Columns<'py>, Column<'py, i64>, Column<'py, i64>)> {
-        let games = self.with(py, |batch| batch.groups(grouping(grouped)))?;
-        let (columns, groups) = joined(py, &games);
+        let games = self.with(py, |env, workers| {
+            let mut games = vec![GroupFeatures::default(); env.progress().len()];
+            env.batch.groups(grouping(grouped), &mut games, workers).map(|()| games)
+        })?;
+        let (columns, groups) = joined(py, &games)?;
         Ok((columns, groups, column(py, games.iter().map(|game| game.outcomes.len() as i64))))
     }
 
@@ -158,19 +202,27 @@ impl Batch {
         features: Array<'_, f32>,
         actions: Array<'_, i64>,
     ) -> PyResult<()> {
-        write(&features, |features| {
-            write(&actions, |actions| {
-                self.with(py, |batch| batch.write_slots(rows(rows(features)), rows(actions)))
+        let fill = |features: &mut [f32], actions: &mut [i64]| {
+            let games = rows(rows(features)).iter_mut().zip(rows(actions));
+            check_memory(games.len() * SLICE_BYTES)?;
+            let mut games: Vec<_> =
+                games.map(|(features, actions)| PaddedGroups { features, actions }).collect();
+            self.with(py, |env, workers| env.batch.padded_groups(&mut games, workers))
+        };
+        write(&features, |features| write(&actions, |actions| fill(features, actions)))
+    }
+
+    fn choose(&self, py: Python<'_>, policy: &str, call: u64, out: Array<'_, i64>) -> PyResult<()> {
+        let policy = policy_named(policy)?;
+        write(&out, |out| {
+            self.with(py, |env, workers| {
+                env.batch.choose(policy, &env.policy_rng(call), out, workers)
             })
         })
     }
 
-    fn choose(&self, py: Python<'_>, policy: &str, call: u64, out: Array<'_, i64>) -> PyResult<()> {
-        let policy = Policy::named(policy)?;
-        write(&out, |out| self.with(py, |batch| batch.choose(policy, call, out)))
-    }
-
-    /// `opponents` is the agent's seats, and a policy or `None` for each seat that follows.
+    /// `opponents` is the agent's seats, and a policy or `None` for each seat that follows. With
+    /// opponents, a game that ends stays until it is reset.
     fn step(
         &self,
         py: Python<'_>,
@@ -182,17 +234,17 @@ impl Batch {
     ) -> PyResult<()> {
         let (rewards, scores, done) = out;
         let names = opponents.iter().flat_map(|(_, names)| names);
-        let policies = names.map(|name| name.as_deref().map(Policy::named).transpose());
+        let policies = names.map(|name| name.as_deref().map(policy_named).transpose());
         let policies = &policies.collect::<PyResult<Vec<_>>>()?;
         let seats = opponents.as_ref().map(|(seats, _)| seats.as_slice()).transpose()?;
-        let (actions, picked) = (actions.as_slice()?, picked.as_slice()?);
+        let actions = actions.as_slice()?;
+        let picked = picked.as_slice()?;
         let step = |rewards: &mut [f32], scores: &mut [i32], done: &mut [bool]| {
-            let out = Stepped { rewards, scores, done };
-            self.with(py, |batch| match seats {
-                Some(seats) => {
-                    batch.step_against(actions, picked, Opponents { seats, policies, call }, out)
-                }
-                None => batch.step(actions, picked, out),
+            self.with(py, |env, workers| {
+                let out = Stepped { rewards, scores, done };
+                let Some(seats) = seats else { return env.step(actions, picked, out, workers) };
+                let opponents = Opponents { seats, policies, rng: &env.policy_rng(call) };
+                env.batch.step(actions, picked, Some(opponents), out, workers)
             })
         };
         write(&rewards, |rewards| {
@@ -202,6 +254,6 @@ impl Batch {
 
     fn reset(&self, py: Python<'_>, picked: PyReadonlyArray1<bool>) -> PyResult<()> {
         let picked = picked.as_slice()?;
-        self.with(py, |batch| batch.reset(picked))
+        self.with(py, |env, workers| env.reset(picked, workers))
     }
 }

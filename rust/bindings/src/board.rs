@@ -4,7 +4,7 @@ use colorcore::{Color, Move, Placement, Removal};
 use pyo3::prelude::*;
 
 use crate::errors::raise;
-use crate::values::{Named, Spelt, names, pair, values};
+use crate::values::{Named, Parsed, names, pair, values};
 
 #[pyclass(frozen, module = "colorcore._native")]
 pub struct Board(Box<colorcore::Board>);
@@ -18,7 +18,7 @@ impl From<colorcore::Board> for Board {
 #[pymethods]
 impl Board {
     #[new]
-    fn new(placements: Vec<Spelt<Placement>>, limit: i32) -> PyResult<Self> {
+    fn new(placements: Vec<Parsed<Placement>>, limit: i32) -> PyResult<Self> {
         colorcore::Board::within(&values(placements), limit).map(Self::from).map_err(raise)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use colorcore::{Error, Workers};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyTimeoutError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyTimeoutError};
 use pyo3::prelude::*;
 
 mod classes {
@@ -20,6 +20,7 @@ pub fn raise(error: Error) -> PyErr {
         }
         Error::Notation(_) => classes::NotationError::new_err(message),
         Error::Setup(_) => classes::SetupError::new_err(message),
+        Error::OutOfMemory => PyMemoryError::new_err(message),
         Error::Timeout => PyTimeoutError::new_err(message),
         Error::Stopped => PyKeyboardInterrupt::new_err(message),
     }
@@ -27,6 +28,12 @@ pub fn raise(error: Error) -> PyErr {
 
 pub fn refuse(message: impl Into<String>) -> PyErr {
     raise(Error::Setup(message.into()))
+}
+
+/// Raises `MemoryError` unless `bytes`, and some to spare, can be allocated now.
+#[pyfunction]
+pub fn check_memory(bytes: usize) -> PyResult<()> {
+    colorcore::check_memory(bytes).map_err(raise)
 }
 
 /// Runs `work` without the GIL. It stops if a signal handler raises, and that exception is returned.
@@ -46,4 +53,34 @@ pub fn interruptible<T: Send>(
     };
     let result = py.detach(|| work(Workers { threads, keep_going: &keep_going }));
     raised.into_inner().map_or(result.map_err(raise), Err)
+}
+
+/// Like [`interruptible`], for work that holds an object which a signal handler may use too.
+///
+/// No handler runs meanwhile. Ctrl-C stops the work, and its handler runs afterwards. If that raises
+/// nothing, the work starts again.
+pub fn restartable<T: Send>(
+    py: Python<'_>,
+    threads: Option<usize>,
+    mut work: impl FnMut(Workers) -> colorcore::Result<T> + Send,
+) -> PyResult<T> {
+    let keep_going = || Python::try_attach(|py| !ctrl_c_is_pending(py)).unwrap_or(true);
+    loop {
+        match py.detach(|| work(Workers { threads, keep_going: &keep_going })) {
+            Err(Error::Stopped) => py.check_signals()?,
+            result => return result.map_err(raise),
+        }
+    }
+}
+
+#[expect(unsafe_code, reason = "PyO3 can only look for signals by running their handlers")]
+fn ctrl_c_is_pending(_attached: Python<'_>) -> bool {
+    // SAFETY: the thread is attached. The first call clears the signal, and the second sets it again.
+    unsafe {
+        let pending = pyo3::ffi::PyOS_InterruptOccurred() != 0;
+        if pending {
+            pyo3::ffi::PyErr_SetInterrupt();
+        }
+        pending
+    }
 }

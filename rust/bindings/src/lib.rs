@@ -23,6 +23,7 @@ mod native {
     use super::{
         batch::Batch,
         board::Board,
+        errors::check_memory,
         game::questions::{
             bag_tiles, board, cards, choose, convert, digest, groups_by_sizes, history, layout,
             legal_moves, observe, order, phase, played, played_cards, preview, rewards, rules,
@@ -35,7 +36,10 @@ mod native {
         search::{GuidedSearch, Leaves, rate, search, solve},
         setup::{check_rules, deal, from_layout},
         symmetry::{color_orders, recolor_game, recolor_rows, recolor_view},
-        values::{card_name, card_names, card_points, parse_move, tile_name, tile_names, triangle},
+        values::{
+            card_name, card_names, card_points, parse_move, policy_names, tile_name, tile_names,
+            triangle,
+        },
     };
 
     #[pymodule_export]
@@ -43,7 +47,7 @@ mod native {
     #[pymodule_export]
     const NUM_ACTIONS: usize = colorcore::NUM_ACTIONS;
     #[pymodule_export]
-    const NUM_SLOTS: usize = colorcore::NUM_SLOTS;
+    const NUM_SLOTS: usize = colorcore::PADDED_GROUPS;
     #[pymodule_export]
     const NUM_FEATURES: usize = colorcore::NUM_FEATURES;
     #[pymodule_export]
@@ -55,6 +59,14 @@ mod native {
     const MAX_THREADS: usize = colorcore::MAX_THREADS;
     #[pymodule_export]
     const MAX_SCORE: i32 = colorcore::Layout::MAX_SCORE;
+
+    /// rust-numpy sets itself up at its first use, and panics if Ctrl-C or a lack of memory meets that.
+    #[pymodule_init]
+    fn set_up_numpy(module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        module.py().import("numpy")?;
+        let array = numpy::PyArrayDyn::<u8>::zeros(module.py(), vec![1], false);
+        super::arrays::write(&array, |_| Ok(()))
+    }
 
     #[pyo3::pyfunction]
     fn cores() -> usize {

@@ -1,5 +1,6 @@
 //! Trained weights.
 
+use colorcore::Policy;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -7,7 +8,7 @@ use crate::errors::raise;
 use crate::game::View;
 
 #[pyclass(frozen, module = "colorcore._native")]
-pub struct Network(Box<colorcore::Network>);
+pub struct Network(colorcore::Network);
 
 #[pymethods]
 impl Network {
@@ -27,10 +28,10 @@ impl Network {
 }
 
 pub fn or_shipped(network: Option<&Network>) -> &colorcore::Network {
-    network.map_or(colorcore::Network::shipped(), |network| &network.0)
+    network.map_or(&colorcore::Network::SHIPPED, |network| &network.0)
 }
 
 #[pyfunction]
 pub fn choose_by_network(view: &View, network: Option<&Network>, seed: u64) -> PyResult<u16> {
-    Ok(or_shipped(network).choose(view.core(), seed).map_err(raise)?.0)
+    Ok(or_shipped(network).choose_for(view.core(), seed).map_err(raise)?.0)
 }

@@ -1,10 +1,11 @@
 //! Groups of actions as columns of numbers.
 
-use colorcore::{Features, Grouping, Groups, Outcome};
+use colorcore::{Features, GroupFeatures, Grouping, Outcome, PaddedGroups};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, row, rows, write};
+use crate::errors::check_memory;
 use crate::game::{Game, Source};
 
 pub type Column<'py, T> = Bound<'py, PyArray1<T>>;
@@ -32,16 +33,26 @@ pub fn grouping(grouped: bool) -> Grouping {
 }
 
 /// The groups of some games end to end, and for each legal action the row of its group.
-pub fn joined<'py>(py: Python<'py>, games: &[Groups]) -> (Columns<'py>, Column<'py, i64>) {
+pub fn joined<'py>(
+    py: Python<'py>,
+    games: &[GroupFeatures],
+) -> PyResult<(Columns<'py>, Column<'py, i64>)> {
     let rows = games.iter().map(|game| game.outcomes.len()).sum();
-    let (mut outcomes, mut features) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
-    let mut groups = Vec::with_capacity(games.iter().map(|game| game.groups.len()).sum());
+    let actions = games.iter().map(|game| game.groups.len()).sum();
+    check_memory(
+        rows * (size_of::<Features>() + 4 * size_of::<Outcome>()) + actions * size_of::<i64>(),
+    )?;
+    let mut outcomes = Vec::with_capacity(rows);
+    let mut features = Vec::with_capacity(rows);
+    let mut groups = Vec::with_capacity(actions);
     for game in games {
-        groups.extend(game.groups.iter().map(|group| (outcomes.len() + group) as i64));
+        py.check_signals()?;
+        groups
+            .extend(game.groups.iter().map(|&group| (outcomes.len() + usize::from(group)) as i64));
         outcomes.extend_from_slice(&game.outcomes);
         features.extend_from_slice(&game.features);
     }
-    (columns(py, &outcomes, features), groups.into_pyarray(py))
+    Ok((columns(py, &outcomes, features), groups.into_pyarray(py)))
 }
 
 #[pyfunction]
@@ -50,16 +61,17 @@ pub fn outcomes<'py>(
     source: Source,
     grouped: bool,
 ) -> PyResult<(Columns<'py>, Column<'py, i64>)> {
-    let groups = |()| source.with(|game| game.groups(grouping(grouped)));
-    Ok(joined(py, source.check_turn().ok().map(groups).transpose()?.as_slice()))
+    let groups = |()| source.with(|game| GroupFeatures::of(game, grouping(grouped)));
+    joined(py, source.check_turn().ok().map(groups).transpose()?.as_slice())
 }
 
 #[pyfunction]
 pub fn write_slots(game: &Game, features: Array<'_, f32>, actions: Array<'_, i64>) -> PyResult<()> {
     write(&features, |features| {
         write(&actions, |actions| {
-            let (features, actions) = (row(rows(features))?, row(actions)?);
-            game.with(|game| game.write_slots(features, actions))
+            let features = row(rows(features))?;
+            let actions = row(actions)?;
+            game.with(|game| PaddedGroups { features, actions }.write(game))
         })
     })
 }

@@ -1,24 +1,24 @@
 //! Rollouts. Each works on a copy of the position, so other threads may use the game meanwhile.
 
-use colorcore::{Action, Origin, Policy, Rollouts, Tally};
+use colorcore::{Action, RolloutStart, Rollouts, Statistics};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, write};
 use crate::errors::{interruptible, raise};
 use crate::game::{Request, Source, View};
 use crate::setup::GivenRules;
-use crate::values::Named;
+use crate::values::policy_named;
 
 /// The seed, the policy and the threads.
 type Options = (u64, String, Option<usize>);
 /// Win rates and mean scores by player, and the mean length.
 type Means = (Vec<f64>, Vec<f64>, f64);
 
-fn means(tally: &Tally, players: usize) -> Means {
+fn means(statistics: &Statistics, players: usize) -> Means {
     (
-        tally.win_rates()[..players].to_vec(),
-        tally.mean_scores()[..players].to_vec(),
-        tally.mean_length(),
+        statistics.win_rates()[..players].to_vec(),
+        statistics.mean_scores()[..players].to_vec(),
+        statistics.mean_length(),
     )
 }
 
@@ -27,7 +27,7 @@ fn run<T: Send>(
     (seed, policy, threads): Options,
     work: impl FnOnce(Rollouts) -> colorcore::Result<T> + Send,
 ) -> PyResult<T> {
-    let policy = Policy::named(&policy)?;
+    let policy = policy_named(&policy)?;
     interruptible(py, threads, |workers| work(Rollouts { seed, policy, workers }))
 }
 
@@ -39,21 +39,21 @@ pub fn rollout(
     lengths: Array<'_, i32>,
     options: Options,
 ) -> PyResult<Means> {
-    let origin = match source {
-        Source::Game(game) => game.with(|game| Origin::from(&*game))?,
-        Source::View(view) => Origin::from(view),
+    let start = match source {
+        Source::Game(game) => game.with(|game| RolloutStart::from(&*game))?,
+        Source::View(view) => RolloutStart::from(view),
     };
-    let tally = write(&scores, |scores| {
+    let statistics = write(&scores, |scores| {
         write(&lengths, |lengths| {
-            run(py, options, |rollouts| rollouts.record(&origin, scores, lengths))
+            run(py, options, |rollouts| rollouts.record(&start, scores, lengths))
         })
     })?;
-    Ok(means(&tally, origin.players()))
+    Ok(means(&statistics, start.players()))
 }
 
 /// The action that each id, move or notation means, or the error for the first illegal one.
 pub fn legal_actions(view: &colorcore::View, moves: &[Bound<'_, PyAny>]) -> PyResult<Vec<Action>> {
-    let position = view.stand_in().position();
+    let position = view.sorted_game().position();
     let legal = |request: &Bound<'_, PyAny>| {
         let request: Request = request.extract()?;
         Source::View(view)
@@ -73,13 +73,10 @@ pub fn evaluate(
 ) -> PyResult<Vec<(u16, Means)>> {
     let view = view.core();
     let actions = legal_actions(view, &actions)?;
-    let tallies = run(py, options, |rollouts| rollouts.evaluate(view, &actions, games))?;
-    let players = view.stand_in().position().players();
-    Ok(actions
-        .iter()
-        .zip(tallies)
-        .map(|(action, tally)| (action.0, means(&tally, players)))
-        .collect())
+    let each = run(py, options, |rollouts| rollouts.evaluate(view, &actions, games))?;
+    let players = view.sorted_game().position().players();
+    let row = |(action, statistics): (&Action, _)| (action.0, means(&statistics, players));
+    Ok(actions.iter().zip(each).map(row).collect())
 }
 
 /// Plays the games with numbers in `games`, each from a fresh deal.
@@ -91,7 +88,7 @@ pub fn tally_deals(
     games: (u64, u64),
     options: Options,
 ) -> PyResult<Means> {
-    let origin = Origin::deals(players, &rules.0).map_err(raise)?;
-    let tally = run(py, options, |rollouts| rollouts.tally(&origin, games.0..games.1))?;
-    Ok(means(&tally, players))
+    let start = RolloutStart::deals(players, &rules.0).map_err(raise)?;
+    let statistics = run(py, options, |rollouts| rollouts.statistics(&start, games.0..games.1))?;
+    Ok(means(&statistics, players))
 }

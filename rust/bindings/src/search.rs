@@ -7,7 +7,7 @@ use colorcore::{Analysis, Budget, Guidance, Rating, Search, Workers};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::errors::{interruptible, raise, refuse};
+use crate::errors::{check_memory, interruptible, raise, refuse};
 use crate::game::{Game, View};
 use crate::network::{Network, or_shipped};
 use crate::outcomes::{Column, Columns, column, columns, grouping};
@@ -25,14 +25,15 @@ fn budget_of((seconds, simulations): (Option<f64>, u64)) -> PyResult<Budget> {
     Ok(seconds.map(duration).transpose()?.map_or(Budget::Simulations(simulations), Budget::Time))
 }
 
-fn found(py: Python<'_>, analysis: Analysis) -> Found<'_> {
-    (
+fn found(py: Python<'_>, analysis: Analysis) -> PyResult<Found<'_>> {
+    check_memory(0)?;
+    Ok((
         column(py, analysis.actions.iter().map(|action| action.0.into())),
         column(py, analysis.visits.into_iter().map(|visits| visits as i64)),
         analysis.values.into_pyarray(py),
         analysis.policy.into_pyarray(py),
         analysis.value,
-    )
+    ))
 }
 
 #[pyfunction]
@@ -45,10 +46,13 @@ pub fn search<'py>(
     threads: Option<usize>,
     root_noise: f32,
 ) -> PyResult<Found<'py>> {
-    let (view, network, budget) = (view.core(), or_shipped(network), budget_of(budget)?);
-    let search =
-        |workers: Workers| Search { network, budget, seed, root_noise, workers }.analyze(view);
-    Ok(found(py, interruptible(py, threads, search)?))
+    let view = view.core();
+    let network = or_shipped(network);
+    let budget = budget_of(budget)?;
+    let search = |workers: Workers| {
+        Search { seed, root_noise, workers, ..Search::new(network, budget) }.analyze(view)
+    };
+    found(py, interruptible(py, threads, search)?)
 }
 
 /// The actions, the columns of their ratings, and the number of samples.
@@ -62,10 +66,12 @@ pub fn rate<'py>(
     seed: u64,
     threads: Option<usize>,
 ) -> PyResult<(Column<'py, i64>, [Column<'py, f64>; 4], u64)> {
-    let (view, network, budget) = (view.core(), or_shipped(network), budget_of(budget)?);
+    let view = view.core();
+    let network = or_shipped(network);
+    let budget = budget_of(budget)?;
     let actions = legal_actions(view, &moves)?;
     let (ratings, samples) = interruptible(py, threads, |workers| {
-        Search { network, budget, seed, root_noise: 0.0, workers }.rate(view, &actions)
+        Search { seed, workers, ..Search::new(network, budget) }.rate(view, &actions)
     })?;
     let fields: [fn(&Rating) -> f64; 4] =
         [|one| one.win_chance, |one| one.margin, |one| one.error, |one| one.gap_error];
@@ -90,13 +96,15 @@ pub struct Leaves(Arc<colorcore::Leaves>);
 #[pymethods]
 impl Leaves {
     /// The offsets, and the outcomes without their features.
-    fn outcomes<'py>(&self, py: Python<'py>) -> (Column<'py, i64>, Columns<'py>) {
+    fn outcomes<'py>(&self, py: Python<'py>) -> PyResult<(Column<'py, i64>, Columns<'py>)> {
+        check_memory(2 * size_of_val(&self.0.outcomes[..]))?;
         let offsets = column(py, [0].iter().chain(&self.0.ends).map(|&end| end as i64));
-        (offsets, columns(py, &self.0.outcomes, Vec::new()))
+        Ok((offsets, columns(py, &self.0.outcomes, Vec::new())))
     }
 
-    fn observations<'py>(&self, py: Python<'py>) -> Column<'py, f32> {
-        py.detach(|| self.0.observations()).into_flattened().into_flattened().into_pyarray(py)
+    fn observations<'py>(&self, py: Python<'py>) -> PyResult<Column<'py, f32>> {
+        let observations = py.detach(|| self.0.observations()).map_err(raise)?;
+        Ok(observations.into_flattened().into_flattened().into_pyarray(py))
     }
 
     fn features<'py>(&self, py: Python<'py>, threads: Option<usize>) -> PyResult<Column<'py, f32>> {
@@ -129,6 +137,7 @@ impl GuidedSearch {
             visit_offset,
             read_hands,
         };
+        check_memory(views.len() * size_of::<colorcore::View>())?;
         let views = views.iter().map(|(view, seed)| (view.get().core().clone(), *seed));
         colorcore::GuidedSearch::new(guidance, views.collect()).map(Self).map_err(raise)
     }
@@ -146,7 +155,7 @@ impl GuidedSearch {
         self.0.answer(logits.as_slice()?, values.as_slice()?).map_err(raise)
     }
 
-    fn analyses<'py>(&mut self, py: Python<'py>) -> Vec<Found<'py>> {
+    fn analyses<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Found<'py>>> {
         self.0.take_analyses().into_iter().map(|analysis| found(py, analysis)).collect()
     }
 }
@@ -154,8 +163,8 @@ impl GuidedSearch {
 /// The margin, and the notation of a best move unless the game is over.
 #[pyfunction]
 pub fn solve(py: Python<'_>, game: &Game, seconds: Option<f64>) -> PyResult<(i32, Option<String>)> {
-    let (position, limit) =
-        (game.with(|game| *game.position())?, seconds.map(duration).transpose()?);
+    let position = game.with(|game| *game.position())?;
+    let limit = seconds.map(duration).transpose()?;
     let solution =
         interruptible(py, None, |workers: Workers| colorcore::solve(&position, limit, workers))?;
     let best = solution.action.and_then(|action| position.move_of(action).ok());

@@ -6,7 +6,7 @@ use pyo3::types::{PyDict, PyInt};
 
 use crate::errors::raise;
 use crate::game::Game;
-use crate::values::{Named, Spelt, names, values};
+use crate::values::{Named, Parsed, names, values};
 
 /// The removal reading and the mix, or `None` for the default mix.
 pub type RulesPair = (String, Option<Vec<String>>);
@@ -18,7 +18,7 @@ impl FromPyObject<'_, '_> for GivenRules {
     type Error = PyErr;
 
     fn extract(pair: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let (removal, tiles): (String, Option<Vec<Spelt<Tile>>>) = pair.extract()?;
+        let (removal, tiles): (String, Option<Vec<Parsed<Tile>>>) = pair.extract()?;
         Rules::new(Removal::named(&removal)?, tiles.map(values).as_deref()).map(Self).map_err(raise)
     }
 }
@@ -28,7 +28,7 @@ pub fn rules_pair(rules: &Rules) -> RulesPair {
     (rules.removal.name().into(), custom.then(|| names(rules.tiles())))
 }
 
-/// The same rules, spelt in the one way that equal rules share.
+/// The same rules, written in the one way that equal rules share.
 #[pyfunction]
 pub fn check_rules(rules: GivenRules) -> RulesPair {
     rules_pair(&rules.0)
@@ -40,8 +40,8 @@ pub fn deal(
     players: usize,
     rules: GivenRules,
     seed: u64,
-    bag: Option<Vec<Spelt<Tile>>>,
-    deck: Option<Vec<Spelt<Card>>>,
+    bag: Option<Vec<Parsed<Tile>>>,
+    deck: Option<Vec<Parsed<Card>>>,
 ) -> PyResult<Bound<'_, Game>> {
     let deal = Deal { seed, bag: bag.map(values), deck: deck.map(values) };
     Game::wrap(py, colorcore::Game::new(players, rules.0, &deal).map_err(raise)?)
@@ -52,8 +52,8 @@ pub fn from_layout<'py>(
     layout: &Bound<'py, PyDict>,
     rules: GivenRules,
     seed: u64,
-    bag: Option<Vec<Spelt<Tile>>>,
-    deck: Option<Vec<Spelt<Card>>>,
+    bag: Option<Vec<Parsed<Tile>>>,
+    deck: Option<Vec<Parsed<Card>>>,
 ) -> PyResult<Bound<'py, Game>> {
     let py = layout.py();
     let item = |key| layout.as_any().get_item(key);

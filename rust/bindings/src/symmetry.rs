@@ -42,7 +42,8 @@ pub fn recolor_rows(
     let orders = orders.into_iter().map(recoloring).collect::<PyResult<Vec<_>>>()?;
     let offsets: Vec<_> = offsets.as_array().iter().map(|&offset| offset as usize).collect();
     let rename = |observations: &mut [f32], ids: &mut [i64], sizes: &mut [i16]| {
-        let (observations, sizes) = (rows(rows(observations)), rows(sizes));
+        let observations = rows(rows(observations));
+        let sizes = rows(sizes);
         let fit = observations.len() == orders.len()
             && offsets.len() == orders.len() + 1
             && offsets.is_sorted()

@@ -3,16 +3,16 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use colorcore::{Card, Cards, Cell, Error, Move, Phase, Policy, Removal, Sizes, Tile};
+use colorcore::{Card, Cards, Cell, Error, Move, POLICIES, Phase, Policy, Removal, Sizes, Tile};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::errors::{raise, refuse};
 
 /// A value that Python gives as its notation.
-pub struct Spelt<T>(pub T);
+pub struct Parsed<T>(pub T);
 
-impl<T: FromStr<Err = Error>> FromPyObject<'_, '_> for Spelt<T> {
+impl<T: FromStr<Err = Error>> FromPyObject<'_, '_> for Parsed<T> {
     type Error = PyErr;
 
     fn extract(text: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
@@ -20,8 +20,8 @@ impl<T: FromStr<Err = Error>> FromPyObject<'_, '_> for Spelt<T> {
     }
 }
 
-pub fn values<T>(spelt: Vec<Spelt<T>>) -> Vec<T> {
-    spelt.into_iter().map(|Spelt(value)| value).collect()
+pub fn values<T>(parsed: Vec<Parsed<T>>) -> Vec<T> {
+    parsed.into_iter().map(|Parsed(value)| value).collect()
 }
 
 pub fn names<T: Display>(values: impl IntoIterator<Item = T>) -> Vec<String> {
@@ -57,24 +57,31 @@ impl Named for Removal {
     const NAMES: &[(Self, &str)] = &[(Self::Slide, "slide"), (Self::Edge, "edge")];
 }
 
-impl Named for Policy {
-    const NAMES: &[(Self, &str)] =
-        &[(Self::Random, "random"), (Self::Greedy, "greedy"), (Self::Net, "net")];
+pub fn policy_named(name: &str) -> PyResult<&'static dyn Policy> {
+    let found = POLICIES.iter().find(|(known, _)| *known == name);
+    found
+        .map(|(_, policy)| *policy)
+        .ok_or_else(|| refuse(format!("{name:?} is not a known policy")))
 }
 
 #[pyfunction]
-pub fn tile_name(text: Spelt<Tile>) -> String {
+pub fn policy_names() -> Vec<&'static str> {
+    POLICIES.iter().map(|(name, _)| *name).collect()
+}
+
+#[pyfunction]
+pub fn tile_name(text: Parsed<Tile>) -> String {
     text.0.to_string()
 }
 
 #[pyfunction]
-pub fn card_name(text: Spelt<Card>) -> String {
+pub fn card_name(text: Parsed<Card>) -> String {
     text.0.to_string()
 }
 
 /// What a card scores at these sizes, if it can be played.
 #[pyfunction]
-pub fn card_points(card: Spelt<Card>, sizes: Sizes) -> Option<u8> {
+pub fn card_points(card: Parsed<Card>, sizes: Sizes) -> Option<u8> {
     card.0.points(sizes)
 }
 
@@ -90,7 +97,7 @@ pub fn card_names() -> Vec<String> {
 
 /// The move's tile or card, its cell and its turn, as far as it has them.
 #[pyfunction]
-pub fn parse_move(text: Spelt<Move>) -> (Option<String>, Option<(i32, i32)>, u8) {
+pub fn parse_move(text: Parsed<Move>) -> (Option<String>, Option<(i32, i32)>, u8) {
     match text.0 {
         Move::Place(laid) => (Some(laid.tile.to_string()), Some(pair(laid.cell)), laid.turn),
         Move::Remove(cell) => (None, Some(pair(cell)), 0),

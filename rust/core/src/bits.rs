@@ -1,4 +1,41 @@
-//! What the sets of tiles, spots and cards share: each is a bit mask.
+//! Small tools for bit masks and for the indices of fixed tables.
+
+/// `for` in constant code, where tables are filled.
+macro_rules! each {
+    ($index:ident in $count:expr => $body:block) => {{
+        let mut $index = 0;
+        while $index < $count {
+            $body
+            $index += 1;
+        }
+    }};
+}
+pub(crate) use each;
+
+/// Defines `|`, `&` and `-` for a set that is a bit mask, with their assigning forms.
+macro_rules! set_operators {
+    ($set:ident) => {
+        set_operators!($set, BitOr::bitor, BitOrAssign::bitor_assign, |x: u32, y: u32| x | y);
+        set_operators!($set, BitAnd::bitand, BitAndAssign::bitand_assign, |x: u32, y: u32| x & y);
+        set_operators!($set, Sub::sub, SubAssign::sub_assign, |x: u32, y: u32| x & !y);
+    };
+    ($set:ident, $op:ident::$method:ident, $assign:ident::$assigning:ident, $bits:expr) => {
+        impl<T: Into<Self>> std::ops::$op<T> for $set {
+            type Output = Self;
+
+            fn $method(self, other: T) -> Self {
+                Self($bits(self.0, other.into().0))
+            }
+        }
+
+        impl<T: Into<Self>> std::ops::$assign<T> for $set {
+            fn $assigning(&mut self, other: T) {
+                *self = std::ops::$op::$method(*self, other);
+            }
+        }
+    };
+}
+pub(crate) use set_operators;
 
 /// An index that is known to be below `N`, a power of two. Debug builds check that; others mask it,
 /// which spares the test and the branch of a bounds check.
@@ -10,8 +47,12 @@ pub(crate) const fn bounded<const N: usize>(index: usize) -> usize {
     index % N
 }
 
+/// The entry of a table of 256 in which to remember `key`, by Fibonacci hashing.
+pub(crate) fn hash_byte(key: u32) -> usize {
+    (key.wrapping_mul(0x9E37_79B1) >> 24) as usize
+}
+
 /// The members of `set`, ascending.
-#[inline(always)]
 pub(crate) fn bits(set: u32) -> Bits {
     Bits(set)
 }

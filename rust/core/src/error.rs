@@ -1,6 +1,12 @@
 //! What can go wrong.
 
 /// A refused call. Nothing has changed when one is returned.
+///
+/// ```
+/// use colorcore::{Error, Tile};
+///
+/// assert!(matches!("RRR".parse::<Tile>(), Err(Error::Notation(_))));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// A move that the rules forbid in this position.
@@ -17,6 +23,9 @@ pub enum Error {
     /// A game, field or request that cannot exist.
     #[error("{0}")]
     Setup(String),
+    /// The work does not fit in the memory that the process may use.
+    #[error("there is not enough memory for this call")]
+    OutOfMemory,
     /// The caller asked for the work to stop.
     #[error("stopped before the work was done")]
     Stopped,
@@ -40,6 +49,14 @@ macro_rules! ensure {
 pub(crate) use ensure;
 
 /// Why a move is illegal. Its text completes a sentence that begins with the move.
+///
+/// ```
+/// use colorcore::{Action, Deal, Game, Reason, Rules};
+///
+/// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+/// assert_eq!(game.position().check(Action(4640)), Err(Reason::TileActionFirst));
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message describes its variant")]
 pub enum Reason {

@@ -7,50 +7,66 @@
 //!
 //! let mut game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
 //! game.play(game.position().legal_actions()[0])?;
-//! let tally = Rollouts::default().tally(&(&game).into(), 0..1000)?;
-//! assert!(tally.win_rates()[0] > 0.0);
+//! let statistics = Rollouts::default().statistics(&(&game).into(), 0..1000)?;
+//! assert!(statistics.win_rates()[0] > 0.0);
 //! # Ok::<(), colorcore::Error>(())
 //! ```
+//!
+//! A [`Board`] is the field, a [`Position`] is all that lies on the table, and a [`Game`] adds the
+//! history and the draws to come. A [`Context`] is a position that is being played on: a [`Policy`]
+//! chooses in it, and an [`Evaluation`] says what it is worth.
 
 mod batch;
 mod bits;
 mod board;
+mod context;
 mod cpu;
+mod encoding;
 mod error;
 mod eval;
 mod game;
 mod geometry;
+mod memory;
+mod movegen;
 mod moves;
 mod net;
 mod notation;
-mod observation;
 mod parallel;
 mod pieces;
+mod policy;
+mod position;
 mod rng;
 mod rollout;
 mod rules;
 mod search;
 #[cfg(test)]
-mod tests;
-mod tuning;
+mod testing;
+#[cfg(test)]
+mod vectors;
 
-pub use batch::{Batch, Opponents, Stepped};
+pub use batch::{Batch, Opponents, Stepped, VectorEnv};
 pub use board::Board;
-pub use error::{Error, Reason, Result};
-pub use eval::groups::Groups;
-pub use eval::slots::{NUM_SLOTS, SlotActions, SlotFeatures};
-pub use eval::{FEATURE_LIMIT, Features, NUM_FEATURES};
-pub use game::{
-    Action, Actions, Chance, Deal, Draw, Event, Game, Grouping, Held, Layout, LegalSet,
-    NUM_ACTIONS, Outcome, Outcomes, Phase, Position, Preview, View, reward, win_shares,
+pub use context::{Belief, Context, Grouping, Outcome, Preview};
+pub use encoding::{
+    FEATURE_LIMIT, Features, GroupFeatures, NUM_FEATURES, OBSERVATION_COLUMNS, OBSERVATION_ROWS,
+    Observation, PADDED_GROUPS, PaddedGroups, observe,
 };
+pub use error::{Error, Reason, Result};
+pub use eval::{CardProbabilities, Evaluation, Hands, Rated};
+pub use game::{Chance, Deal, Draw, Event, Game, Held, Layout, View};
 pub use geometry::Cell;
+pub use memory::check_memory;
+pub use movegen::LegalSet;
 pub use moves::{Move, Placement};
-pub use net::{Lessons, Moment, Network, anatomy};
-pub use observation::{OBSERVATION_COLUMNS, OBSERVATION_ROWS, Observation};
-pub use parallel::{MAX_THREADS, Workers, cores};
+pub use net::Network;
+#[cfg(feature = "datagen")]
+pub use net::datagen;
+pub use parallel::{Cost, MAX_THREADS, Workers, cores};
 pub use pieces::{Card, Cards, Color, MAX_TILES, Recoloring, Sizes, Tile};
-pub use rollout::{Origin, Policy, Rollouts, Tally};
+pub use policy::{Greedy, POLICIES, Policy, Random};
+pub use position::{Action, NUM_ACTIONS, Phase, Position, reward, win_shares};
+pub use rng::Rng;
+pub use rollout::{RolloutStart, Rollouts, Statistics};
 pub use rules::{Removal, Rules};
 pub use search::{
     Analysis, Budget, Guidance, GuidedSearch, Leaves, Rating, Search, Solution, solve,

@@ -4,6 +4,14 @@ use crate::geometry::Cell;
 use crate::pieces::{Card, Tile};
 
 /// A tile on the table.
+///
+/// ```
+/// use colorcore::{Cell, Placement};
+///
+/// let placement: Placement = "RGB@0,0/0".parse()?;
+/// assert_eq!(placement.cells()[1], Cell { q: 1, r: 0 });
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement {
     /// The kind of tile.
@@ -22,6 +30,13 @@ impl Placement {
 }
 
 /// One action of a turn.
+///
+/// ```
+/// use colorcore::{Cell, Move};
+///
+/// assert_eq!("x2,-1".parse::<Move>()?, Move::Remove(Cell { q: 2, r: -1 }));
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
     /// Lay a tile.

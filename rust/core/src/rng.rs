@@ -26,22 +26,34 @@ pub(crate) fn mix(value: u64) -> u64 {
 }
 
 /// The wyrand generator.
+///
+/// ```
+/// use colorcore::Rng;
+///
+/// assert_eq!(Rng::seeded(7).below(1000), Rng::seeded(7).below(1000));
+/// ```
 #[derive(Clone, Debug)]
-pub(crate) struct Rng(u64);
+pub struct Rng(u64);
 
 impl Rng {
-    pub fn new(seed: u64, stream: Stream) -> Self {
+    /// The generator that a bot with this seed chooses by.
+    pub fn seeded(seed: u64) -> Self {
+        Self::new(seed, Stream::Bot)
+    }
+
+    pub(crate) fn new(seed: u64, stream: Stream) -> Self {
         Self(mix(mix(seed) ^ stream as u64))
     }
 
     /// The generator of the `index`-th piece of work, whichever thread does it.
     #[inline(always)]
+    #[must_use]
     pub fn fork(&self, index: u64) -> Self {
         Self(mix(self.0 ^ mix(index)))
     }
 
     #[inline(always)]
-    pub fn next(&mut self) -> u64 {
+    pub(crate) fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x2D35_8DCC_AA6C_78A5);
         let product = u128::from(self.0) * u128::from(self.0 ^ 0x8BB8_4B93_962E_ACC9);
         (product >> 64) as u64 ^ product as u64
@@ -55,18 +67,19 @@ impl Rng {
 
     /// The same for several bounds from one draw, with a bias below their product over 2^64.
     #[inline(always)]
-    pub fn below_each<const N: usize>(&mut self, mut bounds: [u32; N]) -> [u32; N] {
+    pub(crate) fn below_each<const N: usize>(&mut self, mut bounds: [u32; N]) -> [u32; N] {
         let mut rest = self.next();
         for bound in &mut bounds {
             let product = u128::from(rest) * u128::from(*bound);
-            (*bound, rest) = ((product >> 64) as u32, product as u64);
+            *bound = (product >> 64) as u32;
+            rest = product as u64;
         }
         bounds
     }
 
     /// The index of a member of `set`, which is not empty.
     #[inline(always)]
-    pub fn pick(&mut self, cpu: impl Cpu, set: u64) -> usize {
+    pub(crate) fn pick(&mut self, cpu: impl Cpu, set: u64) -> usize {
         cpu.nth_bit(set, self.below(set.count_ones()))
     }
 
@@ -77,11 +90,11 @@ impl Rng {
     }
 
     /// A draw from the standard Gumbel distribution.
-    pub fn gumbel(&mut self) -> f32 {
+    pub(crate) fn gumbel(&mut self) -> f32 {
         -libm::logf(1e-9 - libm::logf(self.unit()))
     }
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u32 + 1) as usize);
         }

@@ -4,6 +4,12 @@ use crate::error::{Result, ensure};
 use crate::pieces::{MAX_TILES, Tile};
 
 /// What it means that a tile can be taken at the side of the field.
+///
+/// ```
+/// use colorcore::{Removal, Rules};
+///
+/// assert_eq!(Rules::default().removal, Removal::Slide);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Removal {
     /// It can be moved away over the table, along any path, without turning.
@@ -14,6 +20,14 @@ pub enum Removal {
 }
 
 /// The removal reading and the mix of tiles.
+///
+/// ```
+/// use colorcore::{Removal, Rules};
+///
+/// let rules = Rules::new(Removal::Edge, Some(&["RGB".parse()?; 9]))?;
+/// assert_eq!(rules.tiles().count(), 9);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     /// Which tiles may be removed.
@@ -54,8 +68,39 @@ impl Rules {
     /// Checks that `players` can play with this mix.
     pub(crate) fn check_players(&self, players: usize) -> Result<()> {
         ensure!((2..=4).contains(&players), "a game has 2 to 4 players, not {players}");
-        let (needed, count) = (2 * players + 1, self.tiles().count());
+        let needed = 2 * players + 1;
+        let count = self.tiles().count();
         ensure!(count >= needed, "{players} players need {needed} tiles, but the mix has {count}");
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn the_box_has_each_two_colour_tile_twice() {
+        let mix: Vec<_> = Rules::default().tiles().collect();
+        let copies = |tile| mix.iter().filter(|&&other| other == tile).count();
+        let single = Tile::all().filter(|&tile| copies(tile) == 1);
+        assert_eq!(names(single), "RGB RGY RBG RBY RYG RYB GBY GYB");
+        assert_eq!((mix.len(), Rules::default().removal), (32, Removal::Slide));
+        assert_eq!(Rules::new(Removal::Slide, Some(&mix)), Ok(Rules::default()));
+    }
+
+    #[test]
+    fn another_mix_is_sorted_and_has_5_to_32_tiles() {
+        let rules = Rules::new(Removal::Edge, Some(&many("BYY RGB RRG RGB RGB"))).unwrap();
+        assert_eq!(names(rules.tiles()), "RRG RGB RGB RGB BYY");
+        assert_eq!(rules.removal, Removal::Edge);
+        assert_eq!(Rules::new(Removal::Edge, None).unwrap().removal, Removal::Edge);
+        for count in [4, 33] {
+            assert_refused(
+                Rules::new(Removal::Edge, Some(&vec![one("RGB"); count])),
+                "5 to 32 tiles",
+            );
+        }
     }
 }

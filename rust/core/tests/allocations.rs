@@ -6,7 +6,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
-use colorcore::{Deal, Game, Origin, Policy, Removal, Rollouts, Rules, Workers};
+use colorcore::{
+    Deal, Game, Greedy, Policy, Random, Removal, RolloutStart, Rollouts, Rules, Workers,
+};
 
 thread_local! {
     /// For each thread, since the test harness allocates on others.
@@ -50,15 +52,15 @@ fn many_games_allocate_no_more_than_one() {
         let rules = Rules::new(removal, None).unwrap();
         let game = Game::new(3, rules, &Deal::seeded(1)).unwrap();
         let view = game.view(0).unwrap();
-        for origin in [Origin::deals(2, &rules).unwrap(), (&game).into(), (&view).into()] {
-            for (policy, many) in [(Policy::Random, 300), (Policy::Greedy, 10)] {
+        for start in [RolloutStart::deals(2, &rules).unwrap(), (&game).into(), (&view).into()] {
+            for (policy, many) in [(&Random as &dyn Policy, 300), (&Greedy, 10)] {
                 let rollouts = Rollouts { seed: 1, policy, workers };
                 let [for_one, for_many] = [1, many].map(|games| {
-                    let (mut scores, mut lengths) =
-                        (vec![0; origin.players() * games], vec![0; games]);
+                    let mut scores = vec![0; start.players() * games];
+                    let mut lengths = vec![0; games];
                     allocations(|| {
-                        rollouts.record(&origin, &mut scores, &mut lengths).unwrap();
-                        rollouts.tally(&origin, 0..games as u64).unwrap()
+                        rollouts.record(&start, &mut scores, &mut lengths).unwrap();
+                        rollouts.statistics(&start, 0..games as u64).unwrap()
                     })
                 });
                 assert_eq!(for_many, for_one);

@@ -59,7 +59,7 @@ impl Chance {
         if self.0.is_due() {
             PyList::new(py, self.odds().into_iter().map(|(id, _)| id))
         } else {
-            id_list(py, &self.0.game().position().legal_set())
+            id_list(py, &self.0.game().position().legal())
         }
     }
 
@@ -90,7 +90,7 @@ impl Chance {
         self.0.game().position().check_player(player).map_err(raise)?;
         write(&out, |entries| {
             match self.0.settled() {
-                Some(position) => position.observe(player, row(rows(entries))?),
+                Some(position) => colorcore::observe(position, player, row(rows(entries))?),
                 None => entries.fill(0.0),
             }
             Ok(())

@@ -2,6 +2,9 @@
 //!
 //! What a loop calls on every move is a method here, so it needs no Python frame. The rest are
 //! functions, which the Python classes wrap, and whose names a user's subclass cannot shadow.
+//!
+//! Begin with `whole.rs`, the game. `game_or_view.rs` has what it shares with `view.rs`, and `questions.rs`
+//! has the functions.
 
 mod actions;
 mod chance;

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use colorcore::{Grouping, Policy, Position, Reason};
+use colorcore::{Context, Grouping, Position, Preview, Reason};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -12,7 +12,7 @@ use crate::arrays::{Array, row, rows, write};
 use crate::board::Board;
 use crate::errors::raise;
 use crate::setup::{RulesPair, layout_dict, rules_pair};
-use crate::values::{Named, names};
+use crate::values::{Named, names, policy_named};
 
 type SizesTuple = (u8, u8, u8, u8);
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
@@ -45,7 +45,7 @@ pub fn board(source: Source) -> PyResult<Board> {
 
 #[pyfunction]
 pub fn history(source: Source) -> PyResult<Vec<String>> {
-    source.with(colorcore::Game::history).map(names)
+    source.with(colorcore::Game::moves).map(names)
 }
 
 /// The ids of the moves so far.
@@ -91,7 +91,7 @@ pub fn legal_moves(source: Source) -> PyResult<Vec<String>> {
 pub fn write_mask(source: Source, out: Array<'_, u8>) -> PyResult<()> {
     write(&out, |mask| {
         let mask = row(mask)?;
-        if source.to_move(|position| position.write_mask(mask))?.is_none() {
+        if source.to_move(|position| position.legal().write_mask(mask))?.is_none() {
             mask.fill(0);
         }
         Ok(())
@@ -102,7 +102,7 @@ pub fn write_mask(source: Source, out: Array<'_, u8>) -> PyResult<()> {
 pub fn observe(source: Source, player: usize, out: Array<'_, f32>) -> PyResult<()> {
     write(&out, |entries| {
         let out = row(rows(entries))?;
-        at_seat(source, player, |position| position.observe(player, out))
+        at_seat(source, player, |position| colorcore::observe(position, player, out))
     })
 }
 
@@ -112,18 +112,25 @@ pub fn preview<'py>(
     py: Python<'py>,
     source: Source,
 ) -> PyResult<(Column<'py, i64>, Column<'py, i16>, Column<'py, i16>)> {
-    let all = source.to_move(Position::preview)?.unwrap_or_default();
-    Ok((
-        all.iter().map(|one| one.action.0.into()).collect::<Vec<_>>().into_pyarray(py),
-        all.iter().flat_map(|one| one.sizes.map(i16::from)).collect::<Vec<_>>().into_pyarray(py),
-        all.iter().map(|one| one.points.into()).collect::<Vec<_>>().into_pyarray(py),
-    ))
+    let context = source.to_move(Context::new)?;
+    let len = context.as_ref().map_or(0, |context| context.legal().len());
+    let mut actions = vec![0; len];
+    let mut sizes = vec![[0; 4]; len];
+    let mut points = vec![0; len];
+    if let Some(context) = context {
+        context.preview(&mut Preview {
+            actions: &mut actions,
+            sizes: &mut sizes,
+            points: &mut points,
+        });
+    }
+    Ok((actions.into_pyarray(py), sizes.into_flattened().into_pyarray(py), points.into_pyarray(py)))
 }
 
 /// The sizes after each group of legal actions, and each action's group.
 #[pyfunction]
-pub fn groups_by_sizes(source: Source) -> PyResult<(Vec<SizesTuple>, Vec<usize>)> {
-    let found = source.to_move(|position| position.outcomes(Grouping::BySizes))?;
+pub fn groups_by_sizes(source: Source) -> PyResult<(Vec<SizesTuple>, Vec<u16>)> {
+    let found = source.to_move(|position| Context::new(position).outcomes(Grouping::BySizes))?;
     let (outcomes, groups) = found.unwrap_or_default();
     Ok((outcomes.iter().map(|outcome| outcome.sizes.into()).collect(), groups))
 }
@@ -196,5 +203,5 @@ pub fn seen(view: &View) -> (Vec<String>, Vec<Option<String>>) {
 
 #[pyfunction]
 pub fn choose(view: &View, policy: &str, seed: u64) -> PyResult<u16> {
-    Ok(Policy::named(policy)?.choose(view.core(), seed).map_err(raise)?.0)
+    Ok(policy_named(policy)?.choose_for(view.core(), seed).map_err(raise)?.0)
 }

@@ -6,7 +6,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
 
-use crate::values::Spelt;
+use crate::values::Parsed;
 
 pub enum Request {
     /// `None` for an integer beyond 64 bits.
@@ -17,9 +17,10 @@ pub enum Request {
 impl FromPyObject<'_, '_> for Request {
     type Error = PyErr;
 
+    #[inline]
     fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let py = given.py();
-        let parse = |text: &Bound<'_, PyAny>| text.extract().map(|Spelt(play)| Self::Move(play));
+        let parse = |text: &Bound<'_, PyAny>| text.extract().map(|Parsed(play)| Self::Move(play));
         if !given.is_exact_instance_of::<PyInt>() {
             if given.is_instance_of::<PyString>() {
                 return parse(&given);

@@ -25,12 +25,12 @@ impl<'a> FromPyObject<'a, '_> for Source<'a> {
 }
 
 impl Source<'_> {
-    /// Reads the game, or a view's stand-in, under the terms of [`Game::with`].
+    /// Reads the game, or a view's sorted copy of it, under the terms of [`Game::with`].
     #[inline(always)]
     pub fn with<T>(self, read: impl FnOnce(&colorcore::Game) -> T) -> PyResult<T> {
         match self {
             Self::Game(game) => game.with(|game| read(game)),
-            Self::View(view) => Ok(read(view.stand_in())),
+            Self::View(view) => Ok(read(view.sorted_game())),
         }
     }
 
@@ -52,8 +52,8 @@ impl Source<'_> {
     #[inline(always)]
     pub fn legal_set(self) -> PyResult<LegalSet> {
         match self {
-            Self::Game(game) => game.with(colorcore::Game::legal_set),
-            Self::View(_) if self.check_turn().is_ok() => self.position(Position::legal_set),
+            Self::Game(game) => game.with(colorcore::Game::legal),
+            Self::View(_) if self.check_turn().is_ok() => self.position(Position::legal),
             Self::View(_) => Ok(LegalSet::default()),
         }
     }

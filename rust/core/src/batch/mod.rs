@@ -1,141 +1,190 @@
 //! Many games, stepped together.
+//!
+//! A [`Batch`] only holds games. `queries.rs` asks all of them a question at once, and `step.rs` moves
+//! them. The [`VectorEnv`] in `environment.rs` stands above it, and deals a new game when one ends.
+//! Begin with the types below.
 
+mod environment;
 mod queries;
-mod row;
-mod stepping;
+mod step;
+#[cfg(test)]
+mod tests;
 
+use crate::context::{Belief, Context};
 use crate::error::{Result, ensure};
-use crate::game::{Action, Game, Phase};
-use crate::parallel::{MAX_THREADS, Workers, cores};
-use crate::rules::Rules;
+use crate::game::{Game, History};
+use crate::memory::check_memory;
+use crate::parallel::{Cost, Workers};
+use crate::policy::Policy;
+use crate::position::Action;
+use crate::rng::Rng;
 
-use row::{BatchDealer, Row};
-pub use stepping::{Opponents, Stepped};
+pub use environment::VectorEnv;
+pub use step::{Opponents, Stepped};
 
 const _: () = assert!(Batch::GAME_BYTES <= 2048);
+/// More than a game's beliefs take on the heap.
+const BELIEF_BYTES: usize = 1024;
 
-/// Games of one kind. The deals of game `i` depend on the seed and on `i` alone.
+/// One game of a batch. It keeps a belief from when that is first needed until the game is replaced.
+struct BatchGame {
+    context: Context,
+    history: History,
+}
+
+impl From<Game> for BatchGame {
+    fn from(game: Game) -> Self {
+        Self { context: Context::new(&game.position), history: game.history }
+    }
+}
+
+impl BatchGame {
+    /// The context, with a belief like `blank` that serves the mover.
+    fn following(&mut self, blank: &dyn Belief) -> &Context {
+        self.history.follow(&mut self.context, blank);
+        &self.context
+    }
+}
+
+/// Lets a policy choose in a game whose context may not have its belief yet.
+#[inline(always)]
+fn choose(policy: &dyn Policy, context: &mut Context, history: &History, rng: &mut Rng) -> Action {
+    if let Some(blank) = policy.belief() {
+        history.follow(context, &*blank);
+    }
+    policy.choose(context, rng)
+}
+
+/// Games with the same number of players. One that has ended stays as it is.
 ///
 /// Every slice that a method takes has one entry for each game, or it is refused.
 ///
 /// ```
-/// use colorcore::{Batch, Policy, Rules, Stepped, Workers};
+/// use colorcore::{Batch, Deal, Game, Greedy, Rng, Rules, Workers};
 ///
-/// let mut batch = Batch::new(8, 2, Rules::default(), 7, Workers::default())?;
+/// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+/// let mut batch = Batch::new(8, |_| Ok(game.clone()), Workers::default())?;
 /// let mut actions = [0; 8];
-/// batch.choose(Policy::Greedy, 0, &mut actions)?;
-/// let out = Stepped { rewards: &mut [0.0; 16], scores: &mut [0; 16], done: &mut [false; 8] };
-/// batch.step(&actions, &[true; 8], out)?;
-/// assert_eq!(batch.game(3)?.actions().len(), 1);
+/// batch.choose(&Greedy, &Rng::seeded(1), &mut actions, Workers::default())?;
+/// assert!(actions.iter().all(|&id| id < 144));
 /// # Ok::<(), colorcore::Error>(())
 /// ```
-#[derive(Debug)]
 pub struct Batch {
-    rows: Vec<Row>,
-    dealer: BatchDealer,
-    threads: usize,
-}
-
-/// About how long some work takes for one game, in nanoseconds. It decides how work is shared.
-#[derive(Clone, Copy)]
-struct Effort(usize);
-
-impl Effort {
-    const GLANCE: Self = Self(30);
-    const MOVE: Self = Self(200);
-    const OUTLOOK: Self = Self(1500);
-
-    /// The games in one piece of a thread's work: 8 microseconds, beside which taking it is little.
-    fn piece(self) -> usize {
-        8000 / self.0
-    }
+    games: Vec<BatchGame>,
+    players: usize,
 }
 
 impl Batch {
     /// The memory that each game takes.
-    pub const GAME_BYTES: usize = size_of::<Row>();
+    pub const GAME_BYTES: usize = size_of::<BatchGame>();
 
-    /// Deals `size` games. Later calls use the threads of `workers` too, but cannot be stopped.
+    /// Holds the games that `game` makes from the indices below `size`.
     pub fn new(
         size: usize,
-        players: usize,
-        rules: Rules,
-        seed: u64,
+        game: impl Fn(usize) -> Result<Game>,
         workers: Workers,
     ) -> Result<Self> {
         ensure!(size > 0, "a batch needs at least one game");
-        rules.check_players(players)?;
-        let (dealer, mut rows) = (BatchDealer { players, rules, seed }, Vec::new());
-        let gigabytes = size as f64 * Self::GAME_BYTES as f64 / 1e9;
-        let fits = rows.try_reserve_exact(size).is_ok();
-        ensure!(
-            fits,
-            "a batch of {size} games needs {gigabytes:.0} GB, which does not fit in memory"
-        );
+        let fits = check_memory(size.saturating_mul(Self::GAME_BYTES)).is_ok();
+        ensure!(fits, "a batch of {size} games does not fit in memory");
+        let mut batch =
+            Self { games: Vec::with_capacity(size), players: game(0)?.position.players() };
         let mut poll = workers.poll();
         for index in 0..size {
-            rows.push(dealer.deal(index, 0));
+            let game = game(index)?;
+            batch.check_players(index, &game)?;
+            batch.games.push(game.into());
             poll.check()?;
         }
-        Ok(Self { rows, dealer, threads: workers.threads.unwrap_or_else(cores) })
+        Ok(batch)
     }
 
-    /// Puts a game in the place of a row's first deal. If it is over, the row is dealt anew.
-    pub fn start_from(&mut self, index: usize, game: Game) -> Result<()> {
-        self.game(index)?;
-        let (players, expected) = (game.position().players(), self.dealer.players);
-        ensure!(
-            players == expected,
-            "game {index} has {players} players, but the batch {expected}"
-        );
-        ensure!(*game.rules() == self.dealer.rules, "game {index} has other rules than the batch");
-        let over = game.position().phase() == Phase::Over;
-        self.rows[index] = if over { self.dealer.deal(index, 1) } else { Row::new(game, 0) };
+    /// A copy of one game.
+    pub fn game(&self, index: usize) -> Result<Game> {
+        self.check_index(index)?;
+        let BatchGame { context, history } = &self.games[index];
+        Ok(Game::of((context.position, history.clone())))
+    }
+
+    /// Replaces one game.
+    pub fn set(&mut self, index: usize, game: Game) -> Result<()> {
+        self.check_index(index)?;
+        self.check_players(index, &game)?;
+        self.games[index] = game.into();
         Ok(())
     }
 
-    /// The game in one row.
-    pub fn game(&self, index: usize) -> Result<&Game> {
-        ensure!(index < self.rows.len(), "the batch has no row {index}");
-        Ok(&self.rows[index].game)
-    }
-
-    /// For each row: the number of deals before its game, and the game's actions so far.
-    pub fn progress(&self) -> impl Iterator<Item = (u64, &[Action])> {
-        self.rows.iter().map(|row| (row.deal, row.game.actions()))
-    }
-
-    /// Puts a row back to what [`Batch::progress`] gave, by dealing and replaying.
-    pub fn restore(&mut self, index: usize, deal: u64, actions: &[Action]) -> Result<()> {
-        self.game(index)?;
-        let mut game = self.dealer.deal(index, deal).game;
-        actions.iter().try_for_each(|&action| game.play(action))?;
-        self.rows[index] = Row::new(game, deal);
+    fn check_players(&self, index: usize, game: &Game) -> Result<()> {
+        let players = game.position.players();
+        let own = self.players;
+        ensure!(players == own, "game {index} has {players} players, but the batch {own}");
         Ok(())
     }
 
-    /// Deals the picked games anew.
-    pub fn reset(&mut self, picked: &[bool]) -> Result<()> {
-        self.check_len("where", picked.len())?;
-        for (index, row) in self.rows.iter_mut().enumerate().filter(|&(index, _)| picked[index]) {
-            self.dealer.deal_anew(index, row);
-        }
+    fn check_index(&self, index: usize) -> Result<()> {
+        ensure!(index < self.games.len(), "the batch has no row {index}");
         Ok(())
     }
 
     fn check_len(&self, name: &str, len: usize) -> Result<()> {
-        let size = self.rows.len();
+        let size = self.games.len();
         ensure!(len == size, "{name} needs one entry for each of the {size} games, not {len}");
         Ok(())
     }
 
     fn check_seats(&self, seats: &[i64]) -> Result<()> {
         self.check_len("seats", seats.len())?;
-        seats.iter().try_for_each(|&seat| self.rows[0].position().check_player(seat as usize))
+        let position = &self.games[0].context.position;
+        seats.iter().try_for_each(|&seat| position.check_player(seat as usize))
+    }
+
+    /// Fails unless the games that have no belief yet can get one.
+    fn check_room_for_beliefs(&self) -> Result<()> {
+        check_memory(
+            BELIEF_BYTES * self.games.iter().filter(|game| game.context.beliefs.is_empty()).count(),
+        )
     }
 
     /// A thread is worth it if it gets a whole piece.
-    fn threads(&self, effort: Effort) -> usize {
-        self.threads.min(self.rows.len() / effort.piece()).min(MAX_THREADS)
+    fn threads(&self, cost: Cost, workers: Workers) -> usize {
+        workers.threads_for(self.games.len() / cost.piece())
+    }
+
+    /// Calls `write` with each game's index, its context and its entry of `out`.
+    fn fill<T: Send>(
+        &self,
+        out: &mut [T],
+        cost: Cost,
+        workers: Workers,
+        write: impl Fn(usize, &Context, &mut T) + Sync,
+    ) -> Result<()> {
+        self.check_len("out", out.len())?;
+        let piece = cost.piece();
+        let pieces = (0..).step_by(piece).zip(self.games.chunks(piece).zip(out.chunks_mut(piece)));
+        workers.share_in_parts(self.threads(cost, workers), pieces, |(first, (games, out))| {
+            for (index, (game, out)) in (first..).zip(games.iter().zip(out)) {
+                write(index, &game.context, out);
+            }
+        })
+    }
+
+    /// The same for work that changes the games.
+    fn update<T: Send>(
+        &mut self,
+        out: &mut [T],
+        cost: Cost,
+        workers: Workers,
+        work: impl Fn(usize, &mut BatchGame, &mut T) + Sync,
+    ) -> Result<()> {
+        self.check_len("out", out.len())?;
+        let piece = cost.piece();
+        let threads = self.threads(cost, workers);
+        let pieces =
+            (0..).step_by(piece).zip(self.games.chunks_mut(piece).zip(out.chunks_mut(piece)));
+        workers.share_in_parts(threads, pieces, |(first, (games, out))| {
+            for (index, (game, out)) in (first..).zip(games.iter_mut().zip(out)) {
+                work(index, game, out);
+            }
+        })
     }
 }

@@ -4,7 +4,7 @@ use wide::u32x4;
 
 use crate::bits::bounded;
 use crate::cpu::{Cpu, Lanes};
-use crate::geometry::tables::{CONTACTS, REACH, ROW, Shape, TOUCH};
+use crate::geometry::tables::{CONTACTS, Footprint, INDEX_FACTOR, REACH, TOUCH};
 use crate::geometry::{Cell, Point};
 use crate::pieces::{MAX_TILES, Tile};
 
@@ -15,6 +15,15 @@ use super::spots::OpenSpots;
 /// A connected field of up to 32 tiles.
 ///
 /// Tiles are numbered in laying order and keep their numbers when others leave.
+///
+/// ```
+/// use colorcore::{Board, Removal};
+///
+/// let board = Board::new(&["RGB@0,0/0".parse()?, "RRG@-2,0/0".parse()?])?;
+/// assert_eq!(board.sizes(), [3, 1, 1, 0]);
+/// assert_eq!(board.removable(Removal::Slide).count(), 2);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Board {
@@ -24,6 +33,7 @@ pub struct Board {
     /// For each tile and colour, the tiles that it touches with that colour on both sides. Two
     /// like hexagons of one tile always touch, so a region is a set of tiles.
     pub(super) links: [[TileSet; 4]; MAX_TILES],
+    /// For each tile, the tiles that it shares a side with.
     pub(super) touches: [TileSet; MAX_TILES],
     /// For each colour, the tiles with a hexagon of it, with two, and with a link in it.
     pub(super) once: [TileSet; 4],
@@ -31,10 +41,11 @@ pub struct Board {
     pub(super) linked: [TileSet; 4],
     /// For each colour, the tiles with a link to an earlier tile: each is one step of a union-find.
     pub(super) linked_back: [TileSet; 4],
-    pub(super) open: OpenSpots,
+    pub(crate) open: OpenSpots,
     faces: [Face; MAX_TILES],
     /// The cell whose centre is [`Point::ZERO`].
     pub(super) origin: Cell,
+    /// The tiles that have not been removed, of the `laid` ones.
     pub(super) present: TileSet,
     pub(super) laid: u8,
 }
@@ -42,23 +53,24 @@ pub struct Board {
 impl Board {
     /// Lays a tile on three empty cells. Only for a field from which none has been removed.
     #[inline(always)]
-    pub(crate) fn lay(&mut self, cpu: impl Cpu, tile: Tile, shape: Shape, rotation: usize) {
-        let (new, flip) = (bounded::<MAX_TILES>(self.laid.into()), bounded::<2>(shape.flip.into()));
+    pub(crate) fn lay(&mut self, cpu: impl Cpu, tile: Tile, footprint: Footprint, rotation: usize) {
+        let new = bounded::<MAX_TILES>(self.laid.into());
+        let flip = bounded::<2>(footprint.flip.into());
         debug_assert_eq!(self.present, TileSet::before(new), "a tile has been removed");
-        let (a, b) = self.offsets(cpu, shape.at);
+        let (a, b) = self.offsets(cpu, footprint.at);
         let earlier = cpu.above(cpu.splat(new as i8), Lanes::NUMBERS);
-        // Tiles out of reach and unused lanes get slot 0, where the tables have nothing.
-        let slots = cpu
-            .and(cpu.add(a, cpu.times(b, ROW)), cpu.and(Self::shorter(cpu, a, b, REACH), earlier));
-        let slots: [u8; MAX_TILES] = bytemuck::cast(slots.0);
-        self.open.claim(new, flip, &slots);
+        // Tiles out of reach and unused lanes get index 0, where the tables have nothing.
+        let in_reach = cpu.and(Self::shorter(cpu, a, b, REACH), earlier);
+        let indices = cpu.and(cpu.add(a, cpu.times(b, INDEX_FACTOR)), in_reach);
+        let indices: [u8; MAX_TILES] = bytemuck::cast(indices.0);
+        self.open.add(new, flip, &indices);
 
         // This lane and all later ones get the new point: a store of one byte would stall the
         // next load of the whole vector.
-        self.a = cpu.add(cpu.and(a, earlier), cpu.splat(shape.at.a));
-        self.b = cpu.add(cpu.and(b, earlier), cpu.splat(shape.at.b));
+        self.a = cpu.add(cpu.and(a, earlier), cpu.splat(footprint.at.a));
+        self.b = cpu.add(cpu.and(b, earlier), cpu.splat(footprint.at.b));
         self.faces[new] = Face::new(tile, flip, rotation);
-        self.connect(new, Self::near(cpu, a, b) & self.present, &CONTACTS[flip], &slots);
+        self.connect(new, Self::near(cpu, a, b) & self.present, &CONTACTS[flip], &indices);
         self.present |= TileSet::only(new);
         self.laid += 1;
     }
@@ -70,22 +82,26 @@ impl Board {
         new: usize,
         near: TileSet,
         contacts: &[u32; 256],
-        slots: &[u8; MAX_TILES],
+        indices: &[u8; MAX_TILES],
     ) {
-        let (paint, bit) = (self.faces[new].paint(), u32x4::splat(1 << new));
-        let (mut touches, mut links) = (TileSet::NONE, u32x4::ZERO);
+        let masks = self.faces[new].color_masks();
+        let bit = u32x4::splat(1 << new);
+        let mut touches = TileSet::NONE;
+        let mut links = u32x4::ZERO;
         for old in near {
-            let contacts = contacts[usize::from(slots[old])];
+            let contacts = contacts[usize::from(indices[old])];
             touches |= TileSet::only_if(old, contacts != 0);
             self.touches[old] |= TileSet::only_if(new, contacts != 0);
-            let alike = u32x4::splat(contacts) & paint.as_new & self.faces[old].paint().as_old;
+            let alike =
+                u32x4::splat(contacts) & masks.as_new & self.faces[old].color_masks().as_old;
             let linked = !alike.simd_eq(u32x4::ZERO);
             add(&mut self.links[old], linked & bit);
             links |= linked & u32x4::splat(1 << old);
         }
-        (self.links[new], self.touches[new]) = (bytemuck::cast(links), touches);
-        add(&mut self.once, paint.once & bit);
-        add(&mut self.twice, paint.twice & bit);
+        self.links[new] = bytemuck::cast(links);
+        self.touches[new] = touches;
+        add(&mut self.once, masks.once & bit);
+        add(&mut self.twice, masks.twice & bit);
         let linked_back = !links.simd_eq(u32x4::ZERO) & bit;
         add(&mut self.linked, links | linked_back);
         add(&mut self.linked_back, linked_back);
@@ -99,7 +115,6 @@ impl Board {
     }
 
     /// Puts removed tiles back: `tiles` is what [`Self::present`] was.
-    #[inline(always)]
     pub(crate) fn restore(&mut self, tiles: TileSet) {
         self.present = tiles;
     }
@@ -116,38 +131,31 @@ impl Board {
         self.present.is_empty()
     }
 
-    #[inline(always)]
     pub(crate) fn present(&self) -> TileSet {
         self.present
     }
 
-    #[inline(always)]
     pub(crate) fn face(&self, index: usize) -> Face {
         self.faces[index]
     }
 
-    #[inline(always)]
     pub(crate) fn tile(&self, index: usize) -> Tile {
         self.faces[index].tile()
     }
 
-    #[inline(always)]
     pub(crate) fn turn(&self, index: usize) -> usize {
         self.faces[index].turn()
     }
 
-    #[inline(always)]
     pub(crate) fn flip(&self, index: usize) -> usize {
         self.faces[index].flip()
     }
 
-    #[inline(always)]
     pub(crate) fn point(&self, index: usize) -> Point {
         Point::new(self.a.0[index], self.b.0[index])
     }
 
     /// The tiles on the field that share a side with this one.
-    #[inline(always)]
     pub(crate) fn neighbours(&self, index: usize) -> TileSet {
         self.touches[index] & self.present
     }
@@ -173,7 +181,6 @@ impl Board {
 }
 
 /// Adds tiles to a set for each colour.
-#[inline(always)]
 fn add(sets: &mut [TileSet; 4], tiles: u32x4) {
     *sets = bytemuck::cast(bytemuck::cast::<_, u32x4>(*sets) | tiles);
 }

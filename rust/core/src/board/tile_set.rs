@@ -1,10 +1,8 @@
 //! Sets of the tiles of one field.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
-
 use bytemuck::{Pod, Zeroable};
 
-use crate::bits::{Bits, bits, bounded};
+use crate::bits::{Bits, bits, bounded, set_operators};
 use crate::pieces::MAX_TILES;
 
 /// Some tiles of a field, by their numbers in the laying order.
@@ -16,66 +14,54 @@ impl TileSet {
     pub const NONE: Self = Self(0);
 
     /// Bit `n` stands for tile `n`, as lane `n` of a vector does.
-    #[inline(always)]
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 
-    #[inline(always)]
     pub const fn bits(self) -> u32 {
         self.0
     }
 
-    #[inline(always)]
     pub const fn only(tile: usize) -> Self {
         Self::only_if(tile, true)
     }
 
     /// The one tile or none, without a branch.
-    #[inline(always)]
     pub const fn only_if(tile: usize, member: bool) -> Self {
         Self((member as u32) << bounded::<MAX_TILES>(tile))
     }
 
     /// The tiles that were laid before this one.
-    #[inline(always)]
     pub const fn before(tile: usize) -> Self {
         Self(Self::only(tile).0 - 1)
     }
 
-    #[inline(always)]
     pub const fn contains(self, tile: usize) -> bool {
         self.0 >> bounded::<MAX_TILES>(tile) & 1 != 0
     }
 
-    #[inline(always)]
     pub const fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    #[inline(always)]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
-    #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    #[inline(always)]
     pub const fn without(self, tile: usize) -> Self {
         Self(self.0 & !Self::only(tile).0)
     }
 
     /// The earliest tile of a set that has one.
-    #[inline(always)]
     pub const fn first(self) -> usize {
         bounded::<MAX_TILES>(self.0.trailing_zeros() as usize)
     }
 
     /// The same for a set that may be empty, where the caller then ignores what the tile leads to.
-    #[inline(always)]
     pub const fn first_or_any(self) -> usize {
         self.0.trailing_zeros() as usize % MAX_TILES
     }
@@ -86,19 +72,16 @@ impl TileSet {
     }
 
     /// The earliest tile alone, if there is one.
-    #[inline(always)]
     pub const fn head(self) -> Self {
         Self(self.0 & self.0.wrapping_neg())
     }
 
     /// All but the earliest tile.
-    #[inline(always)]
     pub const fn tail(self) -> Self {
         Self(self.0 & self.0.wrapping_sub(1))
     }
 
     /// In laying order.
-    #[inline(always)]
     pub fn iter(self) -> Bits {
         bits(self.0)
     }
@@ -108,7 +91,6 @@ impl IntoIterator for TileSet {
     type Item = usize;
     type IntoIter = Bits;
 
-    #[inline(always)]
     fn into_iter(self) -> Bits {
         self.iter()
     }
@@ -116,32 +98,8 @@ impl IntoIterator for TileSet {
 
 impl FromIterator<usize> for TileSet {
     fn from_iter<I: IntoIterator<Item = usize>>(tiles: I) -> Self {
-        tiles.into_iter().map(Self::only).fold(Self::NONE, BitOr::bitor)
+        tiles.into_iter().map(Self::only).fold(Self::NONE, |all, one| all | one)
     }
 }
 
-/// Defines an operator and its assigning form.
-macro_rules! operator {
-    ($op:ident::$method:ident, $assign:ident::$assigning:ident, |$x:ident, $y:ident| $bits:expr) => {
-        impl $op for TileSet {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                let ($x, $y) = (self.0, other.0);
-                Self($bits)
-            }
-        }
-
-        impl $assign for TileSet {
-            #[inline(always)]
-            fn $assigning(&mut self, other: Self) {
-                *self = $op::$method(*self, other);
-            }
-        }
-    };
-}
-
-operator!(BitOr::bitor, BitOrAssign::bitor_assign, |x, y| x | y);
-operator!(BitAnd::bitand, BitAndAssign::bitand_assign, |x, y| x & y);
-operator!(Sub::sub, SubAssign::sub_assign, |x, y| x & !y);
+set_operators!(TileSet);

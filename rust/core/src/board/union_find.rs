@@ -14,7 +14,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::cpu::{Cpu, Lanes, Portable, tuned};
+use crate::cpu::{Cpu, Lanes, Portable, dispatch};
 use crate::geometry::Cell;
 use crate::pieces::{Color, Sizes};
 
@@ -41,41 +41,45 @@ impl Regions {
             let once = cpu.lanes_of((board.once[index] & board.present).bits());
             let twice = cpu.lanes_of((board.twice[index] & board.present).bits());
             regions.hexagons[index] = cpu.abs(cpu.add(once, twice));
-            regions.sizes[index] = board.largest_tile(color, board.present);
             for tile in board.linked_back[index] & board.present {
                 let earlier = board.links[tile][index] & board.present & TileSet::before(tile);
-                regions.union(cpu, board, color, tile, earlier);
+                regions.union(cpu, color, tile, earlier);
             }
+            let roots = cpu.signs(cpu.equal(regions.roots[index], Lanes::NUMBERS));
+            for root in board.linked[index] & board.present & TileSet::from_bits(roots) {
+                regions.measure(cpu, board, color, root);
+            }
+            regions.sizes[index] = cpu.peak(regions.hexagons[index]);
         }
         regions
     }
 
     /// The root of the tile's region of this colour.
-    #[inline(always)]
     pub fn find(&self, tile: usize, color: Color) -> usize {
         self.roots[color as usize].0[tile] as usize
     }
 
-    /// Unites the newest tile of a colour with the regions of `others`.
+    /// Unites a tile with the regions of `others`, which are earlier. The sizes are left as they are.
     #[inline(always)]
-    fn union(&mut self, cpu: impl Cpu, board: &Board, color: Color, tile: usize, others: TileSet) {
-        let mut region = TileSet::only(tile);
+    fn union(&mut self, cpu: impl Cpu, color: Color, tile: usize, others: TileSet) {
+        let roots = self.roots[color as usize];
+        let mut earliest = cpu.splat(tile as i8);
+        let mut united = cpu.equal(roots, earliest);
         for other in others {
-            region |= self.members(cpu, other, color);
+            let root = cpu.splat(self.find(other, color) as i8);
+            united = cpu.max(united, cpu.equal(roots, root));
+            earliest = cpu.min(earliest, root);
         }
-        let size = self.label(cpu, board, color, region);
-        self.sizes[color as usize] = self.sizes[color as usize].max(size);
+        self.roots[color as usize] = cpu.select(united, earliest, roots);
     }
 
-    /// Makes `region` one set, and returns its size.
+    /// Gives each tile of `tile`'s region the region's size, and returns that.
     #[inline(always)]
-    fn label(&mut self, cpu: impl Cpu, board: &Board, color: Color, region: TileSet) -> u8 {
-        let lanes = cpu.lanes_of(region.bits());
-        let size = board.hexagons(color, region);
+    fn measure(&mut self, cpu: impl Cpu, board: &Board, color: Color, tile: usize) -> u8 {
+        let lanes = cpu.equal(self.roots[color as usize], cpu.splat(self.find(tile, color) as i8));
+        let size = board.hexagons(color, TileSet::from_bits(cpu.signs(lanes)));
         let hexagons = &mut self.hexagons[color as usize];
-        let roots = &mut self.roots[color as usize];
         *hexagons = cpu.select(lanes, cpu.splat(size as i8), *hexagons);
-        *roots = cpu.select(lanes, cpu.splat(region.first_or_any() as i8), *roots);
         size
     }
 
@@ -84,7 +88,9 @@ impl Regions {
     pub fn add(&mut self, cpu: impl Cpu, board: &Board, tile: usize) {
         // A colour that the tile has twice is united twice, which saves a branch and does no harm.
         for color in board.tile(tile).colors() {
-            self.union(cpu, board, color, tile, board.links[tile][color as usize]);
+            self.union(cpu, color, tile, board.links[tile][color as usize]);
+            let size = self.measure(cpu, board, color, tile);
+            self.sizes[color as usize] = self.sizes[color as usize].max(size);
         }
     }
 
@@ -100,7 +106,11 @@ impl Regions {
         }
         while any(seeds) {
             for (color, region) in flood_first(board, seeds).into_iter().enumerate() {
-                self.label(cpu, board, Color::ALL[color], region);
+                let lanes = cpu.lanes_of(region.bits());
+                let size = cpu.splat(board.hexagons(Color::ALL[color], region) as i8);
+                let root = cpu.splat(region.first_or_any() as i8);
+                self.hexagons[color] = cpu.select(lanes, size, self.hexagons[color]);
+                self.roots[color] = cpu.select(lanes, root, self.roots[color]);
                 seeds[color] -= region;
             }
         }
@@ -109,7 +119,6 @@ impl Regions {
     }
 
     /// The size of the tile's region of this colour.
-    #[inline(always)]
     pub fn size(&self, tile: usize, color: Color) -> u8 {
         self.hexagons[color as usize].0[tile] as u8
     }
@@ -145,7 +154,6 @@ impl Regions {
     }
 }
 
-#[inline(always)]
 fn any([red, green, blue, yellow]: [TileSet; 4]) -> bool {
     !(red | green | blue | yellow).is_empty()
 }
@@ -174,20 +182,19 @@ fn flood_first(board: &Board, mut regions: [TileSet; 4]) -> [TileSet; 4] {
 
 impl Board {
     /// The number of hexagons of `color` on a set of tiles that all have it.
-    #[inline(always)]
     pub(crate) fn hexagons(&self, color: Color, tiles: TileSet) -> u8 {
         (tiles.len() + (tiles & self.twice[color as usize]).len()) as u8
     }
 
     /// All hexagons of each colour.
     #[inline(always)]
-    pub(crate) fn painted(&self) -> [u8; 4] {
+    pub(crate) fn hexagon_counts(&self) -> [u8; 4] {
         Color::ALL.map(|color| self.hexagons(color, self.once[color as usize] & self.present))
     }
 
     /// The size of each colour's largest region.
     pub fn sizes(&self) -> Sizes {
-        tuned!(|cpu| Regions::of(cpu, self).sizes)
+        dispatch!(|cpu| Regions::of(cpu, self).sizes)
     }
 
     /// The cells of each region of one colour, largest first.
@@ -203,5 +210,87 @@ impl Board {
             all.roots(Portable)[color as usize].iter().map(region).collect();
         regions.sort_by_key(|region| std::cmp::Reverse(region.len()));
         regions
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn regions_are_listed_largest_first() {
+        let example = board(EXAMPLE);
+        assert_eq!(example.sizes(), [7, 5, 3, 2]);
+        let cell = |q, r| Cell { q, r };
+        let apart = board("RGB@0,0/0 RRG@2,0/0");
+        assert_eq!(apart.regions(Color::Red), [vec![cell(2, 0), cell(3, 0)], vec![cell(0, 0)]]);
+        assert!(apart.regions(Color::Yellow).is_empty());
+        assert_eq!(Board::default().sizes(), [0; 4]);
+    }
+
+    #[test]
+    fn regions_are_connected_hold_each_hexagon_once_and_do_not_touch() {
+        for board in fields().flat_map(dismantled).step_by(11) {
+            let mut hexagons = 0;
+            for color in Color::ALL {
+                let regions = board.regions(color);
+                assert_eq!(
+                    regions.first().map_or(0, Vec::len),
+                    usize::from(board.sizes()[color as usize])
+                );
+                hexagons += regions.concat().len();
+                for (index, region) in regions.iter().enumerate() {
+                    let mut reached = vec![region[0]];
+                    while let Some(&next) = region.iter().find(|cell| {
+                        !reached.contains(cell)
+                            && (0..6).any(|turn| reached.contains(&cell.step(turn)))
+                    }) {
+                        reached.push(next);
+                    }
+                    assert_eq!(reached.len(), region.len());
+                    let others = regions[..index].concat();
+                    let mut beside =
+                        region.iter().flat_map(|cell| (0..6).map(|turn| cell.step(turn)));
+                    assert!(!beside.any(|cell| others.contains(&cell)));
+                }
+            }
+            assert_eq!(hexagons, 3 * board.len());
+        }
+    }
+
+    #[test]
+    fn laying_and_removing_tile_by_tile_gives_the_regions_of_the_whole_field() {
+        // These were grown, so each of their beginnings is a field too.
+        for field in fields().filter(|field| field.len() == 32) {
+            let placements: Vec<_> = field.placements().collect();
+            let mut regions = Regions::of(Portable, &Board::default());
+            for tile in 0..placements.len() {
+                let board = Board::new(&placements[..=tile]).unwrap();
+                regions.add(Portable, &board, tile);
+                assert_eq!(regions, Regions::of(Portable, &board));
+            }
+            let mut before = field.present();
+            for board in dismantled(field).skip(1) {
+                regions.remove(Portable, &board, (before - board.present()).first());
+                assert_eq!(regions, Regions::of(Portable, &board));
+                before = board.present();
+            }
+        }
+    }
+
+    #[test]
+    fn linked_tiles_have_one_root_which_is_their_earliest() {
+        for board in fields() {
+            let regions = Regions::of(Portable, &board);
+            for color in Color::ALL {
+                for tile in board.once[color as usize] {
+                    let root = regions.find(tile, color);
+                    assert_eq!(root, regions.members(Portable, tile, color).first());
+                    let linked = board.links[tile][color as usize];
+                    assert!(linked.iter().all(|other| regions.find(other, color) == root));
+                }
+            }
+        }
     }
 }

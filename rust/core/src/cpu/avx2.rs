@@ -12,19 +12,23 @@ use super::{Cpu, Lanes};
 /// Exists only on a processor that has the features.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2 {
-    pub quick_pdep: bool,
+    quick_pdep: bool,
 }
 
 /// AMD's processors before Zen 3, family 19h, run `pdep` in microcode: some 18 cycles for each bit.
-pub(crate) fn has_quick_pdep(vendor: &str, family: u8) -> bool {
+fn has_quick_pdep(vendor: &str, family: u8) -> bool {
     !matches!(vendor, "AuthenticAMD" | "HygonGenuine") || family >= 0x19
 }
 
 impl Avx2 {
-    #[inline]
+    #[inline(always)]
     pub fn detect() -> Option<Self> {
         static FOUND: AtomicU8 = AtomicU8::new(UNKNOWN);
         const UNKNOWN: u8 = u8::MAX;
+        #[cfg(test)]
+        if let Some(forced) = tests::FORCED.get() {
+            return forced;
+        }
         // Not a lock, which a `fork` could find taken.
         let mut found = FOUND.load(Relaxed);
         if found == UNKNOWN {
@@ -43,7 +47,8 @@ impl Avx2 {
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
         let cpuid = raw_cpuid::CpuId::new();
-        let (vendor, model) = (cpuid.get_vendor_info()?, cpuid.get_feature_info()?);
+        let vendor = cpuid.get_vendor_info()?;
+        let model = cpuid.get_feature_info()?;
         present.then(|| Self { quick_pdep: has_quick_pdep(vendor.as_str(), model.family_id()) })
     }
 }
@@ -73,6 +78,8 @@ fn lanes(x: __m256i) -> Lanes {
 impl Cpu for Avx2 {
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        // Never inlined, so a kernel that calls another does not get a copy of it.
+        #[inline(never)]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {
             work()
@@ -105,7 +112,9 @@ impl Cpu for Avx2 {
 
         fn times(x: Lanes, factor: i8) -> Lanes {
             // There is no product of bytes, so each half of a word is multiplied by itself.
-            let (x, factor, high) = (vector(x), _mm256_set1_epi16(factor.into()), _mm256_set1_epi16(-256));
+            let x = vector(x);
+            let factor = _mm256_set1_epi16(factor.into());
+            let high = _mm256_set1_epi16(-256);
             let low = _mm256_andnot_si256(high, _mm256_mullo_epi16(x, factor));
             lanes(_mm256_or_si256(low, _mm256_mullo_epi16(_mm256_and_si256(x, high), factor)))
         }
@@ -122,14 +131,16 @@ impl Cpu for Avx2 {
 
         fn permute(x: Lanes, indices: Lanes) -> Lanes {
             // A shuffle works within each half, so each half of `x` gets its own.
-            let (x, indices) = (vector(x), vector(indices));
+            let x = vector(x);
+            let indices = vector(indices);
             let low = _mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b01_00_01_00>(x), indices);
             let high = _mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b11_10_11_10>(x), indices);
             lanes(_mm256_blendv_epi8(low, high, _mm256_slli_epi16::<3>(indices)))
         }
 
         fn sum_unions(x: Lanes, y: Lanes, z: Lanes) -> Lanes {
-            let (x, y, z, zero) = (vector(x), vector(y), vector(z), _mm256_setzero_si256());
+            let [x, y, z] = [x, y, z].map(vector);
+            let zero = _mm256_setzero_si256();
             let mut sums = zero;
             for union in [_mm256_or_si256(z, x), _mm256_or_si256(y, z), _mm256_or_si256(x, y), z, y, x] {
                 sums = _mm256_or_si256(_mm256_slli_epi64::<8>(sums), _mm256_sad_epu8(union, zero));
@@ -147,7 +158,7 @@ impl Cpu for Avx2 {
         }
 
         fn dot(x: Lanes, y: Lanes, weights: Lanes) -> i32 {
-            let (x, y, weights) = (vector(x), vector(y), vector(weights));
+            let [x, y, weights] = [x, y, weights].map(vector);
             let even = _mm256_maddubs_epi16(_mm256_and_si256(x, _mm256_set1_epi16(0xFF)), y);
             let odd = _mm256_sub_epi16(_mm256_maddubs_epi16(x, y), even);
             let sums = _mm256_add_epi32(
@@ -169,6 +180,211 @@ impl Cpu for Avx2 {
         fn rank(sums: &[u16; 16], len: usize, n: u16) -> usize {
             let above = _mm256_cmpgt_epi16(bytemuck::cast(*sums), _mm256_set1_epi16(n as i16));
             _bzhi_u32(!_mm256_movemask_epi8(above) as u32, 2 * len as u32).count_ones() as usize / 2
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    //! Against `Portable`. On a processor without AVX2, `build.rs` has these tests listed as ignored.
+
+    use std::array::from_fn;
+    use std::cell::Cell;
+
+    use super::{Avx2, Cpu, Lanes, has_quick_pdep};
+    use crate::testing::*;
+
+    thread_local! {
+        /// What `detect` gives on this thread, in place of what the processor has.
+        #[expect(clippy::option_option, reason = "the inner one is the result")]
+        pub static FORCED: Cell<Option<Option<Avx2>>> = const { Cell::new(None) };
+    }
+
+    #[test]
+    fn pdep_is_avoided_on_amd_before_zen_3() {
+        let [zen_2, dhyana, zen_3, zen_5, intel] = [
+            ("AuthenticAMD", 0x17),
+            ("HygonGenuine", 0x18),
+            ("AuthenticAMD", 0x19),
+            ("AuthenticAMD", 0x1A),
+            ("GenuineIntel", 6),
+        ]
+        .map(|(vendor, family)| has_quick_pdep(vendor, family));
+        assert!(!zen_2 && !dhyana && zen_3 && zen_5 && intel);
+    }
+
+    /// An empty, a sparse, a dense or a full set.
+    fn set(rng: &mut Rng) -> u64 {
+        let one = rng.next();
+        let other = rng.next();
+        [0, one & other, one | other, u64::MAX][rng.below(4) as usize]
+    }
+
+    #[test]
+    fn the_portable_nth_bit_counts_the_members() {
+        let mut rng = rng(1);
+        for set in (0..300).map(|_| set(&mut rng)) {
+            let members = (0..64).filter(|bit| set >> bit & 1 != 0);
+            assert!(members.eq((0..set.count_ones()).map(|n| Portable.nth_bit(set, n))));
+        }
+    }
+
+    /// Evaluates a call on both, as `dispatch!` would, and compares.
+    macro_rules! same {
+    ($fast:ident.$method:ident($($argument:expr),*)) => {
+        assert_eq!(
+            $fast.run(|| $fast.$method($($argument),*)),
+            Portable.$method($($argument),*),
+            "{}{:?}",
+            stringify!($method),
+            ($($argument,)*)
+        )
+    };
+}
+
+    /// Numbers from 0 to `most`, with both ends and the middle more often than the rest.
+    fn number(rng: &mut Rng, most: u32) -> u32 {
+        let notable = [0, most / 2, most.div_ceil(2), most];
+        notable.get(rng.below(12) as usize).copied().unwrap_or_else(|| rng.below(most + 1))
+    }
+
+    fn lanes(rng: &mut Rng, most: u32) -> Lanes {
+        Lanes(from_fn(|_| number(rng, most) as i8))
+    }
+
+    fn with_and_without_pdep() -> [Avx2; 2] {
+        [true, false].map(|quick_pdep| {
+            let mut cpu = Avx2::detect().expect("the processor that built the tests had AVX2");
+            cpu.quick_pdep = quick_pdep;
+            cpu
+        })
+    }
+
+    fn each_seed(check: impl Fn(Avx2, &mut Rng)) {
+        for fast in with_and_without_pdep() {
+            (0..300).for_each(|seed| check(fast, &mut rng(seed)));
+        }
+    }
+
+    #[test]
+    #[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
+    fn arithmetic_agrees() {
+        each_seed(|fast, rng| {
+            let x = lanes(rng, 255);
+            let y = lanes(rng, 255);
+            same!(fast.splat(x.0[0]));
+            same!(fast.add(x, y));
+            same!(fast.sub(x, y));
+            same!(fast.and(x, y));
+            same!(fast.abs(x));
+            same!(fast.times(x, y.0[0]));
+            same!(fast.min(x, y));
+            same!(fast.max(x, y));
+            same!(fast.above(x, y));
+            same!(fast.equal(x, y));
+            same!(fast.select(Portable.above(x, y), x, y));
+            same!(fast.signs(x));
+            assert_eq!(fast.lanes_of(fast.signs(x)), Portable.above(Lanes::default(), x));
+        });
+    }
+
+    #[test]
+    #[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
+    fn summing_agrees() {
+        each_seed(|fast, rng| {
+            let high = lanes(rng, 127);
+            let small = lanes(rng, 32);
+            let weights = lanes(rng, 255);
+            same!(fast.dot(high, small, weights));
+            same!(fast.dot(small, high, weights));
+            // The peak must be found in whichever lane it is.
+            let mut peaked = lanes(rng, 100);
+            peaked.0[rng.below(32) as usize] = rng.next() as i8;
+            same!(fast.peak(peaked));
+        });
+    }
+
+    #[test]
+    #[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
+    fn looking_up_agrees() {
+        each_seed(|fast, rng| {
+            let table = (rng.next() as u32).to_le_bytes();
+            let of_four = lanes(rng, 3);
+            same!(fast.look_up(table, of_four));
+            let x = lanes(rng, 255);
+            let of_all = lanes(rng, 31);
+            same!(fast.permute(x, of_all));
+        });
+    }
+
+    #[test]
+    #[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
+    fn counting_agrees() {
+        each_seed(|fast, rng| {
+            let [x, y, z] = from_fn(|_| lanes(rng, 15));
+            same!(fast.sum_unions(x, y, z));
+            // A user's weights may be anything, so even sums that overflow must agree.
+            let sums = from_fn(|_| rng.next() as i32);
+            let weights = from_fn(|_| rng.next() as i16);
+            same!(fast.add_products(sums, [weights[0], i16::MIN], weights));
+            same!(fast.add_products(sums, [i16::MIN; 2], [i16::MIN; 16]));
+            let members = set(rng);
+            let words = from_fn(|_| number(rng, 0x7FFF));
+            same!(fast.matches(words, words[3]));
+            for n in 0..members.count_ones() {
+                same!(fast.nth_bit(members, n));
+            }
+            let mut sums = from_fn(|_| number(rng, 0x7FFF) as u16);
+            sums.sort_unstable();
+            let n = sums[rng.below(16) as usize].saturating_sub(rng.below(2) as u16);
+            for len in 0..=16 {
+                same!(fast.rank(&sums, len, n));
+            }
+        });
+    }
+
+    /// Does some work with each form of the kernels, and compares.
+    fn assert_all_agree<T: PartialEq + std::fmt::Debug>(work: impl Fn() -> T) {
+        let [quick, slow] = with_and_without_pdep();
+        let [plain, quick, slow] = [None, Some(quick), Some(slow)].map(|cpu| {
+            FORCED.set(Some(cpu));
+            assert_eq!(Avx2::detect().is_some(), cpu.is_some());
+            work()
+        });
+        FORCED.set(None);
+        assert_eq!((&quick, &slow), (&plain, &plain));
+    }
+
+    #[test]
+    #[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
+    fn whole_rollouts_agree() {
+        let deals =
+            (2..=4).flat_map(|n| REMOVALS.map(|removal| RolloutStart::deals(n, &rules(removal))));
+        let jam = RolloutStart::from(&begin(&dismantling(JAMS[0])).view(0).unwrap());
+        for start in deals.map(Result::unwrap).chain([jam]) {
+            for (&(_, policy), games) in POLICIES.iter().zip([100, 5].into_iter().chain([1; 9])) {
+                assert_all_agree(|| {
+                    let mut ends = Vec::new();
+                    start.play(policy, &rng(1), 0..games, &mut |scores, length| {
+                        ends.push((scores.to_vec(), length));
+                    });
+                    ends
+                });
+            }
+        }
+    }
+
+    #[test]
+    #[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
+    fn features_and_forecasts_agree() {
+        for game in (0..3).flat_map(whole_game).step_by(7) {
+            assert_all_agree(|| {
+                let context = game.context(None);
+                let found = GroupFeatures::of(&game, Grouping::ByTile);
+                let forecast =
+                    |one: &Outcome| Network::SHIPPED.forecast_after(&context, None, one.action);
+                (found.outcomes.iter().map(forecast).collect::<Vec<_>>(), found)
+            });
         }
     }
 }

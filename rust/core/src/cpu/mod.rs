@@ -1,7 +1,11 @@
-//! Processor features, picked at run time.
+//! Vector operations, and the choice between their two forms at run time.
 //!
-//! Hot code is written once, generic over [`Cpu`] and `#[inline(always)]`. [`tuned!`] compiles it
-//! twice, for any processor and for AVX2 with BMI2, and both give the same results.
+//! A *kernel* is a function whose body is a [`dispatch!`]. It is compiled twice, for any processor
+//! and for AVX2 with BMI2, and both copies give the same results. What a kernel calls with its `cpu`
+//! is `#[inline(always)]`, or it would be compiled without the features. All other code calls
+//! kernels, takes no `cpu`, and is compiled once.
+//!
+//! Begin with the trait [`Cpu`]. `portable.rs` is the safe form of each operation.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -9,11 +13,9 @@ mod portable;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
-#[cfg(all(test, target_arch = "x86_64"))]
-pub(crate) use avx2::has_quick_pdep;
 pub(crate) use portable::Portable;
 
-use crate::bits::bounded;
+use crate::bits::{bounded, each};
 
 /// One small number for each of the 32 tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,11 +25,7 @@ impl Lanes {
     /// Each lane's own number.
     pub const NUMBERS: Self = {
         let mut numbers = Self([0; 32]);
-        let mut lane = 0;
-        while lane < 32 {
-            numbers.0[lane] = lane as i8;
-            lane += 1;
-        }
+        each!(lane in 32 => { numbers.0[lane] = lane as i8 });
         numbers
     };
 
@@ -102,19 +100,19 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 }
 
 /// Evaluates an expression with the best [`Cpu`] that this processor has.
-macro_rules! tuned {
+macro_rules! dispatch {
     (|$cpu:ident| $work:expr) => {
-        'tuned: {
+        'dispatch: {
             #[cfg(target_arch = "x86_64")]
             if let Some($cpu) = $crate::cpu::Avx2::detect() {
-                break 'tuned $crate::cpu::Cpu::run(
+                break 'dispatch $crate::cpu::Cpu::run(
                     $cpu,
                     #[inline(always)]
                     || $work,
                 );
             }
             let $cpu = $crate::cpu::Portable;
-            break 'tuned $crate::cpu::Cpu::run(
+            break 'dispatch $crate::cpu::Cpu::run(
                 $cpu,
                 #[inline(always)]
                 || $work,
@@ -122,4 +120,4 @@ macro_rules! tuned {
         }
     };
 }
-pub(crate) use tuned;
+pub(crate) use dispatch;

@@ -1,15 +1,115 @@
 //! A game whose draws are chosen from outside, one at a time, as at a chance node.
 
-use crate::cpu::tuned;
-use crate::error::{Result, ensure};
-use crate::pieces::Cards;
+use std::fmt;
+
+use crate::error::{Error, Result, ensure};
+use crate::moves::Move;
+use crate::pieces::{Card, Cards, Tile};
+use crate::position::{Action, Position};
 use crate::rng::{Rng, Stream};
 use crate::rules::Rules;
 
-use super::secrets::Guess;
-use super::{Action, Deal, Draw, Event, Game, Position};
+use super::secrets::Determinizer;
+use super::{Deal, Game};
 
-/// The game makes each draw provisionally. Until all are settled, no action can be played.
+/// Something that can be drawn.
+///
+/// ```
+/// use colorcore::Draw;
+///
+/// assert_eq!(Draw::from_id(20)?, Draw::Card("R>G:B".parse()?));
+/// # Ok::<(), colorcore::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Draw {
+    /// A face-up tile.
+    Tile(Tile),
+    /// A card that only its player sees.
+    Card(Card),
+}
+
+impl Draw {
+    /// The number of ids.
+    const COUNT: usize = Tile::KINDS + Card::COUNT;
+
+    /// A tile's rank among the kinds, or 20 plus a card's rank.
+    pub fn id(self) -> usize {
+        match self {
+            Self::Tile(tile) => tile.index(),
+            Self::Card(card) => Tile::KINDS + card.index(),
+        }
+    }
+
+    /// The inverse of [`Draw::id`].
+    pub fn from_id(id: i64) -> Result<Self> {
+        let known = usize::try_from(id).ok().filter(|&id| id < Self::COUNT);
+        known.map(Self::nth).ok_or_else(|| Error::Setup(format!("no draw has the id {id}")))
+    }
+
+    fn nth(id: usize) -> Self {
+        match id.checked_sub(Tile::KINDS) {
+            None => Self::Tile(Tile::nth(id)),
+            Some(rank) => Self::Card(Card::nth(rank)),
+        }
+    }
+}
+
+impl fmt::Display for Draw {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tile(tile) => tile.fmt(out),
+            Self::Card(card) => card.fmt(out),
+        }
+    }
+}
+
+/// One step of a [`Chance`].
+///
+/// ```
+/// use colorcore::{Chance, Draw, Event, Rules};
+///
+/// let mut chance = Chance::new(2, Rules::default())?;
+/// let draw = Draw::from_id(20)?;
+/// chance.supply(draw)?;
+/// assert_eq!(chance.events(), [Event::Draw { draw, receiver: Some(0) }]);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// A tile or a card was drawn.
+    Draw {
+        /// Which.
+        draw: Draw,
+        /// Who got it, if it is a card.
+        receiver: Option<usize>,
+    },
+    /// A player moved.
+    Play {
+        /// Who.
+        player: usize,
+        /// The move's id at that time.
+        action: Action,
+        /// The move.
+        play: Move,
+    },
+}
+
+/// A game that waits to be told each draw.
+///
+/// The game inside draws as usual, but those draws are provisional. [`Chance::supply`] *settles* them
+/// one at a time, and until all are settled no action can be played.
+///
+/// ```
+/// use colorcore::{Action, Chance, Rules};
+///
+/// let mut chance = Chance::new(2, Rules::default())?;
+/// while chance.is_due() {
+///     let (draw, _) = chance.odds().next().unwrap();
+///     chance.supply(draw)?;
+/// }
+/// chance.play(Action(0))?;
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Chance {
     game: Game,
@@ -34,7 +134,7 @@ impl Chance {
     /// The latest position in which no draw was due. There is none during the first deal.
     pub fn settled(&self) -> Option<&Position> {
         if self.is_due() {
-            self.game.actions.last().map(|_| &self.before)
+            self.game.actions().last().map(|_| &self.before)
         } else {
             Some(&self.game.position)
         }
@@ -56,12 +156,13 @@ impl Chance {
 
     /// Who is dealt the card at this place of the deck.
     fn owner(&self, place: usize) -> Option<usize> {
-        self.game.setup.hands().find(|(_, hand)| hand.contains(&place)).map(|(player, _)| player)
+        self.game.history.hands().find(|(_, hand)| hand.contains(&place)).map(|(player, _)| player)
     }
 
     /// What the draw that is due may be, sorted, with the probability of each.
     pub fn odds(&self) -> impl Iterator<Item = (Draw, f64)> {
-        let (order, mut counts) = (&self.game.setup.order, [0u8; Draw::COUNT]);
+        let order = &self.game.history;
+        let mut counts = [0u8; Draw::COUNT];
         let mut count = |draw: Draw| counts[draw.id()] += 1;
         if self.card_is_due() {
             order.deck[self.settled_cards..].iter().for_each(|&card| count(Draw::Card(card)));
@@ -77,7 +178,7 @@ impl Chance {
     pub fn supply(&mut self, draw: Draw) -> Result<()> {
         ensure!(self.is_due(), "no draw is due");
         let cards = self.card_is_due();
-        let order = &mut self.game.setup.order;
+        let order = &mut self.game.history;
         match draw {
             Draw::Card(card) => {
                 ensure!(cards, "a tile is due, not the card {card}");
@@ -91,13 +192,12 @@ impl Chance {
             }
         }
         if !self.is_due() {
-            let Game { position, setup, actions, .. } = &mut self.game;
-            match actions.last() {
-                Some(&action) => {
-                    *position = self.before;
-                    tuned!(|cpu| position.apply(cpu, action, &mut &setup.order));
-                }
-                None => *position = setup.opening(),
+            let Game { position, history, .. } = &mut self.game;
+            if let Some(action) = history.actions.pop() {
+                *position = self.before;
+                position.play(action, history);
+            } else {
+                *position = history.restart();
             }
         }
         Ok(())
@@ -112,8 +212,10 @@ impl Chance {
 
     /// Every settled draw and every move, in order.
     pub fn events(&self) -> Vec<Event> {
-        let (order, mut events) = (&self.game.setup.order, Vec::new());
-        let (mut cards, mut tiles) = (0, 0);
+        let order = &self.game.history;
+        let mut events = Vec::new();
+        let mut cards = 0;
+        let mut tiles = 0;
         let mut draw_until = |events: &mut Vec<_>, dealt, drawn| {
             events.extend((cards..dealt).map(|place| Event::Draw {
                 draw: Draw::Card(order.deck[place]),
@@ -121,17 +223,17 @@ impl Chance {
             }));
             let face_up = |&tile| Event::Draw { draw: Draw::Tile(tile), receiver: None };
             events.extend(order.bag[tiles..drawn].iter().map(face_up));
-            (cards, tiles) = (dealt, drawn);
+            cards = dealt;
+            tiles = drawn;
         };
-        self.game.retrace(|position, action| {
-            let (deck, bag) = (position.deck.len(), position.bag.len());
+        self.game.history.replay(|position, action| {
+            let deck = position.deck.len();
+            let bag = position.bag.len();
             draw_until(&mut events, order.deck.len() - deck, order.bag.len() - bag);
             let player = position.current_player();
-            events.extend(position.move_of(action).map(|play| Event::Play {
-                player,
-                action,
-                play,
-            }));
+            let event = |play| Event::Play { player, action, play };
+            events.extend(position.move_of(action).map(event));
+            true
         });
         draw_until(&mut events, self.settled_cards, self.settled_tiles);
         events
@@ -142,21 +244,24 @@ impl Chance {
     /// Unlike a view's player, this one has seen in which order tiles and their own cards came.
     pub fn resampled_events(&self, viewer: usize, seed: u64) -> Result<Vec<Event>> {
         self.game.position.check_player(viewer)?;
-        let (mut other, mut rng) = (self.clone(), Rng::new(seed, Stream::Sample));
-        let Game { position, setup, .. } = &mut other.game;
+        let mut other = self.clone();
+        let mut rng = Rng::new(seed, Stream::Sample);
+        let Game { position, history, .. } = &mut other.game;
         let own = (0..self.game.cards_dealt()).filter(|&place| self.owner(place) == Some(viewer));
         // The viewer has not seen their provisional cards, so those are drawn anew first.
-        let (mut unseen, mut dealt) = (Cards::ALL - position.played, Cards::NONE);
+        let mut unseen = Cards::ALL - position.played;
+        let mut dealt = Cards::NONE;
         for place in own.clone() {
             if place >= self.settled_cards {
                 let taken = rng.take(&mut unseen, 1);
-                taken.iter().for_each(|card| setup.order.deck[place] = card);
+                taken.iter().for_each(|card| history.deck[place] = card);
             }
-            (unseen, dealt) = (unseen - setup.order.deck[place], dealt | setup.order.deck[place]);
+            unseen -= history.deck[place];
+            dealt |= history.deck[place];
         }
         position.cards[viewer] = dealt - position.played;
         other.game.reorder_deck(viewer, &mut rng);
-        own.for_each(|place| other.game.setup.order.deck[place] = self.game.all_cards()[place]);
+        own.for_each(|place| other.game.history.deck[place] = self.game.history.deck[place]);
         Ok(other.events())
     }
 }
@@ -169,4 +274,97 @@ fn bring_forward<T: PartialEq>(items: &mut [T], settled: &mut usize, item: &T) -
     items.swap(*settled, *settled + distance);
     *settled += 1;
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn supplying_a_games_draws_gives_that_game() {
+        for seed in 0..3 {
+            let mut earlier = whole_game(seed).peekable();
+            let first = earlier.peek().unwrap().clone();
+            let mut chance = Chance::new(first.position().players(), *first.rules()).unwrap();
+            let mut tiles = first.bag().iter();
+            let mut cards = first.deck().iter();
+            let mut last_key = None;
+            for game in earlier {
+                if let Some(&action) = game.actions().last() {
+                    chance.play(action).unwrap();
+                }
+                while chance.is_due() {
+                    let draw = if let Some(player) = chance.receiver() {
+                        let card = *cards.next().unwrap();
+                        assert!(game.position().cards(player).contains(card));
+                        Draw::Card(card)
+                    } else {
+                        Draw::Tile(*tiles.next().unwrap())
+                    };
+                    assert!(chance.odds().any(|(possible, _)| possible == draw));
+                    assert_eq!(chance.settled().map(Position::key), last_key);
+                    chance.supply(draw).unwrap();
+                    assert!(
+                        matches!(chance.events().pop(), Some(Event::Draw { draw: last, .. }) if last == draw)
+                    );
+                }
+                assert_eq!(chance.game().position().key(), game.position().key());
+                last_key = Some(game.position().key());
+                assert_eq!(chance.odds().count(), 0);
+            }
+        }
+    }
+
+    /// The first of the likeliest draws.
+    fn likeliest(chance: &Chance) -> (Draw, f64) {
+        chance.odds().reduce(|best, next| if next.1 > best.1 { next } else { best }).unwrap()
+    }
+
+    #[test]
+    fn a_draw_out_of_place_is_refused() {
+        let mut chance = Chance::new(2, Rules::default()).unwrap();
+        let card = Draw::Card(one("R>G:B"));
+        let tile = Draw::Tile(one("RGB"));
+        let supply_any = |chance: &mut Chance, count| {
+            (0..count).for_each(|_| chance.supply(likeliest(chance).0).unwrap());
+        };
+        assert_refused(chance.play(Action(0)), "a draw is due");
+        assert_refused(chance.supply(tile), "a card is due");
+        chance.supply(card).unwrap();
+        assert_refused(chance.supply(card), "not in the deck");
+        assert!(chance.odds().map(|(_, odds)| odds).eq([1.0 / 23.0; 23]));
+        supply_any(&mut chance, 9);
+        assert_refused(chance.supply(card), "a tile is due");
+        chance.supply(tile).unwrap();
+        assert_refused(chance.supply(tile), "not in the bag");
+        assert_eq!(likeliest(&chance), (Draw::Tile(one("RRG")), 2.0 / 31.0));
+        supply_any(&mut chance, 4);
+        assert_refused(chance.supply(tile), "no draw is due");
+    }
+
+    #[test]
+    fn each_draw_has_an_id() {
+        assert!((0..44).all(|id| Draw::from_id(id).unwrap().id() as i64 == id));
+        assert_eq!(Draw::from_id(20), Ok(Draw::Card(one("R>G:B"))));
+        assert_refused(Draw::from_id(44), "no draw");
+        assert_refused(Draw::from_id(-1), "no draw");
+    }
+
+    #[test]
+    fn in_the_middle_of_a_deal_any_unseen_card_is_as_likely_in_another_hand() {
+        let mut chance = Chance::new(3, Rules::default()).unwrap();
+        (0..6).for_each(|_| chance.supply(likeliest(&chance).0).unwrap());
+        // Player 1 has two cards of four. The two that stand in for the rest must not count as seen.
+        let truth = chance.events();
+        let mut counts = [0; 44];
+        for seed in 0..2200 {
+            let events = chance.resampled_events(1, seed).unwrap();
+            assert_eq!(events[4..], truth[4..]);
+            let Event::Draw { draw, .. } = events[seed as usize % 4] else { panic!("no draw") };
+            counts[draw.id()] += 1;
+        }
+        // 100 are expected of each, with a standard deviation of 10.
+        assert_eq!(counts.iter().filter(|count| (60..140).contains(*count)).count(), 22);
+    }
 }

@@ -1,228 +1,241 @@
-//! A whole game: a position with its past and its draws to come.
+//! All that decides a game: how it began, the order of the draws, and the actions so far.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use tinyvec::ArrayVec;
 
-use crate::board::{Exits, TileSet};
-use crate::cpu::{Cpu, tuned};
-use crate::error::Result;
-use crate::moves::Move;
+use crate::context::{Belief, Context, Following};
+use crate::cpu::{Cpu, Portable, dispatch};
 use crate::pieces::{Card, Cards, MAX_TILES, Tile};
+use crate::position::{Action, Bag, Dealer, Phase, Position, hand_size};
 use crate::rules::Rules;
 
-use super::action::Decoded;
-use super::draws::Order;
-use super::secrets::Witnessed;
-use super::setup::Setup;
-use super::{Action, Deal, Phase, Position, Survey};
-
 /// Every tile laid and removed, and every card played.
-const MAX_ACTIONS: usize = 2 * MAX_TILES + Card::COUNT;
+pub(crate) const MAX_ACTIONS: usize = 2 * MAX_TILES + Card::COUNT;
 
-/// A game with nothing hidden. Cloning it allocates nothing.
-///
-/// ```
-/// use colorcore::{Deal, Game, Rules};
-///
-/// let mut game = Game::new(3, Rules::default(), &Deal::seeded(7))?;
-/// let before = game.clone();
-/// game.play(game.position().legal_actions()[0])?;
-/// assert_eq!(game.position().board().len(), 2);
-/// assert!(game.play_move("x0,0".parse()?).is_err());
-/// game.undo();
-/// assert_eq!(game, before);
-/// # Ok::<(), colorcore::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Game {
-    pub(super) position: Position,
-    pub(super) setup: Setup,
-    pub(super) actions: ArrayVec<[Action; MAX_ACTIONS]>,
-    pub(super) witnessed: Witnessed,
-    /// What [`Game::legal_set`] last found out in the second phase, and for which tiles.
-    pub(super) exits: Option<(TileSet, Exits)>,
+/// A position made by hand, before its cards are handed out.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Start {
+    pub position: Position,
+    pub card_counts: [u8; 4],
 }
 
-impl Game {
-    /// Deals a new game.
-    pub fn new(players: usize, rules: Rules, deal: &Deal) -> Result<Self> {
-        rules.check_players(players)?;
-        let tiles: ArrayVec<[Tile; MAX_TILES]> = rules.tiles().collect();
-        let order = deal.order(&tiles, Cards::ALL)?;
-        Ok(Self::replay(Setup { players: players as u8, rules, order, start: None }, &[]))
-    }
+/// It is the dealer of its game: it gives out the draws in order, and writes down each action.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct History {
+    pub(super) players: u8,
+    pub(super) rules: Rules,
+    pub(super) start: Option<Arc<Start>>,
+    /// The whole bag and deck, front first. How many are left in the position says which is next.
+    /// The hands of a start made by hand are at the front of the deck, as dealt ones are.
+    pub(super) bag: ArrayVec<[Tile; MAX_TILES]>,
+    pub(super) deck: ArrayVec<[Card; Card::COUNT]>,
+    pub(crate) actions: ArrayVec<[Action; MAX_ACTIONS]>,
+    pub(super) witnessed: Witnessed,
+}
 
-    /// Plays actions that are known to be legal after this set-up.
-    pub(super) fn replay(mut setup: Setup, actions: &[Action]) -> Self {
-        setup.sort_start_hands();
-        let hands = if setup.start.is_none() { setup.players } else { 0 };
-        let pairs = (0..hands).map(|player| 1 << (2 * player)).sum();
-        let witnessed = Witnessed { pairs, ..Witnessed::default() };
-        let mut game = Self {
-            position: setup.opening(),
-            setup,
-            actions: ArrayVec::new(),
-            witnessed,
-            exits: None,
-        };
-        for &action in actions {
-            game.apply(action);
-        }
-        game
-    }
+/// What everyone at the table has seen happen, and the position no longer shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Witnessed {
+    /// The places in the bag at which two tiles were drawn together.
+    pub pairs: u32,
+    /// For each player, the cards that they played in the first phase, and in the second.
+    pub played: [[Cards; 2]; 4],
+    /// What each played card scored. A replay then need not measure the regions.
+    points: [u8; Card::COUNT],
+}
 
-    pub(crate) fn apply(&mut self, action: Action) {
-        tuned!(|cpu| self.record(
-            action,
-            #[inline(always)]
-            |position, mut order| position.apply(cpu, action, &mut order)
-        ));
-    }
-
-    /// Like [`Game::apply`], and keeps a survey of the position up to date.
+impl Dealer for History {
     #[inline(always)]
-    pub(crate) fn apply_surveyed(&mut self, cpu: impl Cpu, survey: &mut Survey, action: Action) {
-        self.record(
-            action,
-            #[inline(always)]
-            |position, mut order| survey.apply(cpu, position, action, &mut order),
-        );
+    fn tile(&mut self, bag: &mut Bag) -> Tile {
+        let next = self.bag[self.bag.len() - bag.len()];
+        bag.remove(next);
+        next
     }
 
-    /// Has `play` play the action, and enters it in the history.
     #[inline(always)]
-    fn record(&mut self, action: Action, play: impl FnOnce(&mut Position, &Order)) {
-        if let Decoded::Score(card) = action.decode() {
-            let played = &mut self.witnessed.played[self.position.current_player()];
-            let played = &mut played[usize::from(self.position.phase != Phase::Build)];
-            *played = *played | card;
+    fn card(&mut self, _: impl Cpu, deck: Cards) -> Card {
+        self.deck[self.deck.len() - deck.len()]
+    }
+
+    #[inline(always)]
+    fn pair(&mut self, bag: &mut Bag) -> [Tile; 2] {
+        self.witnessed.pairs |= 1 << (self.bag.len() - bag.len());
+        [self.tile(bag), self.tile(bag)]
+    }
+
+    #[inline(always)]
+    fn record(&mut self, position: &Position, action: Action, points: u8) {
+        if let Some(card) = action.card() {
+            let by_phase = &mut self.witnessed.played[position.current_player()];
+            let played = &mut by_phase[usize::from(position.phase != Phase::Build)];
+            *played |= card;
+            self.witnessed.points[card.index()] = points;
         }
-        let drawn = self.tiles_drawn();
-        play(&mut self.position, &self.setup.order);
-        self.witnessed.pairs |= (u64::from(self.tiles_drawn() == drawn + 2) << drawn) as u32;
         self.actions.push(action);
     }
+}
 
-    /// Calls `each` with every action so far and the position in which it was played.
-    pub(crate) fn retrace(&self, mut each: impl FnMut(&Position, Action)) {
-        let mut game = Self::replay(self.setup.clone(), &[]);
+impl History {
+    /// Forgets all actions, and returns the position before the first.
+    pub(super) fn restart(&mut self) -> Position {
+        self.actions.clear();
+        self.witnessed = Witnessed::default();
+        self.sort_start_hands();
+        let Some(start) = self.start.clone() else {
+            let mut position = Position::undealt(self.players.into(), &self.rules);
+            dispatch!(|cpu| position.set_up(cpu, self));
+            return position;
+        };
+        let mut position = start.position;
+        for (player, &count) in start.card_counts.iter().enumerate() {
+            position.deal_cards(Portable, player, count.into(), self);
+        }
+        position
+    }
+
+    /// Plays the game again. Before each action it asks `go_on`, and stops there if that says no.
+    pub fn replay(&self, mut go_on: impl FnMut(&Position, Action) -> bool) -> (Position, Self) {
+        let mut again = self.clone();
+        let mut position = again.restart();
         for &action in &self.actions {
-            each(&game.position, action);
-            game.apply(action);
+            if !go_on(&position, action) {
+                break;
+            }
+            let points = action.card().map_or(0, |card| self.witnessed.points[card.index()]);
+            position.apply(action, points, &mut again);
+        }
+        (position, again)
+    }
+
+    /// The position and the history after the first `count` actions.
+    pub fn at(&self, count: usize) -> (Position, Self) {
+        let mut left = 0..count;
+        self.replay(|_, _| left.next().is_some())
+    }
+
+    /// Shows a belief the actions so far, but for those of the `skipped` player. The game is now in
+    /// `phase`.
+    pub fn catch_up(&self, belief: &mut dyn Belief, skipped: Option<usize>, phase: Phase) {
+        let spans_phases = belief.spans_phases();
+        let counts = |position: &Position| {
+            Some(position.current_player()) != skipped && (spans_phases || position.phase == phase)
+        };
+        // A bare position is quicker to move on than a context.
+        let (position, mut again) = self.replay(|position, _| !counts(position));
+        let rest = &self.actions[again.actions.len()..];
+        if !rest.is_empty() {
+            let mut context = Context::new(&position);
+            for &action in rest {
+                if counts(&context.position) {
+                    belief.observe(&context, action);
+                }
+                context.apply(action, &mut again);
+            }
         }
     }
 
-    /// The same with a survey, for the actions that are `wanted` by their index and position.
-    pub(crate) fn retrace_surveyed(
-        &self,
-        wanted: impl Fn(usize, &Position) -> bool,
-        mut each: impl FnMut(&Position, &Survey, Action),
-    ) {
-        let (mut game, mut kept) = (Self::replay(self.setup.clone(), &[]), None);
-        for (index, &action) in self.actions.iter().enumerate() {
-            if wanted(index, &game.position) {
-                let survey =
-                    kept.get_or_insert_with(|| tuned!(|cpu| Survey::of(cpu, &game.position)));
-                each(&game.position, survey, action);
-            }
-            match &mut kept {
-                Some(survey) => tuned!(|cpu| game.apply_surveyed(cpu, survey, action)),
-                None => game.apply(action),
-            }
-        }
-    }
-
-    /// Plays an action, if it is legal.
-    pub fn play(&mut self, action: Action) -> Result<()> {
-        self.position
-            .check(action)
-            .map_err(|reason| self.position.refusal(action.0.into(), reason))?;
-        self.apply(action);
-        Ok(())
-    }
-
-    /// Plays a move, if it is legal.
-    pub fn play_move(&mut self, play: Move) -> Result<()> {
-        let action = self.position.action_of(play).map_err(|reason| reason.refuse(play))?;
-        self.position.check(action).map_err(|reason| reason.refuse(play))?;
-        self.apply(action);
-        Ok(())
-    }
-
-    /// Takes back the last move, draws included, and returns it.
+    /// Makes sure that this game's `context` keeps up a belief like `blank` that serves its mover.
     ///
-    /// It replays the game. That takes a microsecond or two, and no rule needs an inverse.
-    pub fn undo(&mut self) -> Option<Move> {
-        let action = self.actions.pop()?;
-        *self = Self::replay(self.setup.clone(), &self.actions);
-        self.position.move_of(action).ok()
+    /// At first it skips that player's own actions, which halves the work against an opponent. If
+    /// another player needs it too, it is caught up once more, and skips nobody from then on.
+    pub fn follow(&self, context: &mut Context, blank: &dyn Belief) {
+        let mut skipped = Some(context.position.current_player());
+        if let Some(index) = context.beliefs.iter().position(|kept| kept.is_like(blank)) {
+            if [None, skipped].contains(&context.beliefs[index].skipped) {
+                return;
+            }
+            context.beliefs.swap_remove(index);
+            skipped = None;
+        }
+        let mut belief = dyn_clone::clone_box(blank);
+        self.catch_up(&mut *belief, skipped, context.position.phase);
+        context.beliefs.push(Following { belief, skipped });
     }
 
-    /// The position now.
-    pub fn position(&self) -> &Position {
-        &self.position
+    /// The place in the deck of a player's hand of the first deal, 0, or of the second, 1.
+    #[inline]
+    pub(super) fn hand(&self, player: usize, deal: usize) -> Range<usize> {
+        let players = usize::from(self.players);
+        let whole = hand_size(self.players.into());
+        let start = |hands: usize| match &self.start {
+            None => hands * whole,
+            Some(start) => {
+                let first = start.card_counts[..hands.min(players)].iter().sum::<u8>();
+                usize::from(first) + hands.saturating_sub(players) * whole
+            }
+        };
+        start(deal * players + player)..start(deal * players + player + 1)
     }
 
-    /// The settings.
-    pub fn rules(&self) -> &Rules {
-        &self.setup.rules
+    /// For each hand that is ever dealt, in order: its player and its place in the deck.
+    pub(super) fn hands(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let players = usize::from(self.players);
+        (0..2 * players).map(move |n| (n % players, self.hand(n % players, n / players)))
     }
 
-    /// The ids of the moves so far.
-    pub fn actions(&self) -> &[Action] {
-        &self.actions
-    }
-
-    /// The moves so far.
-    pub fn history(&self) -> Vec<Move> {
-        let mut moves = Vec::with_capacity(self.actions.len());
-        self.retrace(|position, action| moves.extend(position.move_of(action)));
-        moves
-    }
-
-    pub(super) fn tiles_drawn(&self) -> usize {
-        self.setup.order.bag.len() - self.position.bag.len()
-    }
-
-    pub(super) fn cards_dealt(&self) -> usize {
-        self.setup.order.deck.len() - self.position.deck.len()
-    }
-
-    /// For each hand dealt so far: its player and its place in [`Game::all_cards`].
-    pub(crate) fn hands_dealt(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let dealt = self.cards_dealt();
-        self.setup.hands().filter(move |(_, hand)| hand.end <= dealt)
-    }
-
-    /// The deck with every hand in it, those of a start made by hand too.
-    pub(crate) fn all_cards(&self) -> &[Card] {
-        &self.setup.order.deck
-    }
-
-    /// The whole bag, in its order before the first draw.
-    pub fn bag(&self) -> &[Tile] {
-        &self.setup.order.bag
-    }
-
-    /// The whole deck, in its order before the first draw, less the hands of [`Game::layout`].
-    pub fn deck(&self) -> &[Card] {
-        let held = self.setup.start.as_ref().map_or(0, |start| start.card_counts.iter().sum());
-        &self.setup.order.deck[held.into()..]
+    /// A record lists the hands of a start made by hand as sets, so their order must not matter.
+    pub(super) fn sort_start_hands(&mut self) {
+        if self.start.is_some() {
+            for player in 0..self.players.into() {
+                let hand = self.hand(player, 0);
+                self.deck[hand].sort_unstable();
+            }
+        }
     }
 }
 
-impl PartialEq for Game {
-    fn eq(&self, other: &Self) -> bool {
-        self.actions == other.actions && self.setup == other.setup
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    /// The players whose actions it has been shown.
+    #[derive(Clone, Default)]
+    struct Movers {
+        seen: Vec<usize>,
+        spans_phases: bool,
     }
-}
 
-impl Eq for Game {}
+    impl Belief for Movers {
+        fn observe(&mut self, context: &Context, _: Action) {
+            self.seen.push(context.position.current_player());
+        }
 
-impl Hash for Game {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.actions, &self.setup.order).hash(state);
+        fn spans_phases(&self) -> bool {
+            self.spans_phases
+        }
+    }
+
+    fn seen(context: &Context) -> &[usize] {
+        &context.beliefs::<Movers>().next().unwrap().seen
+    }
+
+    #[test]
+    fn a_belief_skips_its_one_player_until_another_needs_it() {
+        let blank = Movers { spans_phases: true, ..Movers::default() };
+        let mut game = played(2, 1, &Greedy, 4);
+        let mut context = game.context(Some(&blank));
+        assert_eq!(seen(&context), [1, 1]);
+        let mut play = |context: &mut Context, count| {
+            let mut limit = 0..count;
+            context.play(&mut game.history, |context, _| limit.next().and(context.legal().get(0)));
+            game.history.follow(context, &blank);
+        };
+        play(&mut context, 4);
+        assert_eq!(seen(&context), [1, 1, 1, 1]);
+        play(&mut context, 2);
+        assert_eq!(seen(&context), [0, 0, 1, 1, 0, 0, 1, 1, 0, 0]);
+        play(&mut context, 2);
+        assert_eq!((seen(&context).len(), context.beliefs.len()), (12, 1));
+    }
+
+    #[test]
+    fn a_belief_that_starts_anew_in_each_phase_is_not_shown_the_first_in_the_second() {
+        let mut second_phase = whole_game(0).filter(|game| game.position.phase == Phase::Dismantle);
+        let mut belief = Movers::default();
+        second_phase.nth(3).unwrap().catch_up(&mut belief);
+        assert_eq!(belief.seen.len(), 3);
     }
 }

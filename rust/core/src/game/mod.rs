@@ -1,38 +1,21 @@
-//! Turns and phases, actions and their ids, draws, and what each player can see.
+//! A whole game, with its past and its draws to come, and what each player can know of it.
+//!
+//! A [`Game`] (`play.rs`) is a position and a [`History`], from which any earlier position can be
+//! replayed. Begin with `history.rs`. A game starts from a [`Deal`] or from a [`Layout`] made by hand.
+//! A [`View`] is a game without its secrets, and a [`Chance`] takes its draws from outside.
 
-mod action;
 mod chance;
-mod draws;
-mod event;
-mod hand;
+mod deal;
 mod history;
-mod key;
 mod layout;
-mod legal;
-mod legal_set;
-mod mask;
-mod outcomes;
-mod position;
+mod play;
 mod recolored;
 mod secrets;
-mod setup;
-mod survey;
-mod turns;
-mod undo;
 mod view;
-mod winners;
 
-pub(crate) use action::Decoded;
-pub use action::{Action, NUM_ACTIONS};
-pub use chance::Chance;
-pub use event::{Draw, Event};
-pub use history::Game;
+pub use chance::{Chance, Draw, Event};
+pub use deal::Deal;
+pub(crate) use history::{History, MAX_ACTIONS};
 pub use layout::{Held, Layout};
-pub use legal::{Actions, Preview};
-pub use legal_set::LegalSet;
-pub use outcomes::{Grouping, Outcome, Outcomes};
-pub use position::{Phase, Position};
-pub use setup::Deal;
-pub(crate) use survey::{Others, Survey};
+pub use play::Game;
 pub use view::View;
-pub use winners::{reward, win_shares};

@@ -77,7 +77,7 @@ impl Game {
 
     fn replay_recolored(&self, names: &Recoloring) -> Result<Self> {
         let (mut game, motion) = self.start_recolored(names)?;
-        for play in self.history() {
+        for play in self.moves() {
             game.play_move(match play {
                 Move::Place(laid) => Move::Place(motion.placement(names, laid)),
                 Move::Remove(cell) => Move::Remove(motion.cell(cell)),
@@ -90,10 +90,11 @@ impl Game {
     fn start_recolored(&self, names: &Recoloring) -> Result<(Self, Motion)> {
         let mix: Vec<_> = self.rules().tiles().map(|tile| names.tile(tile)).collect();
         let rules = Rules::new(self.rules().removal, Some(&mix))?;
-        let (bag, deck) = (tiles(names, self.bag()), cards(names, self.deck()));
+        let bag = tiles(names, self.bag());
+        let deck = cards(names, self.deck());
         let deal = Deal { seed: 0, bag: Some(bag), deck: Some(deck) };
         let Some(layout) = self.layout() else {
-            let thirds = names.first_hexagon(self.setup.opening().board.tile(0));
+            let thirds = names.first_hexagon(self.history.at(0).0.board.tile(0));
             let game = Self::new(self.position.players(), rules, &deal)?;
             return Ok((game, Motion { thirds, ..Motion::default() }));
         };
@@ -101,14 +102,11 @@ impl Game {
             layout.board.iter().map(|&laid| motion.placement(names, laid)).collect()
         };
         let motion = Motion::into_limit(&field(Motion::default()));
+        let held = |held: &Held| Held::Known(cards(names, held.known()));
         let layout = Layout {
             board: field(motion),
             tiles: layout.tiles.iter().map(|hand| tiles(names, hand)).collect(),
-            cards: layout
-                .cards
-                .iter()
-                .map(|held| Held::Known(cards(names, held.known())))
-                .collect(),
+            cards: layout.cards.iter().map(held).collect(),
             played_cards: cards(names, &layout.played_cards),
             ..layout
         };
@@ -121,6 +119,6 @@ impl View {
     #[must_use]
     #[expect(clippy::missing_panics_doc, reason = "no argument can make it panic")]
     pub fn recolored(&self, names: &Recoloring) -> Self {
-        self.stand_in().recolored(names).view(self.player()).expect("the player is the same")
+        self.sorted_game().recolored(names).view(self.player()).expect("the player is the same")
     }
 }

@@ -1,4 +1,4 @@
-//! Turning a game into another that one player cannot tell from it.
+//! Determinization: making up everything in a game that one player has not seen.
 
 use crate::bits::bits;
 use crate::cpu::Portable;
@@ -7,27 +7,18 @@ use crate::rng::Rng;
 
 use super::Game;
 
-/// What everyone at the table has seen happen, and the position no longer shows.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Witnessed {
-    /// The places in the bag's order at which two tiles were drawn together.
-    pub pairs: u32,
-    /// For each player, the cards that they played in the first phase, and in the second.
-    pub played: [[Cards; 2]; 4],
-}
-
-/// Makes up what is hidden.
-pub(super) trait Guess {
+/// Decides what the hidden things are.
+pub(super) trait Determinizer {
     /// Takes `count` cards out of `cards`.
     fn take(&mut self, cards: &mut Cards, count: usize) -> Cards;
     /// Puts things that are sorted in some order.
     fn arrange<T>(&mut self, items: &mut [T]);
 }
 
-/// The first cards, and every order as it is.
+/// Takes the first cards, and leaves everything sorted.
 pub(super) struct Sorted;
 
-impl Guess for Sorted {
+impl Determinizer for Sorted {
     #[inline]
     fn take(&mut self, cards: &mut Cards, count: usize) -> Cards {
         let before = *cards;
@@ -39,12 +30,12 @@ impl Guess for Sorted {
     fn arrange<T>(&mut self, _: &mut [T]) {}
 }
 
-/// Any cards and any order, each as likely.
-impl Guess for Rng {
+/// Takes any cards, and shuffles.
+impl Determinizer for Rng {
     fn take(&mut self, cards: &mut Cards, count: usize) -> Cards {
         let before = *cards;
         for _ in 0..count {
-            *cards = *cards - Card::nth(self.pick(Portable, cards.0.into()));
+            *cards -= Card::nth(self.pick(Portable, cards.0.into()));
         }
         before - *cards
     }
@@ -54,61 +45,64 @@ impl Guess for Rng {
     }
 }
 
+/// Puts `cards` at these places of the deck.
 #[inline]
-fn stack(places: &mut [Card], cards: Cards, guess: &mut impl Guess) {
+fn stack(places: &mut [Card], cards: Cards, chooser: &mut impl Determinizer) {
     debug_assert_eq!(places.len(), cards.len());
     places.iter_mut().zip(cards.iter()).for_each(|(place, card)| *place = card);
-    guess.arrange(places);
+    chooser.arrange(places);
 }
 
 impl Game {
-    /// Keeps the history, and has `guess` decide anew all that `viewer` has not seen.
-    pub(super) fn replace_secrets(&mut self, viewer: usize, guess: &mut impl Guess) {
-        self.reorder_bag(guess);
-        self.reorder_deck(viewer, guess);
-        self.setup.sort_start_hands();
+    /// Keeps the history, and has `chooser` decide anew all that `viewer` has not seen.
+    pub(super) fn replace_secrets(&mut self, viewer: usize, chooser: &mut impl Determinizer) {
+        self.reorder_bag(chooser);
+        self.reorder_deck(viewer, chooser);
+        self.history.sort_start_hands();
     }
 
     /// Hidden are the order of the tiles to come, and which of a pair was drawn first.
     #[inline]
-    fn reorder_bag(&mut self, guess: &mut impl Guess) {
-        let (drawn, bag) = (self.tiles_drawn(), &mut self.setup.order.bag[..]);
-        for place in bits(self.witnessed.pairs) {
+    fn reorder_bag(&mut self, chooser: &mut impl Determinizer) {
+        let drawn = self.tiles_drawn();
+        let bag = &mut self.history.bag[..];
+        for place in bits(self.history.witnessed.pairs) {
             let pair = &mut bag[place..place + 2];
-            (pair[0], pair[1]) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
-            guess.arrange(pair);
+            pair.copy_from_slice(&[pair[0].min(pair[1]), pair[0].max(pair[1])]);
+            chooser.arrange(pair);
         }
         debug_assert!(self.position.bag.tiles().is_sorted());
         bag[drawn..].copy_from_slice(self.position.bag.tiles());
-        guess.arrange(&mut bag[drawn..]);
+        chooser.arrange(&mut bag[drawn..]);
     }
 
     /// Hidden are the others' cards, the rest of the deck, and the order within each hand.
     #[inline]
-    pub(super) fn reorder_deck(&mut self, viewer: usize, guess: &mut impl Guess) {
-        let (dealt, mut unseen) = (self.cards_dealt(), self.position.unseen(viewer));
+    pub(super) fn reorder_deck(&mut self, viewer: usize, chooser: &mut impl Determinizer) {
+        let dealt = self.cards_dealt();
+        let mut unseen = self.position.unseen(viewer);
         for player in 0..self.position.players() {
-            let places = [0, 1].map(|deal| self.setup.hand(player, deal));
-            let deck = &mut self.setup.order.deck[..];
-            let [early, late] = self.witnessed.played[player];
+            let places = [0, 1].map(|deal| self.history.hand(player, deal));
+            let deck = &mut self.history.deck[..];
+            let [early, late] = self.history.witnessed.played[player];
             let held = &mut self.position.cards[player];
             if player != viewer {
-                *held = guess.take(&mut unseen, held.len());
+                *held = chooser.take(&mut unseen, held.len());
             }
             let mut others = late | *held;
             let first = if player == viewer {
                 deck[places[0].clone()].iter().copied().collect()
             } else {
                 // A card played early was in the first hand. Any other may have come with either.
-                early | guess.take(&mut others, places[0].len() - early.len())
+                early | chooser.take(&mut others, places[0].len() - early.len())
             };
             for (places, cards) in places.into_iter().zip([first, others - first]) {
                 if places.end <= dealt {
-                    stack(&mut deck[places], cards, guess);
+                    stack(&mut deck[places], cards, chooser);
                 }
             }
         }
         self.position.deck = unseen;
-        stack(&mut self.setup.order.deck[dealt..], unseen, guess);
+        stack(&mut self.history.deck[dealt..], unseen, chooser);
     }
 }

@@ -40,12 +40,10 @@ impl Point {
         Self { a, b }
     }
 
-    #[inline(always)]
     pub const fn plus(self, other: Self) -> Self {
         Self::new(self.a.wrapping_add(other.a), self.b.wrapping_add(other.b))
     }
 
-    #[inline(always)]
     pub const fn minus(self, other: Self) -> Self {
         Self::new(self.a.wrapping_sub(other.a), self.b.wrapping_sub(other.b))
     }
@@ -56,13 +54,11 @@ impl Point {
     }
 
     /// Three times the axial coordinates.
-    #[inline(always)]
     pub const fn thirds(self) -> (i32, i32) {
         (self.a as i32 - self.b as i32, self.a as i32 + 2 * self.b as i32)
     }
 
     /// The centre of the `n`-th hexagon of a tile that sits here with this turn.
-    #[inline(always)]
     pub const fn hexagon(self, turn: usize, n: usize) -> Self {
         self.minus(SIDES[(turn + 2 * n) % 6])
     }

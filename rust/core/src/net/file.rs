@@ -4,11 +4,14 @@
 use crate::error::{Result, ensure};
 use crate::rng::mix;
 
-use super::Network;
+use super::{Network, Weights};
 
 const MAGIC: &[u8; 16] = b"colorcore net\0\0\0";
 /// Changes with the layers, and with the meaning of any input.
 const VERSION: u64 = 1;
+/// Where the version, the checksum and the weights begin.
+const VERSION_AT: usize = 16;
+const CHECKSUM_AT: usize = 24;
 const HEADER: usize = 32;
 
 const _: () = assert!(cfg!(target_endian = "little"), "the weights are read in place");
@@ -18,38 +21,63 @@ struct Aligned<T: ?Sized>(T);
 
 static SHIPPED: &Aligned<[u8]> = &Aligned(*include_bytes!("shipped.net"));
 
-impl Network {
-    /// The one that comes with the engine.
-    pub fn shipped() -> &'static Self {
-        bytemuck::from_bytes(&SHIPPED.0[HEADER..])
-    }
+pub(super) fn shipped() -> &'static Weights {
+    bytemuck::from_bytes(&SHIPPED.0[HEADER..])
+}
 
+impl Network {
     /// Tells networks apart, and a damaged file from a whole one.
     pub fn checksum(&self) -> u64 {
-        let words: &[u64] = bytemuck::cast_slice(bytemuck::bytes_of(self));
+        let words: &[u64] = bytemuck::cast_slice(bytemuck::bytes_of(self.weights()));
         words.iter().fold(0, |sum, &word| mix(sum ^ word))
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (version, checksum) = (VERSION.to_le_bytes(), self.checksum().to_le_bytes());
-        [MAGIC, &version[..], &checksum, bytemuck::bytes_of(self)].concat()
+        let version = VERSION.to_le_bytes();
+        let checksum = self.checksum().to_le_bytes();
+        [MAGIC, &version[..], &checksum, bytemuck::bytes_of(self.weights())].concat()
     }
 
     /// Reads the contents of a file. An error's text completes a sentence that begins with its name.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Box<Self>> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         ensure!(bytes.starts_with(MAGIC), "is not a colorcore network");
         let word = |at: usize| bytes.get(at..at + 8).map(bytemuck::pod_read_unaligned::<u64>);
-        let version = word(16).unwrap_or(VERSION);
+        let version = word(VERSION_AT).unwrap_or(VERSION);
         ensure!(
             version == VERSION,
             "is a network of version {version}, and this release reads version {VERSION}"
         );
-        let (found, wanted) = (bytes.len(), HEADER + size_of::<Self>());
+        let found = bytes.len();
+        let wanted = HEADER + size_of::<Weights>();
         ensure!(found == wanted, "is damaged: it has {found} bytes, not {wanted}");
-        let mut network = bytemuck::zeroed_box::<Self>();
-        bytemuck::bytes_of_mut(&mut *network).copy_from_slice(&bytes[HEADER..]);
-        ensure!(word(24) == Some(network.checksum()), "is damaged: its checksum does not match");
+        let network = Self::from_weights(&bytes[HEADER..]);
+        let whole = word(CHECKSUM_AT) == Some(network.checksum());
+        ensure!(whole, "is damaged: its checksum does not match");
         Ok(network)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_file_is_read_whole_or_not_at_all() {
+        let bytes = Network::SHIPPED.to_bytes();
+        assert_eq!(bytes, include_bytes!("shipped.net"));
+        let read = |bytes: &[u8]| Network::from_bytes(bytes).map(|network| network.checksum());
+        assert_eq!(read(&bytes), Ok(Network::SHIPPED.checksum()));
+        for (at, cause) in
+            [(0, "not a colorcore"), (16, "version 0"), (24, "checksum"), (999, "checksum")]
+        {
+            let mut changed = bytes.clone();
+            changed[at] ^= 1;
+            assert_refused(read(&changed), cause);
+        }
+        for len in [16, 20, 32, bytes.len() - 1] {
+            assert_refused(read(&bytes[..len]), &format!("it has {len} bytes"));
+        }
     }
 }

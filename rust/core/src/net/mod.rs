@@ -1,68 +1,82 @@
-//! The learned player: one network that reads the other hands, and one that judges actions.
+//! The shipped network: a belief net that guesses the hands, and a value net that rates actions.
+//!
+//! Begin with `value.rs`, which makes a [`Network`] an [`Evaluation`](crate::Evaluation), and then
+//! `belief.rs`. Each net has a file for its inputs. Both are small MLPs in fixed point (`mlp.rs`), and
+//! both see the colours sorted by size (`color_order.rs`). `training/` makes the weights.
 
-mod choice;
+mod belief;
+mod belief_inputs;
+mod color_order;
 mod file;
-mod forecast;
-mod frame;
-mod holdings;
-mod layers;
-mod lessons;
-mod reader;
-mod scene;
-mod tells;
-mod worth;
+mod mlp;
+mod value;
+mod value_inputs;
+
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::pieces::Card;
 
-#[cfg(test)]
-pub(crate) use frame::Frame;
-pub(crate) use holdings::Holdings;
-use layers::{Block, Stack};
-pub use lessons::{Lessons, Moment};
-pub(crate) use reader::Beliefs;
-pub(crate) use scene::Scene;
+pub(crate) use belief::NetBelief;
+use mlp::{Block, Mlp};
 
-/// What a trainer must know of a [`Network`].
-pub mod anatomy {
-    pub use super::forecast::{POINTS, output_of};
-    pub use super::layers::{MAX_WEIGHT, ONE};
-    pub use super::lessons::Reading;
-    pub use super::scene::Judgement;
-    pub use crate::eval::prospects::CERTAIN;
+/// What a trainer needs of the networks' insides.
+#[cfg(feature = "datagen")]
+pub mod datagen {
+    pub use super::belief::{NetBelief, scale_to_hand};
+    pub use super::color_order::ColorOrder;
+    pub use super::mlp::{Mlp, ONE, WEIGHT_BITS};
+    pub use super::value::{OUTPUT_POINTS, outputs_of};
+    pub use super::value_inputs::{ValueEncoder, ValueInputs};
+    pub use super::{BeliefNet, ValueNet};
+    pub use crate::encoding::CERTAIN;
 
-    /// The widths of the reader's layers, from its inputs to its outputs.
-    pub const READER: [usize; 4] = super::Reader::WIDTHS;
-    /// The same for the judge.
-    pub const JUDGE: [usize; 4] = super::Judge::WIDTHS;
+    /// A network from the weights of its belief net and then its value net, laid out as [`Mlp`] says.
+    pub fn network(weights: &[i16]) -> super::Network {
+        super::Network::from_weights(bytemuck::cast_slice(weights))
+    }
 }
 
-type Reader = Stack<{ tells::INPUTS }, { Card::COUNT }>;
-pub(crate) type Judge = Stack<{ scene::INPUTS }, { forecast::OUTPUTS }>;
+/// The layers that revise the odds of a player's cards after their action.
+pub type BeliefNet = Mlp<{ belief_inputs::INPUTS }, { Card::COUNT }>;
+/// The layers that forecast the points to come after an action.
+pub type ValueNet = Mlp<{ value_inputs::INPUTS }, { value::OUTPUTS }>;
 
-/// Trained weights. They are whole numbers, so every processor gets the same results from them.
-///
-/// ```
-/// use colorcore::{Deal, Game, Network, Rules};
-///
-/// let mut game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
-/// game.play(Network::shipped().choose(&game.view(0)?, 1)?)?;
-/// # Ok::<(), colorcore::Error>(())
-/// ```
+/// Whole numbers, so every processor gets the same results from them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub struct Network {
-    reader: [Block; Reader::BLOCKS],
-    judge: [Block; Judge::BLOCKS],
+struct Weights {
+    belief: [Block; BeliefNet::BLOCKS],
+    value: [Block; ValueNet::BLOCKS],
 }
 
+/// A trained network. It is both an evaluation and a policy, and a clone shares its weights.
+///
+/// ```
+/// use colorcore::{Deal, Game, Network, Policy, Rules};
+///
+/// let mut game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+/// game.play(Network::SHIPPED.choose_for(&game.view(0)?, 1)?)?;
+/// # Ok::<(), colorcore::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Network(Option<Arc<Weights>>);
+
 impl Network {
-    /// Rounds a trainer's numbers. Each layer has a row of weights for each input, then one of biases.
-    pub fn rounded(reader: [&[f32]; 3], judge: [&[f32]; 3]) -> Box<Self> {
-        let mut network = bytemuck::zeroed_box::<Self>();
-        Reader::round(reader, &mut network.reader);
-        Judge::round(judge, &mut network.judge);
-        network
+    /// The one that comes with the engine.
+    pub const SHIPPED: Self = Self(None);
+
+    fn from_weights(bytes: &[u8]) -> Self {
+        Self(Some(Arc::new(bytemuck::pod_read_unaligned(bytes))))
+    }
+
+    fn weights(&self) -> &Weights {
+        self.0.as_deref().unwrap_or_else(|| file::shipped())
+    }
+
+    /// The same for a network and its clones, and for no other one that exists at the same time.
+    pub(crate) fn address(&self) -> usize {
+        std::ptr::from_ref(self.weights()).addr()
     }
 }

@@ -1,6 +1,12 @@
 //! The four colours.
 
 /// The colour of a hexagon. Everything that lists colours uses this order.
+///
+/// ```
+/// use colorcore::Color;
+///
+/// assert_eq!(Color::ALL.map(Color::letter), ['R', 'G', 'B', 'Y']);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Color {
@@ -23,7 +29,7 @@ impl Color {
     }
 
     /// The `n`-th of the 64 triples of colours, in dictionary order.
-    pub(super) const fn triple(n: usize) -> [Self; 3] {
+    pub(crate) const fn triple(n: usize) -> [Self; 3] {
         [Self::ALL[n / 16], Self::ALL[n / 4 % 4], Self::ALL[n % 4]]
     }
 }

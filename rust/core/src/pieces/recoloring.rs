@@ -5,6 +5,13 @@ use std::sync::LazyLock;
 use super::{Card, Color, Tile};
 
 /// New names for the colours, and what becomes of each tile and card.
+///
+/// ```
+/// use colorcore::{Color, Recoloring};
+///
+/// let swap_blue_and_yellow = &Recoloring::all()[1];
+/// assert_eq!(swap_blue_and_yellow.color(Color::Blue), Color::Yellow);
+/// ```
 #[derive(Debug)]
 pub struct Recoloring {
     colors: [Color; 4],

@@ -1,28 +1,35 @@
 //! The 20 kinds of tile.
 
 use super::Color;
-use crate::bits::bounded;
+use crate::bits::{bounded, each};
 
 /// The most tiles that a game or a field can have.
 pub const MAX_TILES: usize = 32;
 
 /// A kind of tile: three hexagons that meet in a point. Tiles sort by name.
+///
+/// ```
+/// use colorcore::Tile;
+///
+/// assert_eq!("GBR".parse::<Tile>()?.to_string(), "RGB");
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tile(u8);
 
 /// Padded to a power of two, so that a look-up needs no bounds check.
 static NAMES: [[Color; 3]; 32] = {
     let mut names = [[Color::Red; 3]; 32];
-    let (mut triple, mut found) = (0, 0);
-    while triple < 64 {
+    let mut found = 0;
+    each!(triple in 64 => {
+        // A name is the first of its three rotations.
         let once = triple % 16 * 4 + triple / 16;
         let twice = once % 16 * 4 + once / 16;
         if triple < once && triple < twice {
             names[found] = Color::triple(triple);
             found += 1;
         }
-        triple += 1;
-    }
+    });
     assert!(found == Tile::KINDS);
     names
 };
@@ -54,14 +61,36 @@ impl Tile {
     }
 
     /// The colours, clockwise from the first hexagon.
-    #[inline(always)]
     pub const fn colors(self) -> [Color; 3] {
         NAMES[self.index()]
     }
 
     /// The rank among the kinds.
-    #[inline(always)]
     pub const fn index(self) -> usize {
         bounded::<32>(self.0 as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn the_tiles_have_their_names_in_order() {
+        let expected =
+            "RRG RRB RRY RGG RGB RGY RBG RBB RBY RYG RYB RYY GGB GGY GBB GBY GYB GYY BBY BYY";
+        assert_eq!(names(Tile::all()), expected);
+        assert!(Tile::all().map(Tile::index).eq(0..Tile::KINDS));
+    }
+
+    #[test]
+    fn a_tile_is_known_from_any_of_its_hexagons() {
+        for tile in Tile::all() {
+            let [a, b, c] = tile.colors();
+            let found = [[a, b, c], [c, a, b], [b, c, a]].map(Tile::showing);
+            assert_eq!(found, [0, 1, 2].map(|first| Some((tile, first))));
+        }
+        assert_eq!(Tile::showing([Color::Blue; 3]), None);
     }
 }

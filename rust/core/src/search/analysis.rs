@@ -1,8 +1,18 @@
 //! What a search reports.
 
-use crate::game::{Action, View};
+use crate::game::View;
+use crate::position::Action;
 
 /// What a search found, with an entry for every legal action.
+///
+/// ```
+/// use colorcore::{Budget, Deal, Game, Network, Rules, Search};
+///
+/// let view = Game::new(2, Rules::default(), &Deal::seeded(7))?.view(0)?;
+/// let analysis = Search::new(&Network::SHIPPED, Budget::Simulations(20)).analyze(&view)?;
+/// assert!(analysis.actions.contains(&analysis.best()));
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Analysis {
     /// Ascending.
@@ -32,14 +42,17 @@ impl Analysis {
         tried: &[(Action, u64, f32)],
         shares: impl Iterator<Item = (Action, f32, f32)>,
     ) -> Self {
-        let actions = view.stand_in().position().legal_actions();
+        let actions = view.sorted_game().position().legal_actions();
         let index = |action| actions.partition_point(|&other| other < action);
-        let (mut visits, mut values) = (vec![0; actions.len()], vec![-1.0; actions.len()]);
+        let mut visits = vec![0; actions.len()];
+        let mut values = vec![-1.0; actions.len()];
         for &(action, count, mean) in tried.iter().filter(|&&(_, count, _)| count > 0) {
             let index = index(action);
-            (visits[index], values[index]) = (count, mean);
+            visits[index] = count;
+            values[index] = mean;
         }
-        let (mut policy, mut value) = (vec![0.0; actions.len()], 0.0f32);
+        let mut policy = vec![0.0; actions.len()];
+        let mut value = 0.0f32;
         for (action, share, mean) in shares {
             policy[index(action)] = share;
             value += share * mean;

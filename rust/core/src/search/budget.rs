@@ -3,6 +3,15 @@
 use std::time::{Duration, Instant};
 
 /// When a search stops. It always runs at least one simulation.
+///
+/// ```
+/// use colorcore::{Budget, Deal, Game, Network, Rules, Search};
+///
+/// let view = Game::new(2, Rules::default(), &Deal::seeded(7))?.view(0)?;
+/// let budget = Budget::Time(std::time::Duration::from_millis(1));
+/// assert!(Search::new(&Network::SHIPPED, budget).analyze(&view)?.value.abs() <= 1.0);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Budget {
     /// After this much time on the wall clock.
@@ -26,16 +35,21 @@ const SIMULATION: Duration = Duration::from_micros(20);
 /// A cautious guess of it, since the first ones are the slowest.
 const FIRST_PACE: Duration = Duration::from_micros(50);
 
+/// The longest that a search goes without looking at the clock and for Ctrl-C.
+const SWEEP: Duration = Duration::from_millis(20);
+/// No simulation is taken to be quicker, even if the clock says so.
+const MIN_PACE: Duration = Duration::from_nanos(50);
+
 /// A budget that is being spent.
-pub(crate) struct Meter {
+pub(super) struct TimeManager {
     budget: Budget,
     start: Instant,
     pub simulations: u64,
-    /// The time that one has lately taken.
+    /// The time that a simulation has lately taken.
     pub pace: Duration,
 }
 
-impl Meter {
+impl TimeManager {
     pub fn start(budget: Budget) -> Self {
         Self { budget, start: Instant::now(), simulations: 0, pace: FIRST_PACE }
     }
@@ -43,7 +57,7 @@ impl Meter {
     /// Enters `count` simulations, which have run since `start`.
     pub fn count(&mut self, count: u64, start: Instant) {
         self.simulations += count;
-        self.pace = (start.elapsed() / count.max(1) as u32).max(Duration::from_nanos(50));
+        self.pace = (start.elapsed() / count.max(1) as u32).max(MIN_PACE);
     }
 
     /// About how many simulations the whole budget buys.
@@ -68,10 +82,11 @@ impl Meter {
         }
     }
 
-    /// The part of the budget that is gone at the end of a round of halving among `arms`. It gets
-    /// as much as each round after it.
+    /// The part of the budget that will be gone after a round of halving among `arms`. What is left is
+    /// shared equally between this round and those to come.
     pub fn end_of_round(&self, arms: usize) -> f64 {
-        let (rounds, spent) = (arms.next_power_of_two().ilog2().max(1), self.spent());
+        let rounds = arms.next_power_of_two().ilog2().max(1);
+        let spent = self.spent();
         spent + (1.0 - spent) / f64::from(rounds)
     }
 
@@ -89,6 +104,11 @@ impl Meter {
         }
     }
 
+    /// The most simulations that may run before the next look at the clock.
+    pub fn sweep(&self) -> u64 {
+        SWEEP.div_duration_f64(self.pace) as u64
+    }
+
     pub fn is_timed(&self) -> bool {
         matches!(self.budget, Budget::Time(_))
     }
@@ -96,5 +116,23 @@ impl Meter {
     /// Whether a budget in time is past `part`. One in simulations never is: they must repeat.
     pub fn is_late(&self, part: f64) -> bool {
         self.is_timed() && self.spent() >= part
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn threads_enlarge_a_budget_in_time_as_far_as_there_are_cores() {
+        let timed = TimeManager::start(Budget::Time(Duration::from_millis(5)));
+        let factor =
+            |time: &TimeManager, threads| (time.size_on(threads) / time.size()).round() as usize;
+        assert_eq!(
+            [1, 2, 100_000].map(|threads| factor(&timed, threads)),
+            [1, cores().min(2), cores()]
+        );
+        assert_eq!(factor(&TimeManager::start(Budget::Simulations(250)), 2), 1);
     }
 }

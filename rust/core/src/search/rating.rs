@@ -1,21 +1,43 @@
-//! Rating actions: each meets the same samples, and none is dropped.
+//! Rating given actions. Each meets the same determinizations, and none is dropped.
+//!
+//! Late in the game a sample is played to its end, so that a sure win counts as one. Before that, a
+//! simulation forecasts the scores.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::error::Result;
-use crate::game::{Action, View};
-use crate::parallel::Workers;
+use crate::eval::WinChances;
+use crate::game::View;
+use crate::memory::check_memory;
+use crate::net::Network;
+use crate::parallel::{Workers, cores};
+use crate::policy::Policy;
+use crate::position::{Action, Phase, Position, win_shares};
+use crate::rng::{Rng, Stream};
 
 use super::Search;
-use super::budget::Meter;
-use super::endings::{Ending, Endings};
+use super::budget::TimeManager;
+use super::context::SearchContext;
+use super::params::rating::{DEPTH, LATE_TILES};
+use super::solver::solve_with;
+use super::tree::Tree;
 
 /// One sample says nothing of its own error.
 const MIN_SAMPLES: u64 = 2;
-/// The longest that a rating goes without looking at the clock.
-const SWEEP: Duration = Duration::from_millis(20);
+/// More edges than one simulation can add.
+const TREE_ROOM: usize = 256;
 
 /// What the view's player can expect from an action.
+///
+/// ```
+/// use colorcore::{Action, Budget, Deal, Game, Network, Rules, Search};
+///
+/// let view = Game::new(2, Rules::default(), &Deal::seeded(7))?.view(0)?;
+/// let budget = Budget::Simulations(4);
+/// let (ratings, _) = Search::new(&Network::SHIPPED, budget).rate(&view, &[Action(0)])?;
+/// assert!((0.0..=1.0).contains(&ratings[0].win_chance));
+/// # Ok::<(), colorcore::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
     /// Their part of the win.
@@ -24,7 +46,7 @@ pub struct Rating {
     pub margin: f64,
     /// The standard error of the margin.
     pub error: f64,
-    /// That of its gap to the highest margin. Luck is shared, so it is mostly the smaller one.
+    /// The standard error of its gap to the highest margin. Luck is shared, so it is mostly smaller.
     pub gap_error: f64,
 }
 
@@ -34,21 +56,18 @@ impl Search<'_> {
     /// The budget is shared among the distinct actions, but each gets at least two samples.
     ///
     /// ```
-    /// use colorcore::{Budget, Deal, Game, Network, Rules, Search, Workers};
+    /// use colorcore::{Budget, Deal, Game, Network, Rules, Search};
     ///
     /// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
-    /// let (network, budget) = (Network::shipped(), Budget::Simulations(30));
-    /// let search = Search { network, budget, seed: 1, root_noise: 0.0, workers: Workers::default() };
+    /// let network = Network::SHIPPED;
+    /// let search = Search::new(&network, Budget::Simulations(30));
     /// let (ratings, samples) = search.rate(&game.view(0)?, &game.position().legal_actions()[..3])?;
     /// assert_eq!((ratings.len(), samples), (3, 10));
     /// # Ok::<(), colorcore::Error>(())
     /// ```
     pub fn rate(&self, view: &View, actions: &[Action]) -> Result<(Vec<Rating>, u64)> {
-        view.check_turn().map_err(|reason| reason.refuse("a move"))?;
-        let position = view.stand_in().position();
-        for &action in actions {
-            view.check(action).map_err(|reason| position.refusal(action.0.into(), reason))?;
-        }
+        view.in_turn()?;
+        view.check_all(actions)?;
         let mut distinct = actions.to_vec();
         distinct.sort_unstable();
         distinct.dedup();
@@ -60,41 +79,106 @@ impl Search<'_> {
 
     /// Samples are added up in their order, so threads do not change the result.
     fn sample(&self, view: &View, actions: &[Action]) -> Result<Sums> {
-        let (mut sums, width) = (Sums::new(actions.len()), actions.len() as u64);
+        check_memory(actions.len().pow(2) * size_of::<f64>())?;
+        let mut sums = Sums::new(actions.len());
+        let width = actions.len() as u64;
         if actions.is_empty() {
             return Ok(sums);
         }
-        let (mut meter, mut poll) = (Meter::start(self.budget), self.workers.poll());
-        let endings = Endings::new(self, view, meter.size());
-        let crew = self.workers.threads.unwrap_or_else(crate::cores) as u64;
+        let mut time = TimeManager::start(self.budget);
+        let mut poll = self.workers.poll();
+        // A search with the same seed meets other samples, so it can pick what is rated without bias.
+        let rng = Rng::new(self.seed, Stream::Search).fork(!view.key());
+        let mut context = SearchContext::new(self, view, time.size(), rng);
+        context.depth = DEPTH;
+        let sampler = Sampler {
+            network: self.network,
+            chances: WinChances::of(context.root.position()),
+            context,
+        };
+        let threads = self.workers.threads.unwrap_or_else(cores);
+        sampler.context.check_solver_tables(threads)?;
         loop {
             poll.check()?;
             // The pace is a guess, so sweeps start small and leave time to correct it.
-            let left = meter.left_until(1.0) / width;
-            let left = if meter.is_timed() { left.div_ceil(2) } else { left };
-            let brief = (SWEEP.div_duration_f64(meter.pace) as u64 / width).max(crew);
+            let left = time.left_until(1.0) / width;
+            let left = if time.is_timed() { left.div_ceil(2) } else { left };
+            let brief = (time.sweep() / width).max(threads as u64);
             let owed = MIN_SAMPLES.saturating_sub(sums.samples);
             let count = left.min(brief).min(2 * sums.samples).max(owed);
             if count == 0 {
                 return Ok(sums);
             }
-            let (start, first) = (Instant::now(), sums.samples);
+            let start = Instant::now();
+            let first = sums.samples;
             let mut rows = vec![Ending::default(); (count * width) as usize];
-            let workers = Workers { threads: Some(crew as usize), ..self.workers };
+            let workers = Workers { threads: Some(threads), ..self.workers };
             workers.share(rows.chunks_mut(actions.len()).enumerate(), |(index, row)| {
-                endings.fill(first + index as u64, actions, row);
+                sampler.fill(first + index as u64, actions, row);
             })?;
             rows.chunks(actions.len()).for_each(|row| sums.add(row));
-            meter.count(count * width, start);
+            time.count(count * width, start);
         }
     }
 }
 
-/// What the samples have shown. Margins count from those of the first, so that a constant one has
-/// no error at all.
+/// The searcher's part of the win, and their final score less the highest other one.
+#[derive(Clone, Copy, Default)]
+struct Ending {
+    win: f64,
+    margin: f64,
+}
+
+impl Ending {
+    /// That of a position whose scores are final.
+    fn exact(end: &Position, player: usize) -> Self {
+        Self { win: win_shares(end.scores())[player], margin: end.margin(player).into() }
+    }
+}
+
+struct Sampler<'a> {
+    context: SearchContext<'a>,
+    network: &'a Network,
+    chances: WinChances,
+}
+
+impl Sampler<'_> {
+    /// The ending after each of the legal `actions`, with the same hands and draws.
+    fn fill(&self, sample: u64, actions: &[Action], endings: &mut [Ending]) {
+        let root = self.context.root.position();
+        let searcher = self.context.searcher;
+        let mut table = self.context.solver_table();
+        let no_cards = root.cards.iter().all(|hand| hand.is_empty());
+        let late = root.phase == Phase::Dismantle && (root.board.len() <= LATE_TILES || no_cards);
+        for (&action, ending) in actions.iter().zip(endings) {
+            let (mut after, mut rng) = self.context.determinize(sample);
+            after.apply(action, &mut rng);
+            let solved =
+                table.as_mut().map(|table| solve_with(table, after.position(), &mut || Ok(())));
+            *ending = if let Some(Ok(solution)) = solved {
+                let scores = [solution.margin, 0, 0, 0];
+                Ending::exact(&Position { scores, ..after.position }, searcher)
+            } else if late {
+                after.beliefs.clear();
+                after.follow(Box::new(self.context.belief.clone()));
+                after.play(&mut rng, |context, rng| Some(self.network.choose(context, rng)));
+                Ending::exact(after.position(), searcher)
+            } else {
+                let scores = self.context.simulate(&mut Tree::new(TREE_ROOM), action, sample);
+                Ending {
+                    win: self.chances.win(after.position(), scores, searcher).into(),
+                    margin: self.chances.margin(after.position(), scores, searcher).into(),
+                }
+            };
+        }
+    }
+}
+
+/// What the samples have shown. Margins are counted from those of the first sample, so that a constant
+/// one has no rounding error.
 struct Sums {
     samples: u64,
-    origins: Vec<f64>,
+    firsts: Vec<f64>,
     wins: Vec<f64>,
     margins: Vec<f64>,
     /// Of the margins of each two actions.
@@ -105,14 +189,14 @@ impl Sums {
     fn new(actions: usize) -> Self {
         let zeros = || vec![0.0; actions];
         let products = vec![zeros(); actions];
-        Self { samples: 0, origins: Vec::new(), wins: zeros(), margins: zeros(), products }
+        Self { samples: 0, firsts: Vec::new(), wins: zeros(), margins: zeros(), products }
     }
 
     fn add(&mut self, row: &[Ending]) {
         if self.samples == 0 {
-            self.origins = row.iter().map(|ending| ending.margin).collect();
+            self.firsts = row.iter().map(|ending| ending.margin).collect();
         }
-        let margins: Vec<_> = row.iter().zip(&self.origins).map(|(x, y)| x.margin - y).collect();
+        let margins: Vec<_> = row.iter().zip(&self.firsts).map(|(x, y)| x.margin - y).collect();
         for (action, ending) in row.iter().enumerate() {
             self.wins[action] += ending.win;
             self.margins[action] += margins[action];
@@ -124,8 +208,9 @@ impl Sums {
     }
 
     fn ratings(&self) -> Vec<Rating> {
-        let (count, actions) = (self.samples as f64, 0..self.wins.len());
-        let margin = |x: usize| self.origins[x] + self.margins[x] / count;
+        let count = self.samples as f64;
+        let actions = 0..self.wins.len();
+        let margin = |x: usize| self.firsts[x] + self.margins[x] / count;
         let covariance = |x: usize, y: usize| {
             (self.products[x][y] - self.margins[x] * self.margins[y] / count) / (count - 1.0)
         };

@@ -1,111 +1,140 @@
-//! One simulation: down the tree, on as the greedy policy plays, and the network's forecasts on the way.
+//! One simulation: down the tree, then on by the policy, for a few turns.
+//!
+//! It does not reach the end of the game. Its result is a blend of the evaluation's forecasts on the
+//! way, since an early forecast knows less of the field, and a late one is noisier.
 
 use arrayvec::ArrayVec;
 
-use crate::cpu::Cpu;
-use crate::eval::appraiser::Stakes;
-use crate::game::{Action, Phase, Position, Survey};
+use crate::context::Context;
+use crate::game::MAX_ACTIONS;
+use crate::position::{Action, Phase, Position};
 use crate::rng::Rng;
-use crate::rollout::greedy;
-use crate::tuning::looks;
-use crate::tuning::tree::{EXPAND_AFTER, EXPLORATION, MAX_EDGES, TRUST, WIDENING};
 
-use super::candidates;
-use super::stage::Stage;
-use super::tree::{Edge, Trail, Tree};
+use super::context::SearchContext;
+use super::params::tree::{EXPAND_AFTER, EXPLORATION, MAX_EDGES, PRIOR_WEIGHT, WIDENING};
+use super::params::{leaf, looks};
+use super::tree::{Edge, InformationSetKey, Tree};
 
-impl Stage<'_> {
-    /// The final scores to expect after `first`; only their differences count. Every action meets
-    /// the same hands and draws in the same `sample`, so luck cancels when actions are compared.
-    #[inline(always)]
-    pub fn simulate(&self, cpu: impl Cpu, tree: &mut Tree, first: Action, sample: u64) -> [f32; 4] {
-        let ((mut position, mut dealer), searcher) =
-            (self.world(sample), self.root.current_player());
-        let (mut trail, mut in_tree, ties) = (Trail::default(), [true; 4], dealer.fork(0));
-        let mut path = ArrayVec::<(usize, usize), 88>::new();
-        let (mut action, mut survey, mut turns) = (first, self.survey, 0);
-        let (mut scores, mut rest) = ([0.0; 4], 1.0);
-        for ply in 0.. {
-            let part = if position.phase == Phase::Dismantle && position.board.len() == 1 {
-                1.0
-            } else if position.actions_left == 1 {
-                turns += 1;
-                self.depth.part(turns)
-            } else {
-                0.0
-            };
-            if part > 0.0 {
-                let forecast = self.network.forecast(&position, &survey, action);
+struct Simulation<'a> {
+    search: &'a SearchContext<'a>,
+    tree: &'a mut Tree,
+    key: InformationSetKey,
+    /// Once a player has left the tree, they stay out of it.
+    in_tree: [bool; 4],
+    /// Each edge taken, and who took it.
+    path: ArrayVec<(usize, usize), MAX_ACTIONS>,
+    /// The turns that have ended.
+    turns: usize,
+}
+
+impl SearchContext<'_> {
+    /// The final scores to expect after `first`. Only their differences count.
+    ///
+    /// Every action meets the same hands and draws in the same `sample`, so luck cancels when actions
+    /// are compared.
+    pub fn simulate(&self, tree: &mut Tree, first: Action, sample: u64) -> [f32; 4] {
+        let (mut context, mut dealer) = self.determinize(sample);
+        let mut simulation = Simulation {
+            search: self,
+            tree,
+            key: InformationSetKey::default(),
+            in_tree: [true; 4],
+            path: ArrayVec::new(),
+            turns: 0,
+        };
+        // Ties have a generator for each action, so that one choice does not shift all later ones.
+        let ties = dealer.fork(0);
+        let mut ply = 0;
+        let mut scores = [0.0; 4];
+        let mut weight_left = 1.0;
+        context.play(&mut dealer, |context, _| {
+            let action =
+                if ply == 0 { first } else { simulation.choose(context, &mut ties.fork(ply - 1)) };
+            ply += 1;
+            let weight = simulation.note(context.position(), action);
+            if weight > 0.0 {
+                let forecast = self.evaluation.forecast_after(context, None, action);
                 for (score, forecast) in scores.iter_mut().zip(forecast) {
-                    *score += rest * part * forecast;
+                    *score += weight_left * weight * forecast;
                 }
-                rest *= 1.0 - part;
-                if part >= 1.0 {
-                    break;
-                }
+                weight_left *= 1.0 - weight;
             }
-            trail.follow(&position, action);
-            survey.apply(cpu, &mut position, action, &mut dealer);
-            let (mover, ties) = (position.current_player(), &mut ties.fork(ply));
-            let patience = if turns < self.depth.careful { 1.0 } else { EXPAND_AFTER };
-            let edge = if in_tree[mover] {
-                self.descend(tree, trail.key(&position), (&position, &survey), patience, ties)
-            } else {
-                None
-            };
-            in_tree[mover] = edge.is_some();
-            action = if let Some(edge) = edge {
-                path.push((edge, mover));
-                tree.edges[edge].action
-            } else {
-                // The searcher plays on with their guess of the other hands, the others without one.
-                let stakes =
-                    if mover == searcher { Stakes::open(&position) } else { Stakes::of(&position) };
-                greedy::choose(cpu, &position, &survey, stakes, ties)
-            };
-        }
+            (weight < 1.0).then_some(action)
+        });
         let rewards = self.rewards(scores);
-        for (edge, mover) in path {
-            tree.edges[edge].visits += 1;
-            tree.edges[edge].total += f64::from(rewards[mover]);
+        for &(edge, mover) in &simulation.path {
+            simulation.tree.edges[edge].visits += 1;
+            simulation.tree.edges[edge].total += f64::from(rewards[mover]);
         }
         scores
     }
+}
 
-    /// The edge to follow from a node, or `None` while it has had fewer visits than `patience`.
-    fn descend(
-        &self,
-        tree: &mut Tree,
-        key: u64,
-        (position, survey): (&Position, &Survey),
-        patience: f32,
-        rng: &mut Rng,
-    ) -> Option<usize> {
-        let node = tree.node(key)?;
+impl Simulation<'_> {
+    /// Notes an action before it is played. Returns the part of the remaining weight that the forecast
+    /// after it gets. At 1 the simulation ends.
+    fn note(&mut self, position: &Position, action: Action) -> f32 {
+        self.key.follow(position, action);
+        self.turns += usize::from(position.actions_left == 1);
+        let last_tile = position.phase == Phase::Dismantle && position.board.len() == 1;
+        match position.actions_left {
+            _ if last_tile => 1.0,
+            1 if self.turns >= self.search.depth.turns => 1.0,
+            1 if self.turns.is_multiple_of(leaf::STRIDE) => leaf::WEIGHT,
+            _ => 0.0,
+        }
+    }
+
+    fn choose(&mut self, context: &Context, rng: &mut Rng) -> Action {
+        let mover = context.position.current_player();
+        if self.in_tree[mover]
+            && let Some(edge) = self.descend(context, rng)
+        {
+            self.path.push((edge, mover));
+            return self.tree.edges[edge].action;
+        }
+        self.in_tree[mover] = false;
+        // The searcher plays on with their guess of the other hands, and the others without one.
+        if mover == self.search.searcher {
+            self.search.policy.choose_with_open_hands(context, rng)
+        } else {
+            self.search.policy.choose(context, rng)
+        }
+    }
+
+    /// The edge to follow by UCB, or `None` while the node has had too few visits to get edges.
+    fn descend(&mut self, context: &Context, rng: &mut Rng) -> Option<usize> {
+        let search = self.search;
+        let position = context.position();
+        let key = self.key.of_mover(position);
+        let node = self.tree.node(key)?;
         node.visits = node.visits.saturating_add(1);
-        let (visits, mut edges) = (node.visits as f32, node.edges.clone());
+        let visits = node.visits as f32;
+        let mut edges = node.edges.clone();
         if edges.is_empty() {
-            if visits < patience || tree.is_full() {
+            let needed = if self.turns < search.depth.expanded { 1.0 } else { EXPAND_AFTER };
+            if visits < needed || self.tree.is_full() {
                 return None;
             }
-            let mover = position.current_player();
-            let guess = self.beliefs.guess(position, mover);
-            let looks =
-                if mover == self.root.current_player() { looks::OWN } else { looks::OTHERS };
-            let found = candidates::best(self.network, (position, survey), &guess, looks, rng);
+            let looks = if position.current_player() == search.searcher {
+                looks::OWN
+            } else {
+                looks::OTHERS
+            };
+            let found = search.candidates(context, looks, rng);
             let found = found.into_iter().take(MAX_EDGES);
-            edges = tree.expand(key, found.map(|one| Edge::new(one.action, -one.regret)));
+            edges = self.tree.expand(key, found.map(|one| Edge::new(one.action, -one.regret)));
         }
         edges.end = edges.end.min(edges.start + 1 + (WIDENING * visits.sqrt()) as usize);
-        let (exploration, mut best) =
-            (EXPLORATION * libm::logf(visits).sqrt(), (f32::MIN, edges.start));
+        let exploration = EXPLORATION * libm::logf(visits).sqrt();
+        let mut best = (f32::MIN, edges.start);
         for index in edges {
-            let Edge { prior, visits, total, .. } = tree.edges[index];
+            let Edge { prior, visits, total, .. } = self.tree.edges[index];
             if visits == 0 {
                 return Some(index);
             }
-            let score = (total as f32 + TRUST * prior) / visits as f32
-                + exploration / (visits as f32).sqrt();
+            let mean = (total as f32 + PRIOR_WEIGHT * prior) / visits as f32;
+            let score = mean + exploration / (visits as f32).sqrt();
             best = if score > best.0 { (score, index) } else { best };
         }
         Some(best.1)

@@ -1,17 +1,18 @@
-//! Statistics by information set: a node stands for all that its mover knows, and nothing more.
+//! The tree below a candidate. A node is an information set: it stands for all that its mover knows,
+//! so determinizations that the mover cannot tell apart share it.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 
-use crate::game::{Action, Position};
+use nohash_hasher::IntMap;
+
+use crate::position::{Action, Position};
 use crate::rng::mix;
 
 /// An action out of a node.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub action: Action,
-    /// What speaks for the action before it is tried, in points.
+    /// What the evaluation thought of the action before it was tried, in points.
     pub prior: f32,
     pub visits: u32,
     /// The sum of the mover's rewards.
@@ -31,29 +32,12 @@ pub(super) struct Node {
     pub edges: Range<usize>,
 }
 
-/// A map whose keys are hashes already.
-pub(super) type ByKey<T> = HashMap<u64, T, BuildHasherDefault<Verbatim>>;
-
-#[derive(Default)]
-pub(super) struct Verbatim(u64);
-
-impl Hasher for Verbatim {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash << 8 | u64::from(byte));
-    }
-
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
+/// A node's share of a tree's room, in edges.
+const NODE_ROOM: usize = 4;
 
 /// It stops growing at a fixed size, so a search of any length has bounded memory.
 pub(super) struct Tree {
-    nodes: ByKey<Node>,
+    nodes: IntMap<u64, Node>,
     pub edges: Vec<Edge>,
     pub room: usize,
 }
@@ -61,16 +45,21 @@ pub(super) struct Tree {
 impl Tree {
     /// A tree of at most `room` edges, and a quarter as many nodes.
     pub fn new(room: usize) -> Self {
-        Self { nodes: HashMap::default(), edges: Vec::new(), room }
+        Self { nodes: IntMap::default(), edges: Vec::new(), room }
     }
 
     /// The node with this key, made if it is new and there is room.
     pub fn node(&mut self, key: u64) -> Option<&mut Node> {
-        if self.nodes.len() < self.room / 4 {
+        if self.nodes.len() < self.room / NODE_ROOM {
             Some(self.nodes.entry(key).or_default())
         } else {
             self.nodes.get_mut(&key)
         }
+    }
+
+    /// About what it takes in memory.
+    pub fn bytes(&self) -> usize {
+        self.edges.capacity() * size_of::<Edge>() + self.nodes.capacity() * size_of::<(u64, Node)>()
     }
 
     pub fn is_full(&self) -> bool {
@@ -89,17 +78,17 @@ impl Tree {
 
 /// A hash of the actions since the root and of the tiles that they were chosen with.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Trail(u64);
+pub(super) struct InformationSetKey(u64);
 
-impl Trail {
+impl InformationSetKey {
     fn with_tiles(self, position: &Position) -> u64 {
         let tiles = position.tiles(position.current_player()).iter();
         mix(tiles.fold(self.0, |hash, tile| hash.wrapping_mul(33) ^ tile.index() as u64))
     }
 
     /// The key of the mover's node. It settles which actions are legal, so a stored action is
-    /// legal in every world that comes here.
-    pub fn key(self, position: &Position) -> u64 {
+    /// legal in every determinization that comes here.
+    pub fn of_mover(self, position: &Position) -> u64 {
         mix(self.with_tiles(position) ^ u64::from(position.cards(position.current_player()).0))
     }
 

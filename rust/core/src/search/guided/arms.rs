@@ -61,7 +61,7 @@ impl Arms {
     /// Puts the best first, after a sweep.
     ///
     /// The dropped arms have missed its luck, so their values move as those of the others did on
-    /// average. Otherwise one bad world would make them look the best.
+    /// average. Otherwise one bad determinization would make them look the best.
     pub fn rank(&mut self, tree: &mut Tree, guidance: &Guidance) {
         let (alive, dropped) = self.ranked.split_at_mut(self.alive);
         let mut luck = 0.0;
@@ -77,8 +77,10 @@ impl Arms {
         alive.sort_by(|x, y| score(y).total_cmp(&score(x)));
     }
 
-    /// The simulations as visits, by edge. Halving's own counts are no policy, so an arm keeps no
-    /// more than its share of `policy`, and the choice gets the rest and ends as the most visited.
+    /// The visits to report for each edge.
+    ///
+    /// Halving gives all arms of a round the same number, so its counts would make a poor policy. An arm
+    /// is reported with at most its share of `policy`. The chosen one gets the rest, and has the most.
     pub fn credits(&self, policy: &[f32]) -> Vec<(usize, u64)> {
         let total = self.simulations();
         let credit = |&Arm { edge, .. }: &Arm| {
@@ -89,7 +91,8 @@ impl Arms {
         let mut best = total - credits.iter().map(|(_, credit)| credit).sum::<u64>();
         for (_, credit) in &mut credits {
             let excess = (*credit + 1).saturating_sub(best).div_ceil(2);
-            (*credit, best) = (*credit - excess, best + excess);
+            *credit -= excess;
+            best += excess;
         }
         credits.push((self.best(), best));
         credits

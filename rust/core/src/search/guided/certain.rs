@@ -5,16 +5,17 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 
 use crate::cpu::Portable;
-use crate::game::{Action, Phase, Position};
 use crate::pieces::{Card, Cards, Sizes};
-use crate::tuning::guided::CERTAIN_TILES;
+use crate::position::{Action, Phase, Position, Undo};
+use crate::search::params::guided::CERTAIN_TILES;
 
 /// The actions after which the mover is sure to win alone. None until few tiles are left.
-pub(crate) fn certain_wins(position: &Position) -> Vec<Action> {
+pub(super) fn certain_wins(position: &Position) -> Vec<Action> {
     if position.phase != Phase::Dismantle || position.board.len() > CERTAIN_TILES {
         return Vec::new();
     }
-    let (mut trial, sizes) = (*position, position.board.sizes());
+    let mut trial = *position;
+    let sizes = position.board.sizes();
     let mut actions = position.legal_actions();
     actions.retain(|&action| wins_after(&mut trial, action, sizes, position.current_player()));
     actions
@@ -27,17 +28,15 @@ fn wins_after(position: &mut Position, action: Action, sizes: Sizes, player: usi
         // Only the number of cards in another hand is known, so any of them may be this one.
         position.cards[mover] = hand.iter().skip(1).chain([card]).collect();
     }
-    let (_, undo) = position.try_out(action, sizes);
+    let (_, undo) = Undo::make(position, action, sizes);
     let won = wins(position, player);
-    position.undo(undo);
+    undo.unmake(position);
     position.cards[mover] = hand;
     won
 }
 
 fn wins(position: &mut Position, player: usize) -> bool {
-    let others = (0..position.players()).filter(|&other| other != player);
-    let lead =
-        position.scores[player] - others.map(|other| position.scores[other]).max().unwrap_or(0);
+    let lead = position.margin(player);
     // No size ever grows, and a card needs a tile of its own on the field.
     let sizes = position.board.sizes_among(position.board.present());
     let at_stake = position.board.len() as i32 * i32::from(sizes.into_iter().max().unwrap_or(0));
@@ -54,7 +53,58 @@ fn wins(position: &mut Position, player: usize) -> bool {
         (cards & Cards::playable(Portable, sizes)).iter().map(Action::score).collect();
     actions
         .sort_unstable_by_key(|action| Reverse(action.card().and_then(|card| card.points(sizes))));
-    actions.extend(position.legal_removals(Portable).iter().map(Action::remove));
-    let (mut actions, wins) = (actions.into_iter(), |one| wins_after(position, one, sizes, player));
+    actions.extend(position.legal_removals().iter().map(Action::remove));
+    let mut actions = actions.into_iter();
+    let wins = |one| wins_after(position, one, sizes, player);
     if is_mover { actions.any(wins) } else { actions.all(wins) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    /// Whether the player wins alone against any play, and any cards that the others may hold.
+    fn is_won(position: &Position, player: usize) -> bool {
+        if position.phase() == Phase::Over {
+            return position.winners() == [player];
+        }
+        let mover = position.current_player();
+        let mut actions = position.legal_actions().into_iter();
+        if mover == player {
+            return actions.any(|action| is_won(&after(position, action), player));
+        }
+        let survives = |card: Card| {
+            let mut position = *position;
+            let action = Action::score(card);
+            let others = position.cards(mover) - card;
+            position.cards[mover] =
+                others.iter().take(position.cards(mover).len() - 1).collect::<Cards>() | card;
+            position.check(action).is_err() || is_won(&after(&position, action), player)
+        };
+        actions.all(|action| is_won(&after(position, action), player))
+            && (position.cards(mover).is_empty() || position.unseen(player).iter().all(survives))
+    }
+
+    #[test]
+    fn a_win_is_called_certain_if_it_holds_against_every_hand() {
+        let mut certain = 0;
+        let mut open = 0;
+        for game in (0..30).flat_map(whole_game) {
+            let position = game.position();
+            let player = game.position().current_player();
+            if position.phase() == Phase::Dismantle && position.board().len() <= 4 {
+                let mut position = *position;
+                // Close scores, so that much is at stake.
+                position.scores = [0; 4];
+                position.scores[player] = (certain + open) % 4;
+                position.redeal(Portable, player, &mut rng(1));
+                let mut wins = position.legal_actions();
+                wins.retain(|&action| is_won(&after(&position, action), player));
+                assert_eq!(certain_wins(&position), wins);
+                *(if wins.is_empty() { &mut open } else { &mut certain }) += 1;
+            }
+        }
+        assert!(certain > 20 && open > 20, "{certain} {open}");
+    }
 }

@@ -4,76 +4,96 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::cpu::tuned;
+use nohash_hasher::IntMap;
+
+use crate::context::{Context, Grouping, Outcome, Outcomes};
+use crate::encoding::{Features, HeuristicBelief, Observation, write_features, write_observation};
 use crate::error::{Result, ensure};
-use crate::eval::{Features, Leanings};
-use crate::game::{Grouping, Outcome, Outcomes, Position, Survey, View};
-use crate::observation::Observation;
+use crate::game::View;
+use crate::memory::{check_memory, reserve};
 use crate::parallel::Workers;
-use crate::search::tree::ByKey;
+use crate::position::Position;
 
 /// A step takes no further leaf once it has this many outcomes: 32 MB of features.
 const MAX_OUTCOMES: usize = 1 << 17;
 /// The leaves in one piece of a thread's work.
 const PIECE: usize = 16;
 
-/// Where a search began. Its leanings serve all leaves, and are worked out only for features.
-#[derive(Debug)]
-pub(crate) struct Past {
+/// The view that a search began from.
+pub(super) struct RootView {
     pub view: View,
-    /// It decides only which leaves are one.
+    /// Leaves of two searches are merged only if their views have the same key.
     key: u64,
-    leanings: OnceLock<Leanings>,
+    /// The features' guess at the root serves all leaves. It is made only if features are asked for.
+    belief: OnceLock<HeuristicBelief>,
 }
 
-impl Past {
+impl RootView {
     pub fn new(view: View) -> Self {
         let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(&view);
-        Self { view, key, leanings: OnceLock::new() }
+        Self { view, key, belief: OnceLock::new() }
     }
 
-    fn leanings(&self) -> &Leanings {
-        self.leanings.get_or_init(|| {
-            let mut leanings = Leanings::default();
-            leanings.catch_up(self.view.stand_in(), None);
-            leanings
+    fn belief(&self) -> &HeuristicBelief {
+        self.belief.get_or_init(|| {
+            let mut belief = HeuristicBelief::default();
+            self.view.sorted_game().catch_up(&mut belief);
+            belief
         })
     }
 }
 
 /// Positions to evaluate. No two look the same to their movers in searches of the same view.
-#[derive(Clone, Debug, Default)]
+///
+/// ```
+/// use colorcore::{Budget, Deal, Game, Grouping, Guidance, GuidedSearch, Rules, Workers};
+///
+/// let view = Game::new(2, Rules::default(), &Deal::seeded(7))?.view(0)?;
+/// let guidance = Guidance {
+///     budget: Budget::Simulations(32),
+///     batch_size: 64,
+///     root_noise: 1.0,
+///     grouping: Grouping::ByTile,
+///     considered: 16,
+///     value_scale: 0.1,
+///     visit_offset: 50.0,
+///     read_hands: false,
+/// };
+/// let mut search = GuidedSearch::new(guidance, vec![(view, 1)])?;
+/// let leaves = search.leaves(Workers::default())?.unwrap();
+/// assert_eq!(leaves.features(Workers::default())?.len(), leaves.rows(0).len());
+/// # Ok::<(), colorcore::Error>(())
+/// ```
+#[derive(Clone, Default)]
 pub struct Leaves {
     /// What a mover cannot see is made up.
-    pub positions: Vec<Position>,
+    pub contexts: Vec<Context>,
     /// The outcomes of all, end to end.
     pub outcomes: Vec<Outcome>,
     /// Where each one's outcomes end.
     pub ends: Vec<usize>,
-    surveys: Vec<Survey>,
-    pasts: Vec<Arc<Past>>,
-    indices: ByKey<usize>,
+    root_views: Vec<Arc<RootView>>,
+    indices: IntMap<u64, usize>,
 }
 
 impl Leaves {
     /// With room for as much as `other` holds.
-    pub(super) fn like(other: &Self) -> Self {
+    pub(super) fn like(other: &Self) -> Result<Self> {
         let mut leaves = Self::default();
-        leaves.positions.reserve(other.len());
-        leaves.outcomes.reserve(other.outcomes.len());
-        leaves.surveys.reserve(other.len());
+        reserve(&mut leaves.contexts, other.len())?;
+        reserve(&mut leaves.outcomes, other.outcomes.len())?;
         leaves.indices.reserve(other.len());
-        leaves
+        Ok(leaves)
     }
 
     /// The number of positions.
     pub fn len(&self) -> usize {
-        self.positions.len()
+        self.contexts.len()
     }
 
     /// Whether there is none.
     pub fn is_empty(&self) -> bool {
-        self.positions.is_empty()
+        self.contexts.is_empty()
     }
 
     /// One leaf's part of the outcomes.
@@ -82,40 +102,28 @@ impl Leaves {
     }
 
     /// Each leaf from its mover's seat.
-    pub fn observations(&self) -> Vec<Observation> {
+    pub fn observations(&self) -> Result<Vec<Observation>> {
+        check_memory(self.len() * size_of::<Observation>())?;
         let mut observations = vec![[[0.0; _]; _]; self.len()];
-        for ((position, survey), out) in
-            self.positions.iter().zip(&self.surveys).zip(&mut observations)
+        for (Context { position, regions, .. }, out) in self.contexts.iter().zip(&mut observations)
         {
-            tuned!(|cpu| position.observe_with(
-                cpu,
-                &survey.regions,
-                position.current_player(),
-                out
-            ));
+            write_observation(position, regions, position.current_player(), out);
         }
-        observations
+        Ok(observations)
     }
 
     /// A row for each outcome.
     pub fn features(&self, workers: Workers) -> Result<Vec<Features>> {
+        check_memory(self.outcomes.len() * size_of::<Features>())?;
         let mut features = vec![[0.0; _]; self.outcomes.len()];
         let mut rest = &mut features[..];
-        let mut each: Vec<_> = (0..self.len())
-            .map(|leaf| (leaf, rest.split_off_mut(..self.rows(leaf).len()).unwrap_or_default()))
-            .collect();
+        let rows = |leaf| (leaf, rest.split_off_mut(..self.rows(leaf).len()).unwrap_or_default());
+        let mut each: Vec<_> = (0..self.len()).map(rows).collect();
         workers.share(each.chunks_mut(PIECE), |piece| {
-            for (leaf, rows) in piece {
-                let (position, outcomes) =
-                    (&self.positions[*leaf], &self.outcomes[self.rows(*leaf)]);
-                let guess = self.pasts[*leaf].leanings().guess(position);
-                tuned!(|cpu| position.write_features(
-                    cpu,
-                    &self.surveys[*leaf],
-                    guess,
-                    outcomes,
-                    rows
-                ));
+            for &mut (leaf, ref mut rows) in piece {
+                let outcomes = &self.outcomes[self.rows(leaf)];
+                let belief = self.root_views[leaf].belief();
+                write_features(&self.contexts[leaf], belief, outcomes, rows);
             }
         })?;
         Ok(features)
@@ -124,22 +132,19 @@ impl Leaves {
     /// The index of the leaf with this key, which is added if it is new.
     pub(super) fn add(
         &mut self,
-        (key, position, past): (u64, &Position, &Arc<Past>),
+        (key, position, root_view): (u64, &Position, &Arc<RootView>),
         grouping: Grouping,
-    ) -> usize {
-        *self.indices.entry(key ^ past.key).or_insert_with(|| {
+    ) -> Result<usize> {
+        reserve(&mut self.contexts, 1)?;
+        Ok(*self.indices.entry(key ^ root_view.key).or_insert_with(|| {
             let mut outcomes = Outcomes::new();
-            self.surveys.push(tuned!(|cpu| {
-                let survey = Survey::of(cpu, position);
-                position.list_outcomes_with(cpu, &survey, grouping, &mut outcomes);
-                survey
-            }));
+            self.contexts.push(Context::new(position));
+            self.contexts[self.ends.len()].list_outcomes(grouping, &mut outcomes);
             self.outcomes.extend_from_slice(&outcomes);
             self.ends.push(self.outcomes.len());
-            self.pasts.push(Arc::clone(past));
-            self.positions.push(*position);
-            self.positions.len() - 1
-        })
+            self.root_views.push(Arc::clone(root_view));
+            self.ends.len() - 1
+        }))
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -152,13 +157,10 @@ impl Leaves {
         values: &[f32],
         players: usize,
     ) -> Result<()> {
-        let wanted = (self.outcomes.len(), self.len() * players);
-        ensure!(
-            (logits.len(), values.len()) == wanted,
-            "the guide must give {} logits and {} values",
-            wanted.0,
-            wanted.1
-        );
+        let rows = self.outcomes.len();
+        let numbers = self.len() * players;
+        let fits = logits.len() == rows && values.len() == numbers;
+        ensure!(fits, "the guide must give {rows} logits and {numbers} values");
         for (leaf, values) in (0..self.len()).zip(values.chunks(players.max(1))) {
             ensure!(
                 logits[self.rows(leaf)].iter().all(|&logit| logit < f32::INFINITY),

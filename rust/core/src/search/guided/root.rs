@@ -6,31 +6,35 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::game::{Outcome, Position, View};
-use crate::net::Network;
+use crate::context::Outcome;
+use crate::error::Result;
+use crate::game::View;
+use crate::memory::reserve;
+use crate::net::{NetBelief, Network};
+use crate::position::Position;
 use crate::rng::{Rng, Stream};
 use crate::search::Analysis;
-use crate::search::budget::Meter;
-use crate::tuning::guided::{FIRST_SWEEP, MAX_EDGES, SWEEP_GROWTH};
+use crate::search::budget::TimeManager;
+use crate::search::params::guided::{FIRST_SWEEP, MAX_EDGES, SWEEP_GROWTH};
 
 use super::Guidance;
 use super::arms::Arms;
 use super::certain::certain_wins;
-use super::leaves::Past;
+use super::leaves::RootView;
 use super::tree::{ROOT, Tree};
-use super::visit::{Course, Progress, Visit};
+use super::visit::{Progress, Visit, VisitSettings};
 
 /// A sweep may have one visit for this many edges of the tree's room. Each holds a position.
 const ROOM_PER_VISIT: usize = 4096;
 
 /// A visit of the sweep that has found a leaf.
 #[derive(Clone, Copy)]
-pub(crate) struct Question(usize);
+pub(super) struct Question(usize);
 
-pub(crate) struct Root {
-    past: Arc<Past>,
-    course: Course,
-    meter: Meter,
+pub(super) struct Root {
+    start: Arc<RootView>,
+    settings: VisitSettings,
+    time: TimeManager,
     pub tree: Tree,
     arms: Arms,
     /// The part of the budget after which the worse half is dropped.
@@ -48,11 +52,16 @@ impl Root {
     /// It is one of `games` that share the clock, and its tree stops growing at `room` edges.
     pub fn new(view: View, seed: u64, guidance: Guidance, games: u32, room: usize) -> Self {
         let rng = Rng::new(seed, Stream::Search).fork(view.key());
-        let guess = guidance.read_hands.then(|| Network::shipped().read(view.stand_in()).1);
+        let guess = guidance.read_hands.then(|| {
+            let mut belief = NetBelief::new(&Network::SHIPPED);
+            let game = view.sorted_game();
+            game.history.catch_up(&mut belief, Some(view.player()), game.position.phase);
+            belief.guess(game.position())
+        });
         Self {
-            course: Course { guidance, searcher: view.player(), guess, rng },
-            past: Arc::new(Past::new(view)),
-            meter: Meter::start(guidance.budget.shared_by(games)),
+            settings: VisitSettings { guidance, searcher: view.player(), guess, rng },
+            start: Arc::new(RootView::new(view)),
+            time: TimeManager::start(guidance.budget.shared_by(games)),
             tree: Tree::new(room),
             arms: Arms::default(),
             round_ends: 0.0,
@@ -66,23 +75,25 @@ impl Root {
     }
 
     fn position(&self) -> &Position {
-        self.past.view.stand_in().position()
+        self.start.view.sorted_game().position()
     }
 
-    /// Does a short piece of work, and calls `ask` for each new leaf. Returns whether the search
-    /// now rests: until its questions are answered, or for good if there were none.
-    pub fn step(&mut self, mut ask: impl FnMut(Question)) -> bool {
+    /// Does a short piece of work, and calls `ask` for each new leaf. Returns `true` if it can do no
+    /// more: until its questions are answered, or for good if there were none.
+    pub fn step(&mut self, mut ask: impl FnMut(Question)) -> Result<bool> {
         if self.tree.nodes.is_empty() {
-            self.begin();
+            self.begin()?;
             ask(Question(0));
-            return true;
+            return Ok(true);
         }
-        if self.visits.is_empty() && !self.plan_sweep() {
-            return true;
+        if self.visits.is_empty() && !self.plan_sweep()? {
+            return Ok(true);
         }
-        let (allowance, mut kept) = (if self.meter.is_late(1.0) { 1 } else { self.allowance }, 0);
+        reserve(&mut self.tree.nodes, self.visits.len())?;
+        let allowance = if self.time.is_late(1.0) { 1 } else { self.allowance };
+        let mut kept = 0;
         self.visits.retain_mut(|visit| {
-            match visit.advance(&mut self.tree, &self.course, allowance) {
+            match visit.advance(&mut self.tree, &self.settings, allowance) {
                 Progress::Done => {
                     self.arms.charge(visit.first, visit.leaves.max(1));
                     return false;
@@ -97,24 +108,27 @@ impl Root {
             true
         });
         if self.visits.is_empty() {
-            self.meter.count(self.arms.simulations() - self.meter.simulations, self.sweep_start);
-            self.arms.rank(&mut self.tree, &self.course.guidance);
+            self.time.count(self.arms.simulations() - self.time.simulations, self.sweep_start);
+            self.arms.rank(&mut self.tree, &self.settings.guidance);
             self.tree.fit_room();
         }
-        self.unanswered > 0
+        Ok(self.unanswered > 0)
     }
 
     /// The first question is about the root itself.
-    fn begin(&mut self) {
-        let visit = Visit::new(self.position(), 0);
-        self.tree.find(&visit.position);
-        (self.visits, self.unanswered, self.sweep_start) = (vec![visit], 1, Instant::now());
+    fn begin(&mut self) -> Result<()> {
+        reserve(&mut self.visits, 1)?;
+        self.visits.push(Visit::new(self.position(), 0));
+        self.tree.find(&self.visits[0].position);
+        self.unanswered = 1;
+        self.sweep_start = Instant::now();
+        Ok(())
     }
 
-    /// A question's key, its position, and what came before the search.
-    pub fn leaf(&self, Question(visit): Question) -> (u64, &Position, &Arc<Past>) {
+    /// A question's key, its position, and the view that the search began from.
+    pub fn leaf(&self, Question(visit): Question) -> (u64, &Position, &Arc<RootView>) {
         let visit = &self.visits[visit];
-        (self.tree.nodes[visit.node].key, &visit.position, &self.past)
+        (self.tree.nodes[visit.node].key, &visit.position, &self.start)
     }
 
     /// `values` begin with the leaf's mover. Returns whether every question has its answer now.
@@ -124,13 +138,15 @@ impl Root {
         outcomes: &[Outcome],
         logits: &[f32],
         values: &[f32],
-    ) -> bool {
-        let (index, players) = (self.visits[question.0].node, self.position().players());
+    ) -> Result<bool> {
+        reserve(&mut self.tree.edges, outcomes.len())?;
+        let index = self.visits[question.0].node;
+        let players = self.position().players();
         let node = &mut self.tree.nodes[index];
         for (seat, value) in values[..players].iter().enumerate() {
             node.values[(node.mover + seat) % players] = value.clamp(-1.0, 1.0);
         }
-        let rng = &mut self.course.rng.fork(node.key);
+        let rng = &mut self.settings.rng.fork(node.key);
         let logits = outcomes.iter().map(|outcome| outcome.action).zip(logits.iter().copied());
         if index == ROOT {
             let wins = certain_wins(self.position());
@@ -141,59 +157,64 @@ impl Root {
         } else {
             self.tree.expand(index, logits, MAX_EDGES, rng);
         }
-        (self.answers, self.unanswered) = (self.answers + 1, self.unanswered - 1);
-        self.unanswered == 0
+        self.answers += 1;
+        self.unanswered -= 1;
+        Ok(self.unanswered == 0)
     }
 
     fn pick_arms(&mut self, rng: &mut Rng) {
         self.visits.clear();
-        self.meter.count(0, self.sweep_start);
-        let affordable = (self.meter.left_until(FIRST_SWEEP) / self.cost()).max(2);
-        let count = affordable.min(self.meter.left_until(1.0)) as usize;
-        let Guidance { considered, root_noise, .. } = self.course.guidance;
+        self.time.count(0, self.sweep_start);
+        let affordable = (self.time.left_until(FIRST_SWEEP) / self.cost()).max(2);
+        let count = affordable.min(self.time.left_until(1.0)) as usize;
+        let Guidance { considered, root_noise, .. } = self.settings.guidance;
         self.arms = Arms::draw(&self.tree, count.min(considered).max(1), root_noise, rng);
-        self.round_ends = self.meter.end_of_round(self.arms.alive());
+        self.round_ends = self.time.end_of_round(self.arms.alive());
     }
 
     /// The most leaves that a visit of the next sweep needs, to come back to the searcher.
     fn cost(&self) -> u64 {
-        let stays = self.meter.simulations == 0 && self.position().actions_left == 2;
+        let stays = self.time.simulations == 0 && self.position().actions_left == 2;
         if stays { 1 } else { 2 * self.position().players() as u64 - 1 }
     }
 
     /// Drops the arms that the budget has no more room for, and sends visits to the others.
     /// Returns false if the budget is spent.
-    fn plan_sweep(&mut self) -> bool {
-        let (cost, left) = (self.cost(), self.meter.left_until(1.0));
-        if self.meter.simulations > 0 {
+    fn plan_sweep(&mut self) -> Result<bool> {
+        let cost = self.cost();
+        let left = self.time.left_until(1.0);
+        if self.time.simulations > 0 {
             if left == 0 {
-                return false;
+                return Ok(false);
             }
             let alive = self.arms.alive();
-            if alive > 2 && self.meter.left_until(self.round_ends) < cost * alive as u64 {
+            if alive > 2 && self.time.left_until(self.round_ends) < cost * alive as u64 {
                 self.arms.keep(alive.div_ceil(2));
-                self.round_ends = self.meter.end_of_round(self.arms.alive());
+                self.round_ends = self.time.end_of_round(self.arms.alive());
             }
             self.arms.keep((left / cost).max(1) as usize);
         }
         let alive = self.arms.alive() as u64;
         // The pace is a guess, so a sweep leaves time to correct it.
-        let caution = 1 + u64::from(self.meter.is_timed());
-        let affordable = self.meter.left_until(self.round_ends) / (cost * alive * caution);
+        let caution = 1 + u64::from(self.time.is_timed());
+        let affordable = self.time.left_until(self.round_ends) / (cost * alive * caution);
         let useful =
             1 + (SWEEP_GROWTH * f64::from(self.tree.edges[self.arms.best()].visits)) as u64;
         let fitting = (self.tree.room / ROOM_PER_VISIT) as u64 / alive;
-        let position = self.past.view.stand_in().position();
-        for _ in 0..affordable.min(useful).min(fitting).max(1) {
+        let position = self.start.view.sorted_game().position();
+        let rounds = affordable.min(useful).min(fitting).max(1);
+        reserve(&mut self.visits, (rounds * alive) as usize)?;
+        for _ in 0..rounds {
             self.visits.extend(self.arms.edges().map(|edge| Visit::new(position, edge)));
         }
-        (self.allowance, self.sweep_start) = ((left / alive).clamp(1, cost), Instant::now());
-        true
+        self.allowance = (left / alive).clamp(1, cost);
+        self.sweep_start = Instant::now();
+        Ok(true)
     }
 
     pub fn analysis(&self) -> Analysis {
-        let (edges, improved) =
-            (self.tree.edges_of(ROOT), self.tree.improved(ROOT, &self.course.guidance));
+        let edges = self.tree.edges_of(ROOT);
+        let improved = self.tree.improved(ROOT, &self.settings.guidance);
         let policy: Vec<f32> = improved.policy(edges).collect();
         let value = |edge| if self.is_won { 1.0 } else { improved.value(edge).clamp(-1.0, 1.0) };
         let entry =
@@ -201,6 +222,6 @@ impl Root {
         let tried: Vec<_> = self.arms.credits(&policy).into_iter().map(entry).collect();
         let shares =
             edges.iter().zip(&policy).map(|(edge, &share)| (edge.action, share, value(edge)));
-        Analysis::with_policy(&self.past.view, &tried, shares)
+        Analysis::with_policy(&self.start.view, &tried, shares)
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use crate::game::{Action, Position};
+use nohash_hasher::IntMap;
+
 use crate::pieces::Tile;
+use crate::position::{Action, Position};
 use crate::rng::{Rng, mix};
-use crate::search::tree::ByKey;
-use crate::tuning::guided::{HOPELESS, MIN_SPREAD};
+use crate::search::params::guided::{LOGIT_RANGE, MIN_SPREAD};
 
 use super::Guidance;
 
@@ -17,7 +18,7 @@ const NODE_ROOM: usize = 4;
 
 /// An action out of a node.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Edge {
+pub(super) struct Edge {
     pub action: Action,
     /// The highest of a node is 0.
     pub logit: f32,
@@ -36,7 +37,7 @@ impl Edge {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
+pub(super) struct Node {
     pub key: u64,
     pub mover: usize,
     /// What the network expects, by player.
@@ -45,32 +46,37 @@ pub(crate) struct Node {
     pub edges: Range<usize>,
 }
 
-/// Orders of moves that the mover cannot tell apart meet in one node.
+/// Positions that look the same to their mover share a node, whatever the order of the moves.
 #[derive(Default)]
-pub(crate) struct Tree {
+pub(super) struct Tree {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
-    indices: ByKey<usize>,
+    indices: IntMap<u64, usize>,
     /// The edges that it may keep, and how many nodes and edges it had when it last fitted.
     pub room: usize,
     fitted: (usize, usize),
 }
 
 /// A hash of all that the mover's observation holds. So it settles the legal actions and their ids.
-fn key(position: &Position) -> u64 {
+fn observation_key(position: &Position) -> u64 {
     // Each part has a number of its own, so the parts can be summed in any order.
     let part = |number: usize, value: u64| mix(value << 8 | number as u64);
     let pile = |number: usize, tiles: &[Tile]| {
         tiles.iter().map(|tile| part(number, tile.index() as u64)).fold(0, u64::wrapping_add)
     };
-    let (board, mover, players) = (&position.board, position.current_player(), position.players());
+    let board = &position.board;
+    let mover = position.current_player();
+    let players = position.players();
     let field = board.present().iter().map(|tile| {
-        let (at, kind, turn) = (board.point(tile), board.tile(tile).index(), board.turn(tile));
+        let at = board.point(tile);
+        let kind = board.tile(tile).index();
+        let turn = board.turn(tile);
         part(tile, u32::from_le_bytes([at.a as u8, at.b as u8, kind as u8, turn as u8]).into())
     });
     let seats = (0..players).map(|seat| {
         let player = (mover + seat) % players;
-        let (score, cards) = (position.scores[player] as u64, position.cards(player).len() as u64);
+        let score = position.scores[player] as u64;
+        let cards = position.cards(player).len() as u64;
         part(32 + seat, score << 8 | cards) ^ pile(36 + seat, position.tiles(player))
     });
     let turn =
@@ -90,7 +96,8 @@ impl Tree {
 
     /// The node of a position, and whether it is new.
     pub fn find(&mut self, position: &Position) -> (usize, bool) {
-        let (key, next) = (key(position), self.nodes.len());
+        let key = observation_key(position);
+        let next = self.nodes.len();
         let index = *self.indices.entry(key).or_insert(next);
         if index == next {
             let mover = position.current_player();
@@ -125,7 +132,7 @@ impl Tree {
         for edge in &mut *edges {
             edge.logit -= highest;
         }
-        let kept = edges.partition_point(|edge| edge.logit > -HOPELESS).min(most);
+        let kept = edges.partition_point(|edge| edge.logit > -LOGIT_RANGE).min(most);
         self.edges.truncate(start + kept);
         self.nodes[node].edges = start..start + kept;
         if node == ROOT {
@@ -151,28 +158,32 @@ impl Tree {
     /// The edge that is furthest behind its share of the improved policy. A visit that is still on
     /// its way counts as a visit and not as a loss, so it cannot turn others away from a good edge.
     pub fn select(&self, node: usize, guidance: &Guidance) -> usize {
-        let (edges, first) = (self.edges_of(node), self.nodes[node].edges.start);
+        let edges = self.edges_of(node);
+        let first = self.nodes[node].edges.start;
         let visits: f32 = edges.iter().map(|edge| edge.visits as f32).sum();
         if visits == 0.0 {
             return first;
         }
         let improved = self.improved(node, guidance);
-        let behind = improved
-            .policy(edges)
-            .zip(edges)
-            .map(|(p, edge)| p - edge.visits as f32 / (1.0 + visits));
-        let best =
-            behind.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
+        let behind = |(p, edge): (f32, &Edge)| p - edge.visits as f32 / (1.0 + visits);
+        let each = improved.policy(edges).zip(edges).map(behind).enumerate();
+        let best = each.reduce(|best, next| if next.1 > best.1 { next } else { best });
         first + best.map_or(0, |(index, _)| index)
     }
 
     pub fn improved(&self, node: usize, guidance: &Guidance) -> Improved {
-        let (edges, Node { mover, values, .. }) = (self.edges_of(node), &self.nodes[node]);
-        let (mut count, mut most, mut priors, mut weighted) = (0.0, 0, 0.0, 0.0);
+        let edges = self.edges_of(node);
+        let Node { mover, values, .. } = &self.nodes[node];
+        let mut count = 0.0;
+        let mut most = 0;
+        let mut priors = 0.0;
+        let mut weighted = 0.0;
         for edge in edges.iter().filter(|edge| edge.valued > 0) {
             let prior = edge.logit.exp();
-            (count, most) = (count + edge.valued as f32, most.max(edge.valued));
-            (priors, weighted) = (priors + prior, weighted + prior * edge.mean);
+            count += edge.valued as f32;
+            most = most.max(edge.valued);
+            priors += prior;
+            weighted += prior * edge.mean;
         }
         let found = if count > 0.0 { weighted / priors } else { 0.0 };
         let mut improved = Improved {
@@ -180,19 +191,19 @@ impl Tree {
             best: 0.0,
             scale: 0.0,
         };
-        let (low, high) = edges
-            .iter()
-            .map(|edge| improved.value(edge))
-            .fold((f32::MAX, f32::MIN), |(low, high), value| (value.min(low), value.max(high)));
+        let completed = edges.iter().map(|edge| improved.value(edge));
+        let low = completed.clone().fold(f32::MAX, f32::min);
+        let high = completed.fold(f32::MIN, f32::max);
         let logits = guidance.value_scale * (guidance.visit_offset + most as f32);
-        (improved.best, improved.scale) = (high, logits / (high - low).max(MIN_SPREAD));
+        improved.best = high;
+        improved.scale = logits / (high - low).max(MIN_SPREAD);
         improved
     }
 }
 
 /// Turns a node's logits and values into a better policy.
 #[derive(Clone, Copy)]
-pub(crate) struct Improved {
+pub(super) struct Improved {
     /// The value of an edge without one: the node's own, mixed with those that were found.
     untried: f32,
     best: f32,
@@ -212,7 +223,7 @@ impl Improved {
 
     /// It sums to 1.
     pub fn policy(self, edges: &[Edge]) -> impl Iterator<Item = f32> {
-        // The best value's logit is above `-HOPELESS`, so the sum is neither 0 nor infinite.
+        // The best value's logit is above `-LOGIT_RANGE`, so the sum is neither 0 nor infinite.
         let weights = edges.iter().map(move |edge| self.logit(edge).exp());
         let sum = weights.clone().map(f64::from).sum::<f64>() as f32;
         weights.map(move |weight| weight / sum)

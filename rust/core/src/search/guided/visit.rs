@@ -4,33 +4,33 @@
 //! move that helps them from one that ruins them. So a visit goes on through the other players'
 //! turns until the searcher is to move again, and each player learns from their own seat alone.
 
-use crate::cpu::tuned;
-use crate::game::{Phase, Position};
-use crate::net::Holdings;
+use crate::cpu::Portable;
+use crate::eval::CardProbabilities;
+use crate::position::{Phase, Position};
 use crate::rng::Rng;
-use crate::tuning::guided::WORLDS;
+use crate::search::params::guided::DETERMINIZATIONS;
 
 use super::Guidance;
 use super::tree::{ROOT, Tree};
 
 /// What all visits of one search share.
-pub(super) struct Course {
+pub(super) struct VisitSettings {
     pub guidance: Guidance,
     pub searcher: usize,
     /// `None` if the other hands are drawn uniformly.
-    pub guess: Option<Holdings>,
+    pub guess: Option<CardProbabilities>,
     pub rng: Rng,
 }
 
-impl Course {
+impl VisitSettings {
     /// Deals the other hands for an action's `n`-th visit, and returns the dealer of its draws.
     ///
-    /// Every action meets the same worlds in the same order, so luck cancels. A world comes back
+    /// Every action meets the same determinizations in the same order, so luck cancels. A determinization comes back
     /// now and then, or no node below the searcher's turn would be met twice.
-    fn enter_world(&self, n: u32, position: &mut Position) -> Rng {
-        let mut dealer = self.rng.fork((n % (WORLDS + n.isqrt())).into());
+    fn determinize(&self, n: u32, position: &mut Position) -> Rng {
+        let mut dealer = self.rng.fork((n % (DETERMINIZATIONS + n.isqrt())).into());
         match &self.guess {
-            None => tuned!(|cpu| position.redeal(cpu, self.searcher, &mut dealer)),
+            None => position.redeal(Portable, self.searcher, &mut dealer),
             Some(guess) => guess.redeal(position, self.searcher, &mut dealer),
         }
         dealer
@@ -66,22 +66,27 @@ impl Visit {
     }
 
     /// Goes on as far as the answers so far allow. After `allowance` leaves it ends wherever it is.
-    pub fn advance(&mut self, tree: &mut Tree, course: &Course, allowance: u64) -> Progress {
+    pub fn advance(
+        &mut self,
+        tree: &mut Tree,
+        settings: &VisitSettings,
+        allowance: u64,
+    ) -> Progress {
         loop {
             let node = &tree.nodes[self.node];
             if node.edges.is_empty() {
                 return Progress::Waiting;
             }
-            if self.leaves > 0 && (node.mover == course.searcher || self.leaves >= allowance) {
+            if self.leaves > 0 && (node.mover == settings.searcher || self.leaves >= allowance) {
                 let mut known = [None; 4];
                 known[node.mover] = Some(node.values[node.mover]);
                 if tree.edges[self.first].valued == 0 {
-                    // Another seat's word is better than none.
-                    known[course.searcher] = Some(node.values[course.searcher]);
+                    // A value from another seat is better than none.
+                    known[settings.searcher] = Some(node.values[settings.searcher]);
                 }
                 return self.back_up(tree, known);
             }
-            self.follow(tree, course);
+            self.follow(tree, settings);
             if self.position.phase == Phase::Over {
                 let rewards = self.position.rewards().map(|reward| Some(reward as f32));
                 return self.back_up(tree, rewards);
@@ -95,21 +100,21 @@ impl Visit {
         }
     }
 
-    fn follow(&mut self, tree: &mut Tree, course: &Course) {
+    fn follow(&mut self, tree: &mut Tree, settings: &VisitSettings) {
         let index = if self.path.is_empty() {
             self.first
         } else {
-            tree.select(self.node, &course.guidance)
+            tree.select(self.node, &settings.guidance)
         };
         self.path.push((self.node, index));
         let edge = &mut tree.edges[index];
         if self.dealer.is_none() && self.position.actions_left == 1 {
-            self.dealer = Some(course.enter_world(edge.visits, &mut self.position));
+            self.dealer = Some(settings.determinize(edge.visits, &mut self.position));
         }
         edge.visits = edge.visits.saturating_add(1);
         // A turn's first action draws nothing.
-        let unused = &mut course.rng.clone();
-        tuned!(|cpu| self.position.apply(cpu, edge.action, self.dealer.as_mut().unwrap_or(unused)));
+        let unused = &mut settings.rng.clone();
+        self.position.play(edge.action, self.dealer.as_mut().unwrap_or(unused));
     }
 
     /// Gives each edge the value of its mover's last node after it. `known` has those at the end.

@@ -4,20 +4,23 @@
 
 use arrayvec::ArrayVec;
 
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, dispatch};
 use crate::error::Result;
-use crate::eval::appraiser::{Appraiser, Stakes};
-use crate::game::{Action, Position};
+use crate::eval::Heuristic;
 use crate::pieces::{Card, Cards, MAX_TILES, Sizes};
+use crate::position::{Action, Position, Undo};
 
-use super::memory::{Bounds, Key, Memory};
+use super::table::{Bounds, Key, TranspositionTable};
+
+/// The nodes between two looks at the clock.
+const CHECK_EVERY: u32 = 1024;
 
 /// Actions, each with how promising it looks.
 type Ranked = ArrayVec<(i32, Action), { MAX_TILES + Card::COUNT }>;
 
 pub(super) struct AlphaBeta<'a> {
     position: Position,
-    memory: &'a mut Memory,
+    table: &'a mut TranspositionTable,
     check: &'a mut dyn FnMut() -> Result<()>,
     nodes: u32,
 }
@@ -33,29 +36,24 @@ fn most_points(cpu: impl Cpu, hand: Cards, sizes: Sizes, plays: u32) -> i32 {
 impl<'a> AlphaBeta<'a> {
     pub fn new(
         position: &Position,
-        memory: &'a mut Memory,
+        table: &'a mut TranspositionTable,
         check: &'a mut dyn FnMut() -> Result<()>,
     ) -> Self {
-        Self { position: *position, memory, check, nodes: 0 }
+        Self { position: *position, table, check, nodes: 0 }
     }
 
-    /// The one call that is not inlined, since it recurses.
-    #[inline(never)]
-    fn probe(&mut self, cpu: impl Cpu, goal: i32) -> Result<i32> {
-        cpu.run(
-            #[inline(always)]
-            || self.answer(cpu, goal),
-        )
+    fn probe(&mut self, goal: i32) -> Result<i32> {
+        dispatch!(|cpu| self.answer(cpu, goal))
     }
 
     #[inline(always)]
     fn answer(&mut self, cpu: impl Cpu, goal: i32) -> Result<i32> {
         self.nodes = self.nodes.wrapping_add(1);
-        if self.nodes.is_multiple_of(1024) {
+        if self.nodes.is_multiple_of(CHECK_EVERY) {
             (self.check)()?;
         }
         let key = Key::of(&self.position);
-        let sizes = self.memory.sizes(&self.position, key.tiles);
+        let sizes = self.table.sizes(&self.position, key.tiles);
         // Every turn takes a tile, and a card can only be played while another is left.
         let spare = key.tiles.len() as u32 + 2 - u32::from(key.actions_left);
         let mut known = Bounds {
@@ -65,12 +63,12 @@ impl<'a> AlphaBeta<'a> {
         };
         let open = |known: Bounds| known.lower < goal && goal <= known.upper;
         if open(known) {
-            known = self.memory.find(key).unwrap_or(known);
+            known = self.table.find(key).unwrap_or(known);
         }
         if open(known) {
             let (value, action) = self.expand(cpu, goal, known.hint)?;
             *(if value >= goal { &mut known.lower } else { &mut known.upper }) = value;
-            self.memory.store(key, known.lower, known.upper, action);
+            self.table.store(key, known.lower, known.upper, action);
         }
         Ok(if known.lower >= goal { known.lower } else { known.upper })
     }
@@ -84,15 +82,16 @@ impl<'a> AlphaBeta<'a> {
         goal: i32,
         hint: Option<Action>,
     ) -> Result<(i32, Action)> {
-        let sizes = self.memory.sizes(&self.position, self.position.board.present());
-        let (mut best, mut actions) = ((i32::MIN, Action::default()), Ranked::new());
+        let sizes = self.table.sizes(&self.position, self.position.board.present());
+        let mut best = (i32::MIN, Action::default());
+        let mut actions = Ranked::new();
         for stage in 0..3 {
             match stage {
                 0 => actions.extend(hint.map(|action| (0, action))),
                 1 => self.list_cards(cpu, sizes, &mut actions),
                 _ => self.list_removals(cpu, &mut actions),
             }
-            // A look at the table for each is cheap beside a search of any.
+            // The table may already prove one of them good enough, which is far cheaper than a search.
             for &(_, action) in actions.iter().filter(|_| stage > 0) {
                 if let Some(value) = self.assured(action, sizes).filter(|&value| value >= goal) {
                     return Ok((value, action));
@@ -101,7 +100,7 @@ impl<'a> AlphaBeta<'a> {
             while let Some(index) = (0..actions.len()).max_by_key(|&index| actions[index].0) {
                 let (_, action) = actions.swap_remove(index);
                 if stage == 0 || Some(action) != hint {
-                    let value = self.try_action(cpu, action, sizes, goal)?;
+                    let value = self.try_action(action, sizes, goal)?;
                     best = if value > best.0 { (value, action) } else { best };
                     if value >= goal {
                         return Ok(best);
@@ -122,10 +121,10 @@ impl<'a> AlphaBeta<'a> {
     #[inline(always)]
     fn list_removals(&mut self, cpu: impl Cpu, actions: &mut Ranked) {
         let position = &self.position;
-        let appraiser = Appraiser::new(cpu, Stakes::open(position));
-        for tile in self.memory.legal_removals(cpu, position) {
-            let after = self.memory.sizes(position, position.board.present().without(tile));
-            actions.push((appraiser.value(cpu, after), Action::remove(tile)));
+        let heuristic = Heuristic::new(cpu, position, true);
+        for tile in self.table.legal_removals(position) {
+            let after = self.table.sizes(position, position.board.present().without(tile));
+            actions.push((heuristic.value(cpu, after), Action::remove(tile)));
         }
     }
 
@@ -137,47 +136,28 @@ impl<'a> AlphaBeta<'a> {
         sizes: Sizes,
         look: impl FnOnce(&mut Self, i32) -> T,
     ) -> T {
-        let (points, undo) = self.position.try_out(action, sizes);
+        let (points, undo) = Undo::make(&mut self.position, action, sizes);
         let seen = look(self, points.into());
-        self.position.undo(undo);
+        undo.unmake(&mut self.position);
         seen
     }
 
     /// What the table already says that the mover gains at least by an action.
     #[inline(always)]
     fn assured(&mut self, action: Action, sizes: Sizes) -> Option<i32> {
-        self.peek(
-            action,
-            sizes,
-            #[inline(always)]
-            |after, points| {
-                let known = after.memory.find(Key::of(&after.position))?;
-                Some(if after.position.actions_left == 1 {
-                    known.lower
-                } else {
-                    points - known.upper
-                })
-            },
-        )
+        self.peek(action, sizes, |after, points| {
+            let known = after.table.find(Key::of(&after.position))?;
+            let same_mover = after.position.actions_left == 1;
+            Some(if same_mover { known.lower } else { points - known.upper })
+        })
     }
 
     #[inline(always)]
-    fn try_action(
-        &mut self,
-        cpu: impl Cpu,
-        action: Action,
-        sizes: Sizes,
-        goal: i32,
-    ) -> Result<i32> {
-        self.peek(
-            action,
-            sizes,
-            #[inline(always)]
-            |after, points| match after.position.actions_left {
-                0 => Ok(0),
-                1 => after.probe(cpu, goal),
-                _ => Ok(points - after.probe(cpu, points + 1 - goal)?),
-            },
-        )
+    fn try_action(&mut self, action: Action, sizes: Sizes, goal: i32) -> Result<i32> {
+        self.peek(action, sizes, |after, points| match after.position.actions_left {
+            0 => Ok(0),
+            1 => after.probe(goal),
+            _ => Ok(points - after.probe(points + 1 - goal)?),
+        })
     }
 }

@@ -1,0 +1,165 @@
+//! Moving the games of a batch. A step is whole or not at all: if it fails, no game has moved.
+
+use crate::error::{Error, Result, ensure};
+use crate::game::Game;
+use crate::parallel::{Cost, Workers};
+use crate::policy::Policy;
+use crate::position::{Action, Phase, Position};
+use crate::rng::Rng;
+
+use super::{Batch, BatchGame, choose};
+
+/// Where a step writes what it did.
+///
+/// ```
+/// use colorcore::{Batch, Deal, Game, Rules, Stepped, Workers};
+///
+/// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+/// let mut batch = Batch::new(1, |_| Ok(game.clone()), Workers::default())?;
+/// let mut done = [true];
+/// let out = Stepped { rewards: &mut [0.0; 2], scores: &mut [0; 2], done: &mut done };
+/// batch.step(&[0], &[true], None, out, Workers::default())?;
+/// assert_eq!(done, [false]);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Stepped<'a> {
+    /// A row for each game, by seat; 0 until the end.
+    pub rewards: &'a mut [f32],
+    /// A row for each game, by seat.
+    pub scores: &'a mut [i32],
+    /// Whether each game ended.
+    pub done: &'a mut [bool],
+}
+
+impl<'a> Stepped<'a> {
+    fn pieces(self, games: usize, players: usize) -> impl Iterator<Item = Self> + 'a {
+        let rewards = self.rewards.chunks_mut(games * players);
+        let scores = self.scores.chunks_mut(games * players);
+        let all = rewards.zip(scores).zip(self.done.chunks_mut(games));
+        all.map(|((rewards, scores), done)| Self { rewards, scores, done })
+    }
+
+    #[inline(always)]
+    fn write(&mut self, index: usize, position: &Position) {
+        let players = position.players();
+        let rewards = position.rewards();
+        for (player, reward) in rewards.into_iter().enumerate().take(players) {
+            self.rewards[index * players + player] = reward as f32;
+            self.scores[index * players + player] = position.scores[player];
+        }
+        self.done[index] = position.phase == Phase::Over;
+    }
+}
+
+/// Who plays against an agent that has one seat in each game.
+///
+/// ```
+/// use colorcore::{Batch, Deal, Game, Greedy, Opponents, Rng, Rules, Stepped, Workers};
+///
+/// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
+/// let mut batch = Batch::new(1, |_| Ok(game.clone()), Workers::default())?;
+/// let opponents = Opponents { seats: &[1], policies: &[Some(&Greedy)], rng: &Rng::seeded(1) };
+/// let out = Stepped { rewards: &mut [0.0; 2], scores: &mut [0; 2], done: &mut [false] };
+/// batch.step(&[0], &[false], Some(opponents), out, Workers::default())?;
+/// assert_eq!(batch.game(0)?.position().current_player(), 1);
+/// # Ok::<(), colorcore::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Opponents<'a> {
+    /// The agent's seat in each game.
+    pub seats: &'a [i64],
+    /// For each seat after the agent's: its policy, or `None` if the caller moves for it.
+    pub policies: &'a [Option<&'a dyn Policy>],
+    /// Each game chooses by its own fork of this.
+    pub rng: &'a Rng,
+}
+
+impl Opponents<'_> {
+    /// Moves in one game until it is the caller's turn. Returns the number of actions.
+    fn reply(&self, index: usize, BatchGame { context, history }: &mut BatchGame) -> u32 {
+        let rng = &mut self.rng.fork(index as u64);
+        context.play(history, |context, history| {
+            let players = context.position.players();
+            let turn = (context.position.current_player() + players - self.seats[index] as usize)
+                % players;
+            Some(choose(self.policies[turn.checked_sub(1)?]?, context, history, rng))
+        })
+    }
+}
+
+impl Batch {
+    /// Plays an action in each picked game. Then the `opponents`, if there are any, move in every game
+    /// until it is the caller's turn again.
+    pub fn step(
+        &mut self,
+        actions: &[i64],
+        picked: &[bool],
+        opponents: Option<Opponents>,
+        out: Stepped,
+        workers: Workers,
+    ) -> Result<()> {
+        let players = self.players;
+        for len in [out.rewards.len() / players, out.scores.len() / players, out.done.len()] {
+            self.check_len("out", len)?;
+        }
+        let cost = opponents.map_or(Ok(Cost::ACTION), |them| self.check_opponents(them))?;
+        self.check_actions(actions, picked, workers)?;
+
+        let piece = cost.piece();
+        let threads = self.threads(cost, workers);
+        let mut played = vec![0u8; self.games.len()];
+        let games = self.games.chunks_mut(piece).zip(played.chunks_mut(piece));
+        let pieces = (0..).step_by(piece).zip(games.zip(out.pieces(piece, players)));
+        let stepped =
+            workers.share_in_parts(threads, pieces, |(first, ((games, played), mut out))| {
+                for (place, (game, played)) in games.iter_mut().zip(played).enumerate() {
+                    let index = first + place;
+                    if picked[index] {
+                        game.context.apply(Action::from_id(actions[index]), &mut game.history);
+                    }
+                    let replies = opponents.as_ref().map_or(0, |them| them.reply(index, game));
+                    *played = u8::from(picked[index]) + replies as u8;
+                    out.write(place, &game.context.position);
+                }
+            });
+        stepped.inspect_err(|_| self.take_back(&played))
+    }
+
+    /// Returns what a step against them costs.
+    fn check_opponents(&self, opponents: Opponents) -> Result<Cost> {
+        self.check_seats(opponents.seats)?;
+        let others = self.players - 1;
+        let given = opponents.policies.len();
+        ensure!(given == others, "there are {others} other seats, not {given}");
+        let policies = || opponents.policies.iter().flatten();
+        if policies().any(|policy| policy.belief().is_some()) {
+            self.check_room_for_beliefs()?;
+        }
+        Ok(policies().map(|policy| policy.cost()).fold(Cost::ACTION, Cost::max))
+    }
+
+    /// Refuses the first illegal action.
+    fn check_actions(&self, actions: &[i64], picked: &[bool], workers: Workers) -> Result<()> {
+        let mut legal = vec![false; self.games.len()];
+        self.allows(actions, &mut legal, workers)?;
+        self.check_len("where", picked.len())?;
+        let Some(index) = (0..legal.len()).find(|&index| picked[index] & !legal[index]) else {
+            return Ok(());
+        };
+        let position = &self.games[index].context.position;
+        let checked = position.check(Action::from_id(actions[index]));
+        checked.map_err(|reason| match position.refusal(actions[index], reason) {
+            Error::Illegal { what, .. } => reason.refuse(format_args!("row {index}: {what}")),
+            other => other,
+        })
+    }
+
+    /// Takes back this many actions in each game.
+    fn take_back(&mut self, played: &[u8]) {
+        for (game, &count) in self.games.iter_mut().zip(played).filter(|(_, count)| **count > 0) {
+            *game =
+                Game::of(game.history.at(game.history.actions.len() - usize::from(count))).into();
+        }
+    }
+}

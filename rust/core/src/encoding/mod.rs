@@ -1,0 +1,28 @@
+//! A position as numbers for users' networks. These are released formats: no value may change.
+//!
+//! `observation.rs` writes the whole table from one seat. `features.rs` writes a short row for the
+//! result of one action, from what the cards would score (`prospects.rs`), how the regions can change
+//! (`shape.rs`) and a guess of the other hands (`guess.rs`). `groups.rs` collects a position's rows.
+
+mod features;
+mod groups;
+mod guess;
+mod observation;
+mod prospects;
+mod recolored;
+mod shape;
+
+pub(crate) use features::write_features;
+pub use features::{FEATURE_LIMIT, Features, NUM_FEATURES};
+pub use groups::{GroupFeatures, PADDED_GROUPS, PaddedGroups};
+pub(crate) use guess::HeuristicBelief;
+pub(crate) use observation::write_observation;
+pub use observation::{OBSERVATION_COLUMNS, OBSERVATION_ROWS, Observation, observe};
+pub use prospects::CERTAIN;
+pub(crate) use prospects::certain;
+pub(crate) use shape::{HEXAGON, NextSizes, Shape, Shapes, count_hexagons};
+
+/// 1 for true, and 0 for false.
+fn flag(set: bool) -> f32 {
+    f32::from(u8::from(set))
+}

@@ -1,0 +1,64 @@
+//! The network as a policy: it guesses the hands, and plays the action that it rates best.
+
+use crate::context::{Belief, Context};
+use crate::eval::Evaluation;
+use crate::net::{NetBelief, Network};
+use crate::parallel::Cost;
+use crate::position::Action;
+use crate::rng::Rng;
+
+use super::Policy;
+
+/// How many placements it rates beyond one of each group.
+const LOOKS: usize = 32;
+
+impl Policy for Network {
+    fn choose(&self, context: &Context, rng: &mut Rng) -> Action {
+        let own = context.beliefs::<NetBelief>().find(|belief| belief.source() == self.address());
+        let hands = own.expect("the context follows the policy's belief").guess(context.position());
+        self.best(context, Some(&hands), LOOKS, rng)
+    }
+
+    fn belief(&self) -> Option<Box<dyn Belief>> {
+        Some(Box::new(NetBelief::new(self)))
+    }
+
+    fn cost(&self) -> Cost {
+        Cost(25_000)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn it_plays_alike_whatever_is_hidden() {
+        for (players, actions) in [(2, 9), (2, 50), (3, 21), (4, 44)] {
+            let game = played(players, 3, &Network::SHIPPED, actions);
+            let view = game.view(game.position().current_player()).unwrap();
+            let blank = Network::SHIPPED.belief();
+            let action =
+                |game: &Game| Network::SHIPPED.choose(&game.context(blank.as_deref()), &mut rng(1));
+            assert_eq!(action(&game), action(&view.sample(5)));
+        }
+    }
+
+    #[test]
+    fn two_networks_in_one_context_each_read_their_own_belief() {
+        let game = played(2, 3, &Greedy, 22);
+        let copy = Network::from_bytes(&Network::SHIPPED.to_bytes()).unwrap();
+        let mut context = game.context(None);
+        // The first has seen no action, and the second all.
+        context.follow(Network::SHIPPED.belief().unwrap());
+        game.history.follow(&mut context, &*copy.belief().unwrap());
+        assert_eq!(context.beliefs::<NetBelief>().count(), 2);
+        let view = movers_view(&game);
+        assert!(
+            (0..8)
+                .all(|seed| Ok(copy.choose(&context, &mut rng(seed)))
+                    == copy.choose_for(&view, seed))
+        );
+    }
+}

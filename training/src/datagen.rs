@@ -1,0 +1,162 @@
+//! Self-play: a game of the network against itself, written down action by action.
+
+use colorcore::datagen::{
+    BeliefNet, ColorOrder, NetBelief, ValueEncoder, ValueInputs, scale_to_hand,
+};
+use colorcore::{
+    Action, Card, CardProbabilities, Cards, Context, Deal, Evaluation, Game, Grouping, Network,
+    Rng, Rules,
+};
+
+/// How many placements the players rate beyond one of each group.
+const LOOKS: usize = 10;
+
+/// What the belief net is shown of an action, and the answer. Cards are in the order of its outputs.
+#[derive(Clone)]
+pub struct BeliefSample {
+    pub inputs: [i16; BeliefNet::WIDTHS[0]],
+    /// For each card that the next player has not seen: its probability before the action, and whether
+    /// the mover holds it.
+    pub cards: [Option<(f32, bool)>; Card::COUNT],
+}
+
+/// One action of a game.
+pub struct Sample {
+    pub mover: usize,
+    /// Whether it was picked at random.
+    pub explored: bool,
+    /// Each player's points after it.
+    pub scores: [i32; 4],
+    /// By how much the value net expects each final score to be above the mean, with open hands.
+    pub forecast: [f32; 4],
+    /// With the mover's guess of the hands, and with open ones.
+    pub value_inputs: [ValueInputs; 2],
+    /// Unless the mover has no card left.
+    pub belief: Option<BeliefSample>,
+}
+
+/// The settings of one game.
+#[derive(Clone, Copy)]
+pub struct SelfPlay {
+    pub players: usize,
+    pub rules: Rules,
+    /// Decides the deal and every choice.
+    pub seed: u64,
+    /// The part of the actions that are picked at random, so that bad ones are met too.
+    pub epsilon: f32,
+    /// Whether the players mind only the sizes that a placement makes, and not its shape.
+    pub sizes_only: bool,
+}
+
+impl SelfPlay {
+    pub fn play(&self, network: &Network) -> colorcore::Result<Vec<Sample>> {
+        let mut context =
+            Game::new(self.players, self.rules, &Deal::seeded(self.seed))?.context(None);
+        let mut belief = NetBelief::new(network);
+        let mut samples = Vec::new();
+        context.play(&mut Rng::seeded(self.seed), |context, rng| {
+            let explored = rng.unit() < self.epsilon;
+            let hands = belief.guess(context.position());
+            let action = if explored {
+                explore(context, rng)
+            } else {
+                self.choose(network, context, &hands, rng)
+            };
+            let mover = context.position().current_player();
+            let outcome = context.outcome(action);
+            let mut scores = [0; 4];
+            scores[..self.players].copy_from_slice(context.position().scores());
+            scores[mover] += i32::from(outcome.points);
+            samples.push(Sample {
+                mover,
+                explored,
+                scores,
+                forecast: network.forecast_after(context, None, action),
+                value_inputs: [Some(&hands), None]
+                    .map(|hands| ValueEncoder::new(context, hands).encode(outcome)),
+                belief: revise(&mut belief, context, action),
+            });
+            Some(action)
+        });
+        Ok(samples)
+    }
+
+    fn choose(
+        &self,
+        network: &Network,
+        context: &Context,
+        hands: &CardProbabilities,
+        rng: &mut Rng,
+    ) -> Action {
+        if !self.sizes_only {
+            return network.best(context, Some(hands), LOOKS, rng);
+        }
+        let best = network.best(context, Some(hands), 0, rng);
+        let actions = context.position().legal_actions();
+        let (_, groups) = context.outcomes(Grouping::ByTile);
+        let wanted = groups[actions.partition_point(|&other| other < best)];
+        let alike: Vec<_> = (0..actions.len()).filter(|&index| groups[index] == wanted).collect();
+        actions[alike[rng.below(alike.len() as u32) as usize]]
+    }
+}
+
+/// Each group is as likely, or cards would hardly ever be tried.
+fn explore(context: &Context, rng: &mut Rng) -> Action {
+    let (outcomes, _) = context.outcomes(Grouping::ByTile);
+    outcomes[rng.below(outcomes.len() as u32) as usize].action
+}
+
+/// Shows the belief an action, and returns what the belief net can learn from it.
+fn revise(belief: &mut NetBelief, context: &Context, action: Action) -> Option<BeliefSample> {
+    let position = context.position();
+    let mover = position.current_player();
+    let left = |cards: Cards| action.card().map_or(cards, |card| cards - card);
+    let hand = left(position.cards(mover));
+    let unseen = left(position.unseen((mover + 1) % position.players()));
+    let chances = scale_to_hand(belief.log_odds(position, mover), unseen, hand.len());
+    let mut cards = [None; Card::COUNT];
+    for card in unseen.iter() {
+        cards[card.index()] = Some((chances[card.index()], hand.contains(card)));
+    }
+    let cards = ColorOrder::of(context.sizes()).arrange(cards);
+    let inputs = belief.revise(context, action);
+    (!hand.is_empty()).then_some(BeliefSample { inputs, cards })
+}
+
+#[cfg(test)]
+mod tests {
+    use colorcore::Removal;
+
+    use super::*;
+
+    fn play(players: usize, removal: Removal, epsilon: f32, sizes_only: bool) -> Vec<Sample> {
+        let rules = Rules::new(removal, None).unwrap();
+        SelfPlay { players, rules, seed: 1, epsilon, sizes_only }.play(&Network::SHIPPED).unwrap()
+    }
+
+    #[test]
+    fn a_sample_holds_the_hand_that_is_left_after_its_action() {
+        for sizes_only in [false, true] {
+            let samples = play(2, Removal::Slide, 0.0, sizes_only);
+            let first = samples[0].belief.clone().unwrap().cards;
+            assert_eq!(first.iter().flatten().count(), 19);
+            assert_eq!(first.iter().flatten().filter(|&&(_, held)| held).count(), 5);
+            for sample in samples.iter().filter_map(|sample| sample.belief.as_ref()) {
+                let misses =
+                    sample.cards.iter().flatten().map(|&(chance, held)| chance - f32::from(held));
+                assert!(misses.sum::<f32>().abs() < 0.2);
+            }
+        }
+    }
+
+    #[test]
+    fn a_game_ends_with_an_exact_forecast() {
+        for (players, removal) in [(2, Removal::Slide), (3, Removal::Edge), (4, Removal::Slide)] {
+            let last = play(players, removal, 0.1, false).pop().unwrap();
+            let mean = last.scores.iter().sum::<i32>() as f32 / players as f32;
+            for player in 0..players {
+                assert!((last.forecast[player] - (last.scores[player] as f32 - mean)).abs() < 1e-3);
+            }
+        }
+    }
+}
