@@ -329,3 +329,17 @@ def test_a_name_shows_plain_public_attributes_whatever_the_repr_does():
     bot = Odd("private")
     bot.depth, bot.words, bot.long, bot.itself = 3, [1, "a"], [0] * 500, [bot]
     assert cc.arena([bot, First()], 2).names == ("Odd(depth=3, words=[1, 'a'])", "First()")
+
+
+def test_an_old_folder_of_a_bot_that_was_not_copied_goes_on_more_than_once(tmp_path):
+    folder = shutil.copytree(DATA / "v2" / "arena", tmp_path / "run")
+
+    def play(weights, games):
+        bot = Weighted(weights)
+        bot.lock = threading.Lock()
+        return cc.arena([bot, Moody()], games, rules=RULES, path=folder)
+
+    # Its stored moves came from a state that it kept between games, so no replay can give them.
+    assert [play([2], games).games for games in (6, 8)] == [6, 8]
+    with pytest.raises(cc.SetupError, match=CHANGED):
+        play([3], 8)

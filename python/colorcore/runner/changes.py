@@ -55,16 +55,16 @@ class Version:
                     digester.strings.add(origin)
         self._files = sorted(filter(os.path.isfile, digester.strings))
 
-    def stored(self) -> dict[str, Any]:
-        return {"digest": self.digest, "files": {name: _start(name) for name in self._files}}
+    def stored(self, replay: bool = True) -> dict[str, Any]:
+        files = {name: _start(name) for name in self._files}
+        return {"digest": self.digest, "files": files, "replay": replay}
 
     def matches(self, stored: Any) -> bool:
         """A file that has only grown is taken for a log, unless it is Python."""
         with suppress(AttributeError, LookupError, TypeError):
             sizes = {name: old[0] for name, old in stored["files"].items() if name[-3:] != ".py"}
-            named = stored["files"].keys() & self._files
-            files = {name: _start(name, sizes.get(name, _MAX_FILE)) for name in named}
-            return bool(stored == {"digest": self.digest, "files": files})
+            files = {name: _start(name, sizes.get(name, _MAX_FILE)) for name in self._files}
+            return self.digest == str(stored["digest"]) and files.items() >= stored["files"].items()
         return False
 
 

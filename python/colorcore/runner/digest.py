@@ -131,7 +131,7 @@ class Digester:
         members = {
             key: member
             for key, member in vars(kind).items()
-            if not key.startswith("__") or type(member) is FunctionType
+            if key[:2] != "__" or (type(member) is FunctionType and key != "__annotate_func__")
         }
         if look_up(kind.__module__, kind.__qualname__) is not kind:
             return [name, kind.__bases__, members]

@@ -178,13 +178,14 @@ class Folder:
             if entrant.is_built_in or how.allow_changed_bots:
                 continue
             version = Version(entrant)
-            if known.get(bot):
-                differs[bot] = not version.matches(known[bot])
+            old = known[bot] if isinstance(known.get(bot), dict) else {}
             # Earlier releases did not copy a bot with a lock, and the first had other searches.
-            elif not entrant.shares_parts() and (stored["fingerprint"] or not version.has_built_in):
-                differs[bot] = False
-            if differs.get(bot) or not known.get(bot):
-                known[bot] = version.stored()
+            other_search = version.has_built_in and not stored["fingerprint"]
+            replay = old.get("replay") if old else not (other_search or entrant.shares_parts())
+            has_changed = bool(old) and not version.matches(old)
+            if has_changed or replay:
+                differs[bot] = has_changed
+            known[bot] = version.stored(bool(replay)) if has_changed or not old else old
         if changed := changed_bot(series, self.games(), differs, how):
             raise SetupError(
                 f"the games in {self.path} were not played by {changed} as it is now: its code or "

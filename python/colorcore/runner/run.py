@@ -96,14 +96,12 @@ class Run:
         count = max(1, min(math.ceil((self.total - self.done) / self._size), cores // threads))
         native = all(each.is_built_in or each.releases_gil for each in series.entrants)
         if not series.needs_process:
-            if count == 1:
-                self._play_here()
-                return
-            if native and any(entrant.releases_gil for entrant in series.entrants):
+            if count > 1 and native and any(entrant.releases_gil for entrant in series.entrants):
                 # Python would wait for a `ThreadPoolExecutor`'s search at exit.
                 self._play_on(in_thread, count, self._job)
                 return
-            if series.in_step == 1 and self._play_here(time.monotonic() + _HEAD_START):
+            head_start = math.inf if count == 1 else _HEAD_START
+            if 1 in (count, series.in_step) and self._play_here(time.monotonic() + head_start):
                 return
             self._job.programs.clear()
         key = self._job.key
