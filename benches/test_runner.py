@@ -69,8 +69,12 @@ def peak(play, games):
 @pytest.mark.parametrize(("kind", "games"), [("arena", 2048), ("selfplay", 64)])
 def test_memory_for_each_further_game(benchmark, capsys, tmp_path_factory, kind, games):
     def play(games):
-        bot, path = cc.bots.RandomBot(), tmp_path_factory.mktemp("run")
-        getattr(cc, kind)(bot if kind == "selfplay" else [bot] * 2, games, path=path, workers=1)
+        bot = cc.bots.RandomBot()
+        if kind == "selfplay":
+            cc.selfplay(bot, games, tmp_path_factory.mktemp("run"), workers=1)
+        else:
+            # Without a folder: reading its settings takes a buffer that would hide the rest.
+            cc.arena([bot, bot], games, workers=1)
 
     play(2)
     few = peak(play, games)

@@ -8,7 +8,6 @@ from functools import partial
 from io import FileIO
 
 from colorcore import _native
-from colorcore.base.cached import cached_property
 from colorcore.base.errors import RecordError
 from colorcore.engine.game import Game
 from colorcore.runner.changes import Answers, StoredGame
@@ -28,12 +27,9 @@ class Journal(Folder):
     PATTERN = FILE
     _stream: FileIO | None = None
 
-    @cached_property
-    def _key(self) -> int:
-        return zlib.crc32(str(self.stored()["fingerprint"]).encode())
-
     def _line(self, body: bytes) -> bytes:
-        return b'%b%b"%08x"}\n' % (body, _CHECK, zlib.crc32(body, self._key))
+        check = zlib.crc32(self._fingerprint.encode() + body)
+        return b'%b%b"%08x"}\n' % (body, _CHECK, check)
 
     def read(self) -> Iterator[tuple[int, Ending]]:
         """Each stored game. A last line that a kill cut short is dropped from the file."""

@@ -148,12 +148,14 @@ class Folder:
             if len(names) != len(series.entrants) or not (same or how.allow_changed_bots):
                 raise self.refusal(key, stored[key], given[key])
             self.check()
+            self._fingerprint = str(stored["fingerprint"])
             self._resume(stored, max(given["games"], stored["games"]), series, how)
         else:
             versions = [None if each.is_built_in else Version(each) for each in series.entrants]
             manifest = {"format": self.FORMAT, "version": VERSION, **given}
             digests = [version and version.digest for version in versions]
-            manifest["fingerprint"] = fingerprint_of({**given, "digests": digests})
+            self._fingerprint = fingerprint_of({**given, "digests": digests})
+            manifest["fingerprint"] = self._fingerprint
             self._write(manifest | {"bot_versions": [each and each.stored() for each in versions]})
         # What a killed run was in the middle of writing.
         for name in (self.PATTERN, MANIFEST):
