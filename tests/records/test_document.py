@@ -70,6 +70,19 @@ def test_a_little_utf_8_is_not_taken_for_another_encoding(note):
     assert cc.Game.from_json(text.encode()).headers == {"note": note}
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_emoji_in_utf_16_without_a_mark(encoding):
+    note = "😀" * 30
+    text = f'{{"note": "{note}", {GAME.to_json()[1:]}'
+    assert cc.Game.from_json(text.encode(encoding)).headers == {"note": note}
+
+
+def test_a_windows_editor_may_leave_the_mark_of_utf_8():
+    data = f'{GAME.to_json()[:-1]}, "note": "'.encode("utf-8-sig") + 'café"}'.encode("cp1252")
+    game = cc.Game.from_json(data)
+    assert (game, game.headers) == (GAME, {"note": "café"})
+
+
 def test_a_byte_that_is_no_letter_is_kept():
     game = cc.Game.from_json(f'{GAME.to_json()[:-1]}, "note": "'.encode() + b'\xe9\x81"}')
     note = cc.Game.from_json(game.to_json()).headers["note"]

@@ -189,7 +189,9 @@ def parse(text: str | bytes) -> Fields:
         raise checks.wrong_type("a record", "a string or bytes", text)
     if len(text) > MAX_BYTES:
         raise RecordError(f"a record is at most {MAX_BYTES // 2**20} MiB")
-    text = (text if isinstance(text, str) else _decode(bytes(text))).lstrip("\ufeff")
+    text = text if isinstance(text, str) else _decode(bytes(text))
+    # A byte-order mark, also as Windows-1252 spells that of UTF-8.
+    text = text.lstrip("\ufeff").removeprefix("ï»¿")
     if not text.strip():
         raise RecordError("the record is empty")
     _check_nesting(text)
