@@ -3,6 +3,7 @@
 import _thread
 import operator
 import signal
+import socket
 from functools import partial
 
 import numpy as np
@@ -66,3 +67,17 @@ def test_a_handler_may_use_the_batch_and_the_step_then_goes_on(on_ctrl_c):
     undisturbed = cc.GameBatch(3, seed=1)
     step_against_the_network(undisturbed)()
     assert [batch[row] for row in range(3)] == list(undisturbed)
+
+
+def test_an_event_loop_hears_one_ctrl_c_once(on_ctrl_c):
+    on_ctrl_c(lambda *_: None)
+    batch = cc.GameBatch(SIZE // 4, seed=1, threads=1)
+    heard, wakeup = socket.socketpair()
+    with heard, wakeup:
+        wakeup.setblocking(False)
+        before = signal.set_wakeup_fd(wakeup.fileno())
+        try:
+            interrupted(step_against_the_network(batch))
+        finally:
+            signal.set_wakeup_fd(before)
+        assert heard.recv(16) == bytes([signal.SIGINT])

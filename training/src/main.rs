@@ -24,6 +24,10 @@ const GAMES: u64 = 560_000;
 /// The games between two reports.
 const REPORT: u64 = 20_000;
 const TRIALS: u64 = 1000;
+/// Far from the seeds of the games that are learned from.
+const FIRST_TRIAL_DEAL: u64 = 1 << 61;
+/// More than a game has actions, so that each choice has a seed of its own.
+const SEEDS_PER_TRIAL: u64 = 100;
 
 fn main() -> ExitCode {
     let mut arguments = pico_args::Arguments::from_env();
@@ -73,11 +77,11 @@ fn train(mut arguments: pico_args::Arguments) -> Result<(), Box<dyn Error>> {
 fn wins_against_greedy(network: &Network) -> colorcore::Result<f64> {
     let mut wins = 0.0;
     for trial in 0..TRIALS {
-        let mut game = Game::new(2, Rules::default(), &Deal::seeded(1 << 61 | (trial / 2)))?;
+        let mut game = Game::new(2, Rules::default(), &Deal::seeded(FIRST_TRIAL_DEAL + trial / 2))?;
         let seat = trial as usize % 2;
         while game.position().phase() != Phase::Over {
             let view = game.view(game.position().current_player())?;
-            let seed = 100 * trial + game.actions().len() as u64;
+            let seed = SEEDS_PER_TRIAL * trial + game.actions().len() as u64;
             game.play(if view.player() == seat {
                 network.choose_for(&view, seed)?
             } else {

@@ -15,6 +15,9 @@ const KEPT: f32 = 0.5;
 /// placements for signs. The value net learns nothing from them.
 const SIZES_ONLY: f32 = 0.25;
 const BATCH: usize = 256;
+/// Each game takes one entry of each, so the usual settings come up most.
+const PLAYERS: [usize; 6] = [2, 2, 2, 2, 3, 4];
+const REMOVALS: [Removal; 3] = [Removal::Slide, Removal::Slide, Removal::Edge];
 
 /// What the value net saw, and by how much each seat's points to come were above the mean.
 struct ValueSample {
@@ -33,9 +36,8 @@ impl Samples {
     /// Plays one game, and adds some of its positions.
     pub fn play(&mut self, network: &Network, seed: u64) -> colorcore::Result<()> {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let players = [2, 2, 2, 2, 3, 4][rng.usize(..6)];
-        let rules =
-            Rules::new([Removal::Slide, Removal::Slide, Removal::Edge][rng.usize(..3)], None)?;
+        let players = PLAYERS[rng.usize(..PLAYERS.len())];
+        let rules = Rules::new(REMOVALS[rng.usize(..REMOVALS.len())], None)?;
         let sizes_only = rng.f32() < SIZES_ONLY;
         let game = SelfPlay { players, rules, seed, epsilon: EPSILON, sizes_only }.play(network)?;
         if sizes_only {

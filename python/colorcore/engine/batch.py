@@ -173,10 +173,10 @@ class GameBatch(Versioned):
         offsets = np.concatenate([[0], lengths.cumsum()])
         return BatchOutcomes(actions, sizes, points, counts, features, groups, offsets)
 
-    def _write_slots(self, features: NDArray[np.float32]) -> NDArray[np.int64]:
+    def _write_padded_groups(self, features: NDArray[np.float32]) -> NDArray[np.int64]:
         ids = arrays.empty((self._size, _native.NUM_SLOTS), np.int64)
         with self._lock:
-            self._games.write_slots(features, ids)
+            self._games.write_padded_groups(features, ids)
         return ids
 
     def policy_actions(self, policy: str = "random") -> NDArray[np.int64]:

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::arrays::{Array, rows, write};
-use crate::errors::{check_memory, interruptible, raise, restartable};
+use crate::errors::{check_memory, interruptible, restartable};
 use crate::game::Game;
 use crate::outcomes::{Column, Columns, column, grouping, joined};
 use crate::setup::GivenRules;
@@ -18,9 +18,9 @@ use crate::values::policy_named;
 
 /// The games that become Python's objects between two checks of the memory.
 const ROWS: usize = 256;
-/// More than a game's progress takes, here and as Python's objects.
+/// An upper bound on the bytes of a game's progress, here and as Python's objects.
 const PROGRESS_BYTES: usize = 4096;
-/// More than the lists of slices that a call makes for each game.
+/// An upper bound on the bytes of the slices that a call makes for each game.
 const SLICE_BYTES: usize = 128;
 
 #[pyclass(frozen, module = "colorcore._native")]
@@ -106,9 +106,7 @@ impl Batch {
         for (row, one) in progress.try_iter()?.enumerate() {
             let (deal, ids): (u64, Vec<u16>) = one?.extract()?;
             let actions: Vec<_> = ids.into_iter().map(Action).collect();
-            let mut env = self.env.lock().unwrap_or_else(PoisonError::into_inner);
-            env.restore(row, deal, &actions).map_err(raise)?;
-            drop(env);
+            self.with(py, |env, _| env.restore(row, deal, &actions))?;
             py.check_signals()?;
         }
         Ok(())
@@ -196,7 +194,7 @@ impl Batch {
         Ok((columns, groups, column(py, games.iter().map(|game| game.outcomes.len() as i64))))
     }
 
-    fn write_slots(
+    fn write_padded_groups(
         &self,
         py: Python<'_>,
         features: Array<'_, f32>,

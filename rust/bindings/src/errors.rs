@@ -1,6 +1,7 @@
 //! The core's errors as Python exceptions, and long work that Ctrl-C can stop.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use colorcore::{Error, Workers};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyTimeoutError};
@@ -64,23 +65,33 @@ pub fn restartable<T: Send>(
     threads: Option<usize>,
     mut work: impl FnMut(Workers) -> colorcore::Result<T> + Send,
 ) -> PyResult<T> {
-    let keep_going = || Python::try_attach(|py| !ctrl_c_is_pending(py)).unwrap_or(true);
     loop {
-        match py.detach(|| work(Workers { threads, keep_going: &keep_going })) {
-            Err(Error::Stopped) => py.check_signals()?,
-            result => return result.map_err(raise),
+        let pressed = AtomicBool::new(false);
+        let keep_going = || {
+            pressed.fetch_or(Python::try_attach(take_ctrl_c).unwrap_or(false), Ordering::Relaxed);
+            !pressed.load(Ordering::Relaxed)
+        };
+        let result = py.detach(|| work(Workers { threads, keep_going: &keep_going }));
+        if pressed.into_inner() {
+            handle_ctrl_c(py)?;
+        }
+        if !matches!(result, Err(Error::Stopped)) {
+            return result.map_err(raise);
         }
     }
 }
 
+/// Whether Ctrl-C was pressed. Python then forgets it, so the caller must see to its handler.
 #[expect(unsafe_code, reason = "PyO3 can only look for signals by running their handlers")]
-fn ctrl_c_is_pending(_attached: Python<'_>) -> bool {
-    // SAFETY: the thread is attached. The first call clears the signal, and the second sets it again.
-    unsafe {
-        let pending = pyo3::ffi::PyOS_InterruptOccurred() != 0;
-        if pending {
-            pyo3::ffi::PyErr_SetInterrupt();
-        }
-        pending
-    }
+fn take_ctrl_c(_attached: Python<'_>) -> bool {
+    // SAFETY: the thread is attached.
+    unsafe { pyo3::ffi::PyOS_InterruptOccurred() != 0 }
+}
+
+/// Calls the handler itself. If the signal were raised again, an event loop would hear it twice.
+fn handle_ctrl_c(py: Python<'_>) -> PyResult<()> {
+    let signal = py.import("signal")?;
+    let number = signal.getattr("SIGINT")?;
+    let frame = py.import("sys")?.call_method0("_getframe").ok();
+    signal.call_method1("getsignal", (&number,))?.call1((number, frame)).map(drop)
 }

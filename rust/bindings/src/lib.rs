@@ -31,7 +31,7 @@ mod native {
         },
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
         network::{Network, choose_by_network},
-        outcomes::{outcomes, write_slots},
+        outcomes::{outcomes, write_padded_groups},
         rollout::{evaluate, rollout, tally_deals},
         search::{GuidedSearch, Leaves, rate, search, solve},
         setup::{check_rules, deal, from_layout},

@@ -66,7 +66,11 @@ pub fn outcomes<'py>(
 }
 
 #[pyfunction]
-pub fn write_slots(game: &Game, features: Array<'_, f32>, actions: Array<'_, i64>) -> PyResult<()> {
+pub fn write_padded_groups(
+    game: &Game,
+    features: Array<'_, f32>,
+    actions: Array<'_, i64>,
+) -> PyResult<()> {
     write(&features, |features| {
         write(&actions, |actions| {
             let features = row(rows(features))?;

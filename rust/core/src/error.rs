@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-/// A refused call. Nothing has changed when one is returned.
+/// A refused call. It has changed no game and no batch.
 ///
 /// ```
 /// use colorcore::{Error, Tile};

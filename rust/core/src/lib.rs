@@ -52,7 +52,7 @@ pub use encoding::{
     Observation, PADDED_GROUPS, PaddedGroups, observe,
 };
 pub use error::{Error, Reason, Result};
-pub use eval::{CardProbabilities, Evaluation, Hands, Rated};
+pub use eval::{CardProbabilities, Evaluation, HandGuess, Rated};
 pub use game::{Chance, Deal, Draw, Event, Game, Held, Layout, View};
 pub use geometry::Cell;
 pub use memory::check_memory;

@@ -18,22 +18,24 @@ pub fn check_memory(bytes: usize) -> Result<()> {
     UNCHECKED_BYTES.set(0);
     let mut trial = Vec::<u8>::new();
     trial.try_reserve_exact(bytes.saturating_add(SPARE_BYTES)).map_err(|_| Error::OutOfMemory)?;
-    // Or the compiler would leave the allocation out.
+    // Keeps the compiler from removing the allocation.
     std::hint::black_box(&trial);
     Ok(())
 }
 
-/// Makes room for `more` items. A list that grows doubles, and so may an index that is kept of it.
-///
-/// The call that this is a part of must begin with [`check_memory`].
+/// Like [`check_memory`], but small amounts are only added up until they are worth a check.
+#[inline]
+pub(crate) fn check_growth(bytes: usize) -> Result<()> {
+    UNCHECKED_BYTES.set(bytes.saturating_add(UNCHECKED_BYTES.get()));
+    if UNCHECKED_BYTES.get() > SPARE_BYTES / 4 { check_memory(bytes) } else { Ok(()) }
+}
+
+/// Reserves `more` items. The call that this is a part of must begin with [`check_memory`].
 #[inline]
 pub(crate) fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
     if list.capacity() - list.len() < more {
-        let bytes = (3 * list.len() + more).saturating_mul(size_of::<T>());
-        UNCHECKED_BYTES.set(bytes.saturating_add(UNCHECKED_BYTES.get()));
-        if UNCHECKED_BYTES.get() > SPARE_BYTES / 4 {
-            check_memory(bytes)?;
-        }
+        // Three times the length covers the doubled list, and an index that is kept of it.
+        check_growth((3 * list.len() + more).saturating_mul(size_of::<T>()))?;
         list.reserve(more);
     }
     Ok(())

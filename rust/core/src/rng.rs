@@ -45,7 +45,7 @@ impl Rng {
         Self(mix(mix(seed) ^ stream as u64))
     }
 
-    /// The generator of the `index`-th piece of work, whichever thread does it.
+    /// The generator of the `index`-th chunk of work, whichever thread does it.
     #[inline(always)]
     #[must_use]
     pub fn fork(&self, index: u64) -> Self {

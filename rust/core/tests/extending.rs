@@ -1,7 +1,7 @@
 //! A new policy and a new evaluation need nothing but their trait, and then work everywhere.
 
 use colorcore::{
-    Action, Batch, Belief, Budget, Context, Deal, Evaluation, Game, Grouping, Hands, Network,
+    Action, Batch, Belief, Budget, Context, Deal, Evaluation, Game, Grouping, HandGuess, Network,
     Opponents, Outcome, Phase, Policy, Rng, RolloutStart, Rollouts, Rules, Search, Stepped,
     Workers,
 };
@@ -38,7 +38,7 @@ impl Policy for Outbid {
 struct Scores(f32);
 
 impl Evaluation for Scores {
-    fn forecast(&self, context: &Context, _: Hands) -> [f32; 4] {
+    fn forecast(&self, context: &Context, _: HandGuess) -> [f32; 4] {
         let scores = context.position().scores();
         std::array::from_fn(|player| scores.get(player).map_or(0.0, |&score| self.0 * score as f32))
     }

@@ -27,7 +27,7 @@ def _spaces() -> tuple["gymnasium.spaces.Box[Any]", "gymnasium.spaces.Discrete[n
 
 def _fill_slots(game: Game, out: Observation) -> Ids:
     ids = np.empty(NUM_SLOTS, np.int64)
-    _native.write_slots(game, out, ids)
+    _native.write_padded_groups(game, out, ids)
     return ids
 
 
@@ -61,7 +61,7 @@ class CamposOutcomesVectorEnv(CamposVectorEnv):
     _spaces = staticmethod(_spaces)
 
     def _observe(self, seated: SeatedBatch, out: NDArray[np.float32]) -> dict[str, Any]:
-        self._ids = seated.batch._write_slots(out)
+        self._ids = seated.batch._write_padded_groups(out)
         return {"actions": self._ids.copy()}
 
     def _observe_one(self, game: Game, seat: int, out: Observation) -> dict[str, Any]:

@@ -65,7 +65,7 @@ impl Chance {
 
     /// Each draw that may come, with its probability.
     fn odds(&self) -> Vec<(usize, f64)> {
-        self.0.odds().map(|(draw, chance)| (draw.id(), chance)).collect()
+        self.0.probabilities().map(|(draw, chance)| (draw.id(), chance)).collect()
     }
 
     fn apply(&mut self, id: i64) -> PyResult<()> {

@@ -84,7 +84,8 @@ impl VectorEnv {
         self.deals.iter().copied().zip(actions)
     }
 
-    /// Puts a row back to what [`VectorEnv::progress`] gave, by dealing and replaying.
+    /// Puts a row back to what [`VectorEnv::progress`] gave, by dealing and replaying. For a game that
+    /// came from [`VectorEnv::start_from`], call that again instead.
     pub fn restore(&mut self, index: usize, deal: u64, actions: &[Action]) -> Result<()> {
         let mut game = self.source.game(index, deal)?;
         actions.iter().try_for_each(|&action| game.play(action))?;
@@ -108,7 +109,7 @@ impl VectorEnv {
     /// Deals the picked games anew. It cannot be stopped, since a game that is replaced is gone.
     #[expect(clippy::missing_panics_doc, reason = "no argument can make it panic")]
     pub fn reset(&mut self, picked: &[bool], workers: Workers) -> Result<()> {
-        self.batch.check_len("where", picked.len())?;
+        self.batch.check_len("picked", picked.len())?;
         let source = self.source;
         let workers = Workers { keep_going: &|| true, ..workers };
         self.batch.update(&mut self.deals, Cost::LOOKUP, workers, |index, game, deal| {

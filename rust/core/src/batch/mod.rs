@@ -23,7 +23,7 @@ pub use environment::VectorEnv;
 pub use step::{Opponents, Stepped};
 
 const _: () = assert!(Batch::GAME_BYTES <= 2048);
-/// More than a game's beliefs take on the heap.
+/// An upper bound on the bytes of a game's beliefs and groups.
 const BELIEF_BYTES: usize = 1024;
 
 /// One game of a batch. It keeps a belief from when that is first needed until the game is replaced.
@@ -39,9 +39,9 @@ impl From<Game> for BatchGame {
 }
 
 impl BatchGame {
-    /// The context, with a belief like `blank` that serves the mover.
-    fn following(&mut self, blank: &dyn Belief) -> &Context {
-        self.history.follow(&mut self.context, blank);
+    /// The context, with a belief like `initial` that serves the mover.
+    fn context_with(&mut self, initial: &dyn Belief) -> &Context {
+        self.history.ensure_belief(&mut self.context, initial);
         &self.context
     }
 }
@@ -49,8 +49,8 @@ impl BatchGame {
 /// Lets a policy choose in a game whose context may not have its belief yet.
 #[inline(always)]
 fn choose(policy: &dyn Policy, context: &mut Context, history: &History, rng: &mut Rng) -> Action {
-    if let Some(blank) = policy.belief() {
-        history.follow(context, &*blank);
+    if let Some(initial) = policy.belief() {
+        history.ensure_belief(context, &*initial);
     }
     policy.choose(context, rng)
 }
@@ -85,6 +85,7 @@ impl Batch {
         workers: Workers,
     ) -> Result<Self> {
         ensure!(size > 0, "a batch needs at least one game");
+        // The size is a setting, so one that is too large is refused like any other.
         let fits = check_memory(size.saturating_mul(Self::GAME_BYTES)).is_ok();
         ensure!(fits, "a batch of {size} games does not fit in memory");
         let mut batch =
@@ -134,20 +135,22 @@ impl Batch {
 
     fn check_seats(&self, seats: &[i64]) -> Result<()> {
         self.check_len("seats", seats.len())?;
-        let position = &self.games[0].context.position;
-        seats.iter().try_for_each(|&seat| position.check_player(seat as usize))
+        let players = self.players as i64;
+        for seat in seats {
+            ensure!((0..players).contains(seat), "a game of {players} has no player {seat}");
+        }
+        Ok(())
     }
 
-    /// Fails unless the games that have no belief yet can get one.
-    fn check_room_for_beliefs(&self) -> Result<()> {
-        check_memory(
-            BELIEF_BYTES * self.games.iter().filter(|game| game.context.beliefs.is_empty()).count(),
-        )
+    /// Fails unless the games that have no belief like `initial` yet can get one.
+    fn check_belief_fits(&self, initial: &dyn Belief) -> Result<()> {
+        let lacking = |game: &&BatchGame| game.context.find_belief(initial).is_none();
+        check_memory(BELIEF_BYTES * self.games.iter().filter(lacking).count())
     }
 
-    /// A thread is worth it if it gets a whole piece.
+    /// A thread is worth it if it gets a whole chunk.
     fn threads(&self, cost: Cost, workers: Workers) -> usize {
-        workers.threads_for(self.games.len() / cost.piece())
+        workers.threads_for(self.games.len() / cost.chunk_len())
     }
 
     /// Calls `write` with each game's index, its context and its entry of `out`.
@@ -159,9 +162,9 @@ impl Batch {
         write: impl Fn(usize, &Context, &mut T) + Sync,
     ) -> Result<()> {
         self.check_len("out", out.len())?;
-        let piece = cost.piece();
-        let pieces = (0..).step_by(piece).zip(self.games.chunks(piece).zip(out.chunks_mut(piece)));
-        workers.share_in_parts(self.threads(cost, workers), pieces, |(first, (games, out))| {
+        let chunk = cost.chunk_len();
+        let chunks = (0..).step_by(chunk).zip(self.games.chunks(chunk).zip(out.chunks_mut(chunk)));
+        workers.share_in_parts(self.threads(cost, workers), chunks, |(first, (games, out))| {
             for (index, (game, out)) in (first..).zip(games.iter().zip(out)) {
                 write(index, &game.context, out);
             }
@@ -177,11 +180,11 @@ impl Batch {
         work: impl Fn(usize, &mut BatchGame, &mut T) + Sync,
     ) -> Result<()> {
         self.check_len("out", out.len())?;
-        let piece = cost.piece();
+        let chunk = cost.chunk_len();
         let threads = self.threads(cost, workers);
-        let pieces =
-            (0..).step_by(piece).zip(self.games.chunks_mut(piece).zip(out.chunks_mut(piece)));
-        workers.share_in_parts(threads, pieces, |(first, (games, out))| {
+        let chunks =
+            (0..).step_by(chunk).zip(self.games.chunks_mut(chunk).zip(out.chunks_mut(chunk)));
+        workers.share_in_parts(threads, chunks, |(first, (games, out))| {
             for (index, (game, out)) in (first..).zip(games.iter_mut().zip(out)) {
                 work(index, game, out);
             }

@@ -76,23 +76,23 @@ impl Batch {
         out: &mut [GroupFeatures],
         workers: Workers,
     ) -> Result<()> {
-        self.check_room_for_beliefs()?;
-        let blank = &HeuristicBelief::default();
+        let initial = &HeuristicBelief::default();
+        self.check_belief_fits(initial)?;
         self.update(out, Cost::LOOKAHEAD, workers, |_, game, out| {
-            *out = GroupFeatures::new(game.following(blank), grouping);
+            *out = GroupFeatures::new(game.context_with(initial), grouping);
         })
     }
 
     /// The same, padded to one shape.
     pub fn padded_groups(&mut self, out: &mut [PaddedGroups], workers: Workers) -> Result<()> {
-        self.check_room_for_beliefs()?;
-        let blank = &HeuristicBelief::default();
+        let initial = &HeuristicBelief::default();
+        self.check_belief_fits(initial)?;
         self.update(out, Cost::LOOKAHEAD, workers, |_, game, out| {
-            out.write_from(game.following(blank));
+            out.write_from(game.context_with(initial));
         })
     }
 
-    /// One action for each game that is not over. Each game chooses by its own fork of `rng`.
+    /// One action for each game, by the game's own fork of `rng`. A finished game's entry is left alone.
     pub fn choose(
         &mut self,
         policy: &dyn Policy,
@@ -100,7 +100,7 @@ impl Batch {
         out: &mut [i64],
         workers: Workers,
     ) -> Result<()> {
-        policy.belief().map_or(Ok(()), |_| self.check_room_for_beliefs())?;
+        policy.belief().map_or(Ok(()), |initial| self.check_belief_fits(&*initial))?;
         self.update(out, policy.cost(), workers, |index, game, out| {
             if game.context.position.phase != Phase::Over {
                 let rng = &mut rng.fork(index as u64);

@@ -28,12 +28,12 @@ pub struct Stepped<'a> {
     pub rewards: &'a mut [f32],
     /// A row for each game, by seat.
     pub scores: &'a mut [i32],
-    /// Whether each game ended.
+    /// Whether each game is over. A finished game reports its rewards again at every step.
     pub done: &'a mut [bool],
 }
 
 impl<'a> Stepped<'a> {
-    fn pieces(self, games: usize, players: usize) -> impl Iterator<Item = Self> + 'a {
+    fn chunks(self, games: usize, players: usize) -> impl Iterator<Item = Self> + 'a {
         let rewards = self.rewards.chunks_mut(games * players);
         let scores = self.scores.chunks_mut(games * players);
         let all = rewards.zip(scores).zip(self.done.chunks_mut(games));
@@ -81,9 +81,9 @@ impl Opponents<'_> {
         let rng = &mut self.rng.fork(index as u64);
         context.play(history, |context, history| {
             let players = context.position.players();
-            let turn = (context.position.current_player() + players - self.seats[index] as usize)
+            let offset = (context.position.current_player() + players - self.seats[index] as usize)
                 % players;
-            Some(choose(self.policies[turn.checked_sub(1)?]?, context, history, rng))
+            Some(choose(self.policies[offset.checked_sub(1)?]?, context, history, rng))
         })
     }
 }
@@ -100,19 +100,19 @@ impl Batch {
         workers: Workers,
     ) -> Result<()> {
         let players = self.players;
-        for len in [out.rewards.len() / players, out.scores.len() / players, out.done.len()] {
-            self.check_len("out", len)?;
-        }
+        self.check_len("done", out.done.len())?;
+        let rows_fit = [out.rewards.len(), out.scores.len()] == [players * self.games.len(); 2];
+        ensure!(rows_fit, "rewards and scores need {players} entries for each game");
         let cost = opponents.map_or(Ok(Cost::ACTION), |them| self.check_opponents(them))?;
         self.check_actions(actions, picked, workers)?;
 
-        let piece = cost.piece();
+        let chunk = cost.chunk_len();
         let threads = self.threads(cost, workers);
         let mut played = vec![0u8; self.games.len()];
-        let games = self.games.chunks_mut(piece).zip(played.chunks_mut(piece));
-        let pieces = (0..).step_by(piece).zip(games.zip(out.pieces(piece, players)));
+        let games = self.games.chunks_mut(chunk).zip(played.chunks_mut(chunk));
+        let chunks = (0..).step_by(chunk).zip(games.zip(out.chunks(chunk, players)));
         let stepped =
-            workers.share_in_parts(threads, pieces, |(first, ((games, played), mut out))| {
+            workers.share_in_parts(threads, chunks, |(first, ((games, played), mut out))| {
                 for (place, (game, played)) in games.iter_mut().zip(played).enumerate() {
                     let index = first + place;
                     if picked[index] {
@@ -133,8 +133,8 @@ impl Batch {
         let given = opponents.policies.len();
         ensure!(given == others, "there are {others} other seats, not {given}");
         let policies = || opponents.policies.iter().flatten();
-        if policies().any(|policy| policy.belief().is_some()) {
-            self.check_room_for_beliefs()?;
+        for initial in policies().filter_map(|policy| policy.belief()) {
+            self.check_belief_fits(&*initial)?;
         }
         Ok(policies().map(|policy| policy.cost()).fold(Cost::ACTION, Cost::max))
     }
@@ -143,7 +143,7 @@ impl Batch {
     fn check_actions(&self, actions: &[i64], picked: &[bool], workers: Workers) -> Result<()> {
         let mut legal = vec![false; self.games.len()];
         self.allows(actions, &mut legal, workers)?;
-        self.check_len("where", picked.len())?;
+        self.check_len("picked", picked.len())?;
         let Some(index) = (0..legal.len()).find(|&index| picked[index] & !legal[index]) else {
             return Ok(());
         };

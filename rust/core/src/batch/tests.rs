@@ -3,7 +3,7 @@
 use super::*;
 use crate::testing::*;
 
-/// Enough for several pieces of work.
+/// Enough for several chunks of work.
 const SIZE: usize = 90;
 
 fn deal(players: usize) -> VectorEnv {
@@ -38,8 +38,8 @@ fn results_of(games: &[Game]) -> Results {
 }
 
 fn assert_answers_as_its_games(env: &VectorEnv) {
-    let blank = [[f32::NAN; OBSERVATION_COLUMNS]; OBSERVATION_ROWS];
-    let mut seen = vec![blank; SIZE];
+    let initial = [[f32::NAN; OBSERVATION_COLUMNS]; OBSERVATION_ROWS];
+    let mut seen = vec![initial; SIZE];
     let mut masks = vec![[9; NUM_ACTIONS]; SIZE];
     let mut movers = vec![9; SIZE];
     let mut counts = vec![0; SIZE];
@@ -61,7 +61,7 @@ fn assert_answers_as_its_games(env: &VectorEnv) {
 
     for (index, game) in games(env).iter().enumerate() {
         let position = game.position();
-        let mut alone = blank;
+        let mut alone = initial;
         let mut mask = [9; NUM_ACTIONS];
         assert_eq!(movers[index] as usize, position.current_player());
         for (player, seen) in [(position.current_player(), &seen), (1, &by_one)] {
@@ -134,7 +134,7 @@ fn one_illegal_action_moves_no_game() {
         results(2, |out| env.step(&actions[1..], &[true; SIZE], out, on(2))),
         "actions needs",
     );
-    assert_refused(results(2, |out| env.step(&actions, &[], out, on(2))), "where needs");
+    assert_refused(results(2, |out| env.step(&actions, &[], out, on(2))), "picked needs");
     assert_refused(results(3, |out| env.step(&actions, &[false; SIZE], out, on(2))), "out needs");
     assert_eq!(games(&env), before);
 }

@@ -5,7 +5,7 @@ use wide::u32x4;
 use crate::bits::{bounded, each};
 use crate::pieces::{Color, Tile};
 
-/// Two bits for the colour at each place, as the tables number them, and then the flip.
+/// Two bits for the colour at each place, as the tables number them, and then the orientation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Face(u8);
 
@@ -22,7 +22,7 @@ pub(super) struct ColorMasks {
     pub twice: u32x4,
 }
 
-/// By kind and rotation, each padded to a power of two: the face with flip 0.
+/// By kind and rotation, each padded to a power of two: the face with orientation 0.
 static FACES: [[Face; 4]; 32] = {
     let mut faces = [[Face(0); 4]; 32];
     each!(kind in Tile::KINDS => {
@@ -74,8 +74,8 @@ impl Face {
     /// Eight of them have one colour only, and are no tile's.
     pub const COUNT: usize = 128;
 
-    pub const fn new(tile: Tile, flip: usize, rotation: usize) -> Self {
-        Self(FACES[tile.index()][bounded::<4>(rotation)].0 | (flip as u8) << 6)
+    pub const fn new(tile: Tile, orientation: usize, rotation: usize) -> Self {
+        Self(FACES[tile.index()][bounded::<4>(rotation)].0 | (orientation as u8) << 6)
     }
 
     pub const fn nth(index: usize) -> Self {
@@ -91,7 +91,7 @@ impl Face {
         Color::ALL[self.0 as usize >> (2 * place) & 3]
     }
 
-    pub const fn flip(self) -> usize {
+    pub const fn orientation(self) -> usize {
         self.index() >> 6
     }
 

@@ -20,7 +20,7 @@ use crate::cpu::{Cpu, dispatch};
 use crate::geometry::Point;
 use crate::pieces::{Color, MAX_TILES, Tile};
 
-use super::grid::{Grid, RING, address, ring_place};
+use super::grid::{Grid, OUTER_SIDES, RING, address, ring_place};
 use super::{Board, Regions, Spot};
 
 /// The number of every cell that is under a tile. It is in no set, so no frontier needs a test for it.
@@ -105,7 +105,7 @@ impl<'a> RegionFrontier<'a> {
         for tile in board.present {
             let base = address(board.point(tile));
             for (hexagon, color) in board.tile(tile).colors().into_iter().enumerate() {
-                for side in 0..4 {
+                for side in 0..OUTER_SIDES {
                     let step = RING[board.turn(tile)][ring_place(hexagon, side)];
                     let number = all.grid.number(base + step, &mut last);
                     beside[tile][color as usize].add(Cells::only(number));
@@ -140,7 +140,7 @@ impl<'a> RegionFrontier<'a> {
     #[inline(always)]
     fn grow(&self, spot: Spot, tile: Tile, rotation: usize) -> [Growth; 4] {
         let footprint = self.board.footprint(spot);
-        let turn = usize::from(footprint.flip) + 2 * rotation;
+        let turn = usize::from(footprint.orientation) + 2 * rotation;
         // The tile's cells, in all and by colour, and the regions that it would be by itself.
         let mut covered = Cells::default();
         let mut colored = [Cells::default(); 4];
@@ -150,7 +150,7 @@ impl<'a> RegionFrontier<'a> {
             covered.add(cell);
             colored[color as usize].add(cell);
             new[color as usize].size += 1;
-            for side in 0..4 {
+            for side in 0..OUTER_SIDES {
                 let place = ring_place(hexagon, side);
                 let known = self.grid.get(address(footprint.at) + RING[turn][place]);
                 let number = if known == 0 { FRESH + place as u8 } else { known };

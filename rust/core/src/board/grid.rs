@@ -14,6 +14,10 @@ use crate::geometry::{Point, SIDES};
 
 const SIDE: i32 = 64;
 const CELLS: usize = (SIDE * SIDE) as usize;
+/// The cells around a tile.
+pub(super) const RING_CELLS: usize = 9;
+/// The sides of a hexagon that face away from its tile.
+pub(super) const OUTER_SIDES: usize = 4;
 
 /// The address of a point. Addresses add as points do.
 pub(super) const fn address(point: Point) -> i32 {
@@ -22,10 +26,10 @@ pub(super) const fn address(point: Point) -> i32 {
 }
 
 /// For each turn, the nine cells around a tile, clockwise, as addresses from the tile's point.
-pub(super) static RING: [[i32; 9]; 6] = {
-    let mut ring = [[0; 9]; 6];
+pub(super) static RING: [[i32; RING_CELLS]; 6] = {
+    let mut ring = [[0; RING_CELLS]; 6];
     each!(turn in 6 => {
-        each!(place in 9 => {
+        each!(place in RING_CELLS => {
             let hexagon = address(Point::ZERO.hexagon(turn, place / 3));
             let step = SIDES[(turn + place / 3 * 2 + 2 + place % 3) % 6];
             ring[turn][place] = hexagon + 3 * (step.a as i32 + step.b as i32 * SIDE);

@@ -68,7 +68,7 @@ impl Board {
             let q = cell.q - board.origin.q;
             let r = cell.r - board.origin.r;
             let at = Point::new((2 * q + r) as i8, (r - q) as i8).plus(SIDES[usize::from(turn)]);
-            let footprint = Footprint { at, flip: turn % 2 };
+            let footprint = Footprint { at, orientation: turn % 2 };
             dispatch!(|cpu| board.lay(cpu, tile, footprint, usize::from(turn / 2)));
         }
         board
@@ -100,8 +100,8 @@ impl Board {
     }
 
     pub(crate) fn placement_on(&self, spot: Spot, tile: Tile, rotation: usize) -> Placement {
-        let Footprint { at, flip } = SPOTS[self.flip(spot.anchor)][spot.index];
-        let turn = usize::from(flip) + 2 * rotation;
+        let Footprint { at, orientation } = SPOTS[self.orientation(spot.anchor)][spot.index];
+        let turn = usize::from(orientation) + 2 * rotation;
         Placement { tile, cell: self.cell(spot.anchor, at.hexagon(turn, 0)), turn: turn as u8 }
     }
 

@@ -14,7 +14,7 @@ use super::{Board, TileSet};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Removability {
     cuts: TileSet,
-    /// The tiles that can be taken at the side. Removing others never changes that.
+    /// The tiles that are known to have a way out. Removing others never closes it.
     free: TileSet,
     /// The tiles that cannot move at all. That lasts until a neighbour is removed.
     wedged: TileSet,
@@ -41,7 +41,7 @@ impl Removability {
             // No path led through the tile, so only its one neighbour can have changed.
             self.cuts -= TileSet::only_if(first, !board.splits(first));
         } else if neighbours.len() > 2 || !board.neighbours(first).meets(neighbours) {
-            // Two neighbours that touch each other offer a way round the tile, and nothing changes.
+            // Any cut may have changed, unless the tile had just two neighbours and they touch.
             self.cuts = board.cuts(board.present);
         }
         self.wedged -= neighbours;
@@ -116,7 +116,7 @@ impl Board {
 /// The tiles that have been refused, for as long as the refusal must hold. It does not know of jams.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LazyRemovability {
-    /// A cut stays one until a tile that touches no other is removed.
+    /// A cut stays one until a tile that hangs on it alone is removed.
     cuts: TileSet,
     /// A tile that cannot move stays so until a neighbour is removed.
     wedged: TileSet,

@@ -18,26 +18,28 @@
 use crate::bits::each;
 use crate::cpu::{Cpu, Lanes};
 use crate::geometry::tables::SPOTS;
-use crate::pieces::{Color, MAX_TILES, Sizes, Tile};
+use crate::pieces::{Color, MAX_TILES, ROTATIONS, Sizes, Tile};
 
-use super::grid::{Grid, RING, address, ring_place};
+use super::grid::{Grid, OUTER_SIDES, RING, RING_CELLS, address, ring_place};
 use super::{Board, Regions, Spot, TileSet};
 
 /// The regions of each colour that one vector has lanes for.
 const REGIONS: usize = 8;
 /// The lane of [`Cpu::sum_unions`] that sums nothing.
 const NO_SUM: i8 = 6;
+/// One for each colour in each rotation.
+const TILE_LANES: usize = 4 * ROTATIONS;
 
-/// For each of a tile's spots, the addresses of its three cells.
+/// For each of a tile's spots, padded to 32: the addresses of its three cells.
 type SpotCells = [[i32; 3]; 32];
 
-/// By the tile's flip.
+/// By the tile's orientation.
 static SPOT_CELLS: [SpotCells; 2] = {
     let mut cells = [[[0; 3]; 32]; 2];
-    each!(flip in 2 => {
+    each!(orientation in 2 => {
         each!(n in 32 * 3 => {
-            let spot = SPOTS[flip][n / 3];
-            cells[flip][n / 3][n % 3] = address(spot.at.hexagon(spot.flip as usize, n % 3));
+            let spot = SPOTS[orientation][n / 3];
+            cells[orientation][n / 3][n % 3] = address(spot.at.hexagon(spot.orientation as usize, n % 3));
         });
     });
     cells
@@ -47,17 +49,17 @@ static SPOT_CELLS: [SpotCells; 2] = {
 #[derive(Clone, Copy)]
 struct Joins {
     /// The lane of [`Cpu::sum_unions`] that adds up the regions which the colour joins.
-    sums: [[i8; 4]; 3],
+    sums: [[i8; 4]; ROTATIONS],
     /// The tile's own hexagons of the colour.
-    hexagons: [[i8; 4]; 3],
+    hexagons: [[i8; 4]; ROTATIONS],
 }
 
 static JOINS: [Joins; 32] = {
-    // By the set of the places that have the colour.
+    // Indexed by the bit mask of the spot's cells that get the colour.
     const SUM: [i8; 8] = [NO_SUM, 0, 1, 3, 2, 5, 4, NO_SUM];
-    let mut joins = [Joins { sums: [[0; 4]; 3], hexagons: [[0; 4]; 3] }; 32];
+    let mut joins = [Joins { sums: [[0; 4]; ROTATIONS], hexagons: [[0; 4]; ROTATIONS] }; 32];
     each!(kind in Tile::KINDS => {
-        each!(rotation in 3 => {
+        each!(rotation in ROTATIONS => {
             let mut places = [0usize; 4];
             each!(n in 3 => { places[Tile::nth(kind).colors()[n] as usize] |= 1 << ((rotation + n) % 3) });
             each!(color in 4 => {
@@ -76,7 +78,7 @@ type Page = [Lanes; 256];
 struct FrontierIndex {
     grid: Grid,
     /// For each tile, the numbers of the cells around it.
-    rings: [[u8; 9]; MAX_TILES],
+    rings: [[u8; RING_CELLS]; MAX_TILES],
     /// For each tile, its address and its spots' cells from there.
     anchors: [(i32, &'static SpotCells); MAX_TILES],
 }
@@ -87,8 +89,8 @@ impl FrontierIndex {
         let mut last = 0;
         for tile in board.present {
             let base = address(board.point(tile));
-            self.anchors[tile] = (base, &SPOT_CELLS[board.flip(tile)]);
-            for (number, step) in self.rings[tile].iter_mut().zip(RING[board.flip(tile)]) {
+            self.anchors[tile] = (base, &SPOT_CELLS[board.orientation(tile)]);
+            for (number, step) in self.rings[tile].iter_mut().zip(RING[board.orientation(tile)]) {
                 *number = self.grid.number(base + step, &mut last);
             }
         }
@@ -112,7 +114,7 @@ impl FrontierIndex {
                 let rank = (roots[color as usize] & earlier).len();
                 let page = &mut pages[rank / REGIONS];
                 let lane = REGIONS * color as usize + rank % REGIONS;
-                for side in 0..4 {
+                for side in 0..OUTER_SIDES {
                     let cell = usize::from(self.rings[tile][ring_place(place, side)]);
                     page[cell].0[lane] = regions.size(tile, color) as i8;
                 }
@@ -138,7 +140,7 @@ impl Board {
         for color in tiles.iter().flat_map(|tile| tile.colors()) {
             roots[color as usize] = all[color as usize];
         }
-        // Clearing a page is much of the work, so there are no more than it takes.
+        // Zeroing the pages is much of the cost, so only as many are made as are needed.
         let most = roots.iter().fold(0, |most, set| set.len().max(most));
         let pages: &mut [Page] = match most.div_ceil(REGIONS) {
             0 | 1 => &mut [[Lanes([0; 32]); 256]],
@@ -148,7 +150,7 @@ impl Board {
         };
         let mut index = FrontierIndex {
             grid: Grid::EMPTY,
-            rings: [[0; 9]; MAX_TILES],
+            rings: [[0; RING_CELLS]; MAX_TILES],
             anchors: [(0, &SPOT_CELLS[0]); MAX_TILES],
         };
         index.number(self);
@@ -158,8 +160,8 @@ impl Board {
         let mut added = Lanes::default();
         for (slot, tile) in tiles.iter().enumerate() {
             let Joins { sums, hexagons } = &JOINS[tile.index()];
-            picks.0[12 * slot..][..12].copy_from_slice(sums.as_flattened());
-            added.0[12 * slot..][..12].copy_from_slice(hexagons.as_flattened());
+            picks.0[TILE_LANES * slot..][..TILE_LANES].copy_from_slice(sums.as_flattened());
+            added.0[TILE_LANES * slot..][..TILE_LANES].copy_from_slice(hexagons.as_flattened());
         }
         let now = Lanes(bytemuck::cast([regions.sizes; 8]));
         let first = &pages[0];

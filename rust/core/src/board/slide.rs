@@ -47,7 +47,7 @@ impl Board {
         let mut sides = 0;
         for other in blockers {
             let offset = self.point(other).minus(point);
-            sides |= BLOCKS[self.flip(tile)][self.flip(other)][index_of(offset)];
+            sides |= BLOCKS[self.orientation(tile)][self.orientation(other)][index_of(offset)];
         }
         sides
     }

@@ -41,8 +41,8 @@ impl OpenSpots {
     /// Closes the spots that tile `new` covers, and opens its own. `indices` has the table index of
     /// each other tile's offset from it.
     #[inline(always)]
-    pub(super) fn add(&mut self, new: usize, flip: usize, indices: &[u8; MAX_TILES]) {
-        let changes = &SPOT_CHANGES[flip];
+    pub(super) fn add(&mut self, new: usize, orientation: usize, indices: &[u8; MAX_TILES]) {
+        let changes = &SPOT_CHANGES[orientation];
         let mut owned = 0;
         let mut len = 0;
         // Eight tiles at a time: the number of rounds then changes seldom, and is well predicted.
@@ -117,8 +117,8 @@ impl Board {
     /// Where a tile on this spot would lie.
     #[inline(always)]
     pub(crate) fn footprint(&self, spot: Spot) -> Footprint {
-        let Footprint { at, flip } = SPOTS[self.flip(spot.anchor)][spot.index];
-        Footprint { at: self.point(spot.anchor).plus(at), flip }
+        let Footprint { at, orientation } = SPOTS[self.orientation(spot.anchor)][spot.index];
+        Footprint { at: self.point(spot.anchor).plus(at), orientation }
     }
 }
 

@@ -55,7 +55,7 @@ impl Board {
     #[inline(always)]
     pub(crate) fn lay(&mut self, cpu: impl Cpu, tile: Tile, footprint: Footprint, rotation: usize) {
         let new = bounded::<MAX_TILES>(self.laid.into());
-        let flip = bounded::<2>(footprint.flip.into());
+        let orientation = bounded::<2>(footprint.orientation.into());
         debug_assert_eq!(self.present, TileSet::before(new), "a tile has been removed");
         let (a, b) = self.offsets(cpu, footprint.at);
         let earlier = cpu.above(cpu.splat(new as i8), Lanes::NUMBERS);
@@ -63,14 +63,14 @@ impl Board {
         let in_reach = cpu.and(Self::shorter(cpu, a, b, REACH), earlier);
         let indices = cpu.and(cpu.add(a, cpu.times(b, INDEX_FACTOR)), in_reach);
         let indices: [u8; MAX_TILES] = bytemuck::cast(indices.0);
-        self.open.add(new, flip, &indices);
+        self.open.add(new, orientation, &indices);
 
         // This lane and all later ones get the new point: a store of one byte would stall the
         // next load of the whole vector.
         self.a = cpu.add(cpu.and(a, earlier), cpu.splat(footprint.at.a));
         self.b = cpu.add(cpu.and(b, earlier), cpu.splat(footprint.at.b));
-        self.faces[new] = Face::new(tile, flip, rotation);
-        self.connect(new, Self::near(cpu, a, b) & self.present, &CONTACTS[flip], &indices);
+        self.faces[new] = Face::new(tile, orientation, rotation);
+        self.connect(new, Self::near(cpu, a, b) & self.present, &CONTACTS[orientation], &indices);
         self.present |= TileSet::only(new);
         self.laid += 1;
     }
@@ -147,8 +147,8 @@ impl Board {
         self.faces[index].turn()
     }
 
-    pub(crate) fn flip(&self, index: usize) -> usize {
-        self.faces[index].flip()
+    pub(crate) fn orientation(&self, index: usize) -> usize {
+        self.faces[index].orientation()
     }
 
     pub(crate) fn point(&self, index: usize) -> Point {

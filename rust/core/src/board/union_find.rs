@@ -24,7 +24,7 @@ use super::{Board, TileSet};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Regions {
     /// The region's size, or 0 if the tile lacks the colour or is gone.
-    hexagons: [Lanes; 4],
+    region_sizes: [Lanes; 4],
     /// The region's earliest tile. A tile that is in no region is its own root.
     roots: [Lanes; 4],
     /// The size of each colour's largest region.
@@ -40,7 +40,7 @@ impl Regions {
             let index = color as usize;
             let once = cpu.lanes_of((board.once[index] & board.present).bits());
             let twice = cpu.lanes_of((board.twice[index] & board.present).bits());
-            regions.hexagons[index] = cpu.abs(cpu.add(once, twice));
+            regions.region_sizes[index] = cpu.abs(cpu.add(once, twice));
             for tile in board.linked_back[index] & board.present {
                 let earlier = board.links[tile][index] & board.present & TileSet::before(tile);
                 regions.union(cpu, color, tile, earlier);
@@ -49,7 +49,7 @@ impl Regions {
             for root in board.linked[index] & board.present & TileSet::from_bits(roots) {
                 regions.measure(cpu, board, color, root);
             }
-            regions.sizes[index] = cpu.peak(regions.hexagons[index]);
+            regions.sizes[index] = cpu.peak(regions.region_sizes[index]);
         }
         regions
     }
@@ -78,7 +78,7 @@ impl Regions {
     fn measure(&mut self, cpu: impl Cpu, board: &Board, color: Color, tile: usize) -> u8 {
         let lanes = cpu.equal(self.roots[color as usize], cpu.splat(self.find(tile, color) as i8));
         let size = board.hexagons(color, TileSet::from_bits(cpu.signs(lanes)));
-        let hexagons = &mut self.hexagons[color as usize];
+        let hexagons = &mut self.region_sizes[color as usize];
         *hexagons = cpu.select(lanes, cpu.splat(size as i8), *hexagons);
         size
     }
@@ -100,7 +100,7 @@ impl Regions {
         let lane = cpu.lanes_of(TileSet::only(tile).bits());
         let mut seeds = board.links[tile];
         for (color, seeds) in seeds.iter_mut().enumerate() {
-            self.hexagons[color] = cpu.select(lane, cpu.splat(0), self.hexagons[color]);
+            self.region_sizes[color] = cpu.select(lane, cpu.splat(0), self.region_sizes[color]);
             self.roots[color] = cpu.select(lane, Lanes::NUMBERS, self.roots[color]);
             *seeds &= board.present;
         }
@@ -109,18 +109,18 @@ impl Regions {
                 let lanes = cpu.lanes_of(region.bits());
                 let size = cpu.splat(board.hexagons(Color::ALL[color], region) as i8);
                 let root = cpu.splat(region.first_or_any() as i8);
-                self.hexagons[color] = cpu.select(lanes, size, self.hexagons[color]);
+                self.region_sizes[color] = cpu.select(lanes, size, self.region_sizes[color]);
                 self.roots[color] = cpu.select(lanes, root, self.roots[color]);
                 seeds[color] -= region;
             }
         }
-        let [red, green, blue, yellow] = self.hexagons;
+        let [red, green, blue, yellow] = self.region_sizes;
         self.sizes = [cpu.peak(red), cpu.peak(green), cpu.peak(blue), cpu.peak(yellow)];
     }
 
     /// The size of the tile's region of this colour.
     pub fn size(&self, tile: usize, color: Color) -> u8 {
-        self.hexagons[color as usize].0[tile] as u8
+        self.region_sizes[color as usize].0[tile] as u8
     }
 
     /// For each colour, the root of each of its regions.
@@ -128,7 +128,7 @@ impl Regions {
     pub fn roots(&self, cpu: impl Cpu) -> [TileSet; 4] {
         let mut roots = [TileSet::NONE; 4];
         for (color, roots) in roots.iter_mut().enumerate() {
-            let colored = cpu.signs(cpu.above(self.hexagons[color], cpu.splat(0)));
+            let colored = cpu.signs(cpu.above(self.region_sizes[color], cpu.splat(0)));
             let later = cpu.signs(cpu.above(Lanes::NUMBERS, self.roots[color]));
             *roots = TileSet::from_bits(colored & !later);
         }
@@ -145,7 +145,7 @@ impl Regions {
     /// The tiles of a largest region of this colour, and the size of the next, which may be as large.
     #[inline(always)]
     pub fn largest(&self, cpu: impl Cpu, color: Color) -> (TileSet, u8) {
-        let hexagons = self.hexagons[color as usize];
+        let hexagons = self.region_sizes[color as usize];
         let size = self.sizes[color as usize].max(1);
         let tiles = cpu.signs(cpu.equal(hexagons, cpu.splat(size as i8)));
         let Some(tile) = TileSet::from_bits(tiles).iter().next() else { return (TileSet::NONE, 0) };

@@ -26,7 +26,7 @@ use super::Context;
 /// }
 ///
 /// let mut context = Context::new(Game::new(2, Rules::default(), &Deal::seeded(7))?.position());
-/// context.follow(Box::new(ActionsSeen(0)));
+/// context.add_belief(Box::new(ActionsSeen(0)));
 /// let actions = context.play(&mut Rng::seeded(1), |context, _| context.legal().get(0));
 /// assert_eq!(context.beliefs::<ActionsSeen>().next().unwrap().0, actions as usize);
 /// # Ok::<(), colorcore::Error>(())
@@ -50,21 +50,16 @@ dyn_clone::clone_trait_object!(Belief);
 
 /// A belief in a context.
 #[derive(Clone)]
-pub(crate) struct Following {
+pub(crate) struct TrackedBelief {
     pub belief: Box<dyn Belief>,
     /// The one player whom it serves, and whose own actions it can therefore skip.
     pub skipped: Option<usize>,
 }
 
-impl Following {
+impl TrackedBelief {
     pub fn observe(&mut self, context: &Context, action: Action) {
         if self.skipped != Some(context.position.current_player()) {
             self.belief.observe(context, action);
         }
-    }
-
-    pub fn is_like(&self, other: &dyn Belief) -> bool {
-        let kind = |belief: &dyn Belief| ((belief as &dyn Any).type_id(), belief.source());
-        kind(&*self.belief) == kind(other)
     }
 }

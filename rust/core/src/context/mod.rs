@@ -1,8 +1,8 @@
 //! A game in play: a position with all that is kept up from one action to the next.
 //!
-//! Rollouts, batches, searches and self-play all hold a [`Context`], and all move it on through the
-//! one loop, [`Context::play`]. `belief.rs` is what a policy may remember of earlier actions, and
-//! `outcomes.rs` looks one action ahead.
+//! Rollouts, batches, searches and self-play all hold a [`Context`]. [`Context::apply`] plays one action,
+//! and [`Context::play`] is the loop over it. `belief.rs` is what a policy may remember of earlier
+//! actions, and `outcomes.rs` looks one action ahead.
 
 mod belief;
 mod outcomes;
@@ -16,7 +16,7 @@ use crate::pieces::{Cards, Sizes};
 use crate::position::{Action, Dealer, Decoded, Phase, Position};
 
 pub use belief::Belief;
-pub(crate) use belief::Following;
+pub(crate) use belief::TrackedBelief;
 pub(crate) use outcomes::{GroupIndices, Outcomes};
 pub use outcomes::{Grouping, Outcome, Preview};
 
@@ -40,7 +40,7 @@ pub struct Context {
     pub(crate) regions: Regions,
     removability: Removability,
     pub(crate) non_placements: NonPlacements,
-    pub(crate) beliefs: Vec<Following>,
+    pub(crate) beliefs: Vec<TrackedBelief>,
 }
 
 #[expect(private_bounds, reason = "outside the crate, the dealer is always an `Rng`")]
@@ -86,9 +86,15 @@ impl Context {
         self.beliefs.iter().filter_map(|kept| (&*kept.belief as &dyn Any).downcast_ref())
     }
 
-    /// Keeps a belief up from now on.
-    pub fn follow(&mut self, belief: Box<dyn Belief>) {
-        self.beliefs.push(Following { belief, skipped: None });
+    /// The index of the belief that has the type and the source of `other`.
+    pub(crate) fn find_belief(&self, other: &dyn Belief) -> Option<usize> {
+        let kind = |belief: &dyn Belief| ((belief as &dyn Any).type_id(), belief.source());
+        self.beliefs.iter().position(|kept| kind(&*kept.belief) == kind(other))
+    }
+
+    /// Keeps a belief up from now on, for all players.
+    pub fn add_belief(&mut self, belief: Box<dyn Belief>) {
+        self.beliefs.push(TrackedBelief { belief, skipped: None });
     }
 
     /// Plays the actions that `next` gives, until it gives none or the game ends. Returns their number.
@@ -147,8 +153,8 @@ impl Context {
 
     fn show_beliefs(&mut self, action: Action) {
         let mut beliefs = std::mem::take(&mut self.beliefs);
-        for following in &mut beliefs {
-            following.observe(self, action);
+        for tracked in &mut beliefs {
+            tracked.observe(self, action);
         }
         self.beliefs = beliefs;
     }

@@ -9,7 +9,7 @@ use wide::u32x8;
 use crate::bits::{bits, bounded, hash_byte};
 use crate::board::{Spot, TileSet};
 use crate::cpu::{Cpu, dispatch};
-use crate::pieces::{MAX_TILES, Sizes};
+use crate::pieces::{MAX_TILES, ROTATIONS, Sizes};
 use crate::position::{Action, Decoded, NUM_ACTIONS, Phase};
 
 use super::Context;
@@ -83,7 +83,7 @@ pub struct Preview<'a> {
 }
 
 impl Preview<'_> {
-    /// Writes `N` actions with consecutive ids, if they fit, and drops their rows from the columns.
+    /// Writes `N` actions with consecutive ids, if they fit, and moves the columns on past their rows.
     #[inline(always)]
     fn write<const N: usize>(&mut self, first: Action, after: &[Sizes; N], scored: u8) {
         if let Some(actions) = self.actions.split_off_mut(..N)
@@ -176,8 +176,10 @@ impl Context {
             if self.position.phase == Phase::Build {
                 let tiles = self.position.tiles_on_offer().len();
                 self.each_spot(cpu, |spot, after| {
-                    for (slot, rotations) in after.as_chunks::<3>().0[..tiles].iter().enumerate() {
-                        out.write(Action::lay(spot, 3 * slot), rotations, 0);
+                    for (slot, rotations) in
+                        after.as_chunks::<ROTATIONS>().0[..tiles].iter().enumerate()
+                    {
+                        out.write(Action::lay(spot, ROTATIONS * slot), rotations, 0);
                     }
                 });
             } else {
@@ -210,7 +212,7 @@ impl Context {
         (outcomes.to_vec(), groups.to_vec())
     }
 
-    /// The same into empty lists, which are too large to be returned.
+    /// Like [`Self::outcomes`], into the caller's empty lists, which are too large to be returned.
     pub(crate) fn list_groups(
         &self,
         by: Grouping,
@@ -278,7 +280,7 @@ impl Context {
                     groups[variant] = grouper.add_alone(action, after[variant], 0);
                     continue;
                 }
-                let second_tile = grouping == Grouping::ByTile && variant >= 3;
+                let second_tile = grouping == Grouping::ByTile && variant >= ROTATIONS;
                 groups[variant] = grouper.add(action, after[variant], second_tile);
                 if quiet & 1 << variant != 0 {
                     quiet_groups[variant] = groups[variant];

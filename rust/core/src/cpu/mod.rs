@@ -17,7 +17,7 @@ pub(crate) use portable::Portable;
 
 use crate::bits::{bounded, each};
 
-/// One small number for each of the 32 tiles.
+/// 32 signed bytes: one for each tile, card or region.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Lanes(pub [i8; 32]);
 

@@ -13,8 +13,8 @@ use crate::position::{Action, Phase, Position};
 
 use super::CERTAIN;
 
-/// The range of leads over which a card's comparison counts as open.
-const WIDTH: i8 = 12;
+/// A card's weight rises from 0 to 1 over this range of differences between its two colours.
+const RAMP_WIDTH: i8 = 12;
 /// What is left of the favour of earlier tile actions after each new one.
 const DECAY: f32 = 0.92;
 /// The favour from an action that gains one standard deviation over the alternatives.
@@ -84,12 +84,12 @@ impl HeuristicBelief {
     }
 }
 
-/// Each card's value at these sizes. One point is `2 * WIDTH`.
+/// Each card's value at these sizes. One point is `2 * RAMP_WIDTH`.
 #[inline(always)]
 fn card_values(cpu: impl Cpu, sizes: Sizes) -> [i32; Card::COUNT] {
     let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
     let mut values = [0; Card::COUNT];
-    let ramp = Cards::ramp(cpu, larger, smaller, WIDTH);
+    let ramp = Cards::ramp(cpu, larger, smaller, RAMP_WIDTH);
     for (card, value) in values.iter_mut().enumerate() {
         *value = i32::from(scored.0[card]) * i32::from(ramp.0[card]);
     }
@@ -139,7 +139,7 @@ impl Evidence {
         let count = outcomes.len() as i64;
         let spread = count * squares - sums.iter().map(|&sum| i64::from(sum).pow(2)).sum::<i64>();
         let spread = (spread as f32 / Card::COUNT as f32).sqrt();
-        let point = 2 * count * i64::from(WIDTH);
+        let point = 2 * count * i64::from(RAMP_WIDTH);
         let scale = FAVOUR_STEP / (MIN_SPREAD * point as f32 + spread);
         for (favour, sum) in self.favour.iter_mut().zip(sums) {
             *favour = DECAY * *favour + scale * sum as f32;

@@ -43,7 +43,7 @@ static FACE_COLUMNS: [FaceColumns; Face::COUNT] = {
     each!(index in Face::COUNT => {
         let FaceColumns(columns) = &mut faces[index];
         columns[0] = 1.0;
-        columns[3] = Face::nth(index).flip() as f32;
+        columns[3] = Face::nth(index).orientation() as f32;
         each!(place in 3 => { columns[4 + 4 * place + Face::nth(index).color(place) as usize] = 1.0 });
     });
     faces

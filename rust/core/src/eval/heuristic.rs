@@ -9,8 +9,8 @@ use crate::cpu::{Cpu, Lanes};
 use crate::pieces::{Cards, Sizes};
 use crate::position::{Phase, Position};
 
-/// The range of leads over which a card's comparison counts as open.
-const WIDTH: i8 = 16;
+/// A card's weight rises from 0 to 1 over this range of differences between its two colours.
+const RAMP_WIDTH: i8 = 16;
 
 /// The fewest points for which a card is played: twice the tiles still to be drawn.
 pub(crate) fn card_threshold(position: &Position) -> u8 {
@@ -52,8 +52,8 @@ impl Heuristic {
     pub fn value(&self, cpu: impl Cpu, sizes: Sizes) -> i32 {
         let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
         let best = cpu.peak(cpu.and(cpu.and(scored, self.next), cpu.above(larger, smaller)));
-        let point = 2 * i32::from(WIDTH) * self.scale;
+        let point = 2 * i32::from(RAMP_WIDTH) * self.scale;
         let bonus = if best >= self.threshold { i32::from(best) * point } else { 0 };
-        cpu.dot(scored, Cards::ramp(cpu, larger, smaller, WIDTH), self.weights) + bonus
+        cpu.dot(scored, Cards::ramp(cpu, larger, smaller, RAMP_WIDTH), self.weights) + bonus
     }
 }

@@ -20,18 +20,18 @@ pub(crate) use ranking::rate_actions;
 pub(crate) use win_chance::WinChances;
 
 /// What the mover believes of the hands, or `None` if those in the context are open.
-pub type Hands<'a> = Option<&'a CardProbabilities>;
+pub type HandGuess<'a> = Option<&'a CardProbabilities>;
 
 /// A forecast of the final scores. Only [`Evaluation::forecast`] must be written. The other methods
 /// follow from it, and an evaluation may replace them to share work between actions.
 ///
 /// ```
-/// use colorcore::{Context, Deal, Evaluation, Game, Hands, Rules};
+/// use colorcore::{Context, Deal, Evaluation, Game, HandGuess, Rules};
 ///
 /// struct ScoresSoFar;
 ///
 /// impl Evaluation for ScoresSoFar {
-///     fn forecast(&self, context: &Context, _: Hands) -> [f32; 4] {
+///     fn forecast(&self, context: &Context, _: HandGuess) -> [f32; 4] {
 ///         let scores = context.position().scores();
 ///         std::array::from_fn(|player| scores.get(player).map_or(0.0, |&score| score as f32))
 ///     }
@@ -44,10 +44,10 @@ pub type Hands<'a> = Option<&'a CardProbabilities>;
 /// ```
 pub trait Evaluation: Sync {
     /// Each player's final score. Only the differences between them count.
-    fn forecast(&self, context: &Context, hands: Hands) -> [f32; 4];
+    fn forecast(&self, context: &Context, hands: HandGuess) -> [f32; 4];
 
     /// The forecast after a legal action.
-    fn forecast_after(&self, context: &Context, hands: Hands, action: Action) -> [f32; 4] {
+    fn forecast_after(&self, context: &Context, hands: HandGuess, action: Action) -> [f32; 4] {
         let mut after = context.clone();
         // Made-up draws, the same after every action.
         after.apply(action, &mut Rng::seeded(0));
@@ -55,20 +55,20 @@ pub trait Evaluation: Sync {
     }
 
     /// The mover's chance to win, by a curve that was fitted to the shipped network's forecasts.
-    fn win_chance(&self, context: &Context, hands: Hands) -> f32 {
+    fn win_chance(&self, context: &Context, hands: HandGuess) -> f32 {
         let position = context.position();
         let scores = self.forecast(context, hands);
         WinChances::of(position).win(position, scores, position.current_player())
     }
 
     /// Rates one action of every group, and then `looks` more placements of the promising groups.
-    fn rate(&self, context: &Context, hands: Hands, looks: usize, rng: &mut Rng) -> Vec<Rated> {
+    fn rate(&self, context: &Context, hands: HandGuess, looks: usize, rng: &mut Rng) -> Vec<Rated> {
         let forecast = |one: Outcome| self.forecast_after(context, hands, one.action);
         rate_actions(context, &|one| above_mean(context.position(), forecast(one)), looks, rng)
     }
 
     /// The first of the best actions that [`Evaluation::rate`] finds. The game must not be over.
-    fn best(&self, context: &Context, hands: Hands, looks: usize, rng: &mut Rng) -> Action {
+    fn best(&self, context: &Context, hands: HandGuess, looks: usize, rng: &mut Rng) -> Action {
         let rated = self.rate(context, hands, looks, rng).into_iter();
         let best = rated.reduce(|best, one| if one.gain > best.gain { one } else { best });
         best.expect("the game is not over").action

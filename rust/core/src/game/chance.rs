@@ -104,7 +104,7 @@ pub enum Event {
 ///
 /// let mut chance = Chance::new(2, Rules::default())?;
 /// while chance.is_due() {
-///     let (draw, _) = chance.odds().next().unwrap();
+///     let (draw, _) = chance.probabilities().next().unwrap();
 ///     chance.supply(draw)?;
 /// }
 /// chance.play(Action(0))?;
@@ -160,7 +160,7 @@ impl Chance {
     }
 
     /// What the draw that is due may be, sorted, with the probability of each.
-    pub fn odds(&self) -> impl Iterator<Item = (Draw, f64)> {
+    pub fn probabilities(&self) -> impl Iterator<Item = (Draw, f64)> {
         let order = &self.game.history;
         let mut counts = [0u8; Draw::COUNT];
         let mut count = |draw: Draw| counts[draw.id()] += 1;
@@ -302,7 +302,7 @@ mod tests {
                     } else {
                         Draw::Tile(*tiles.next().unwrap())
                     };
-                    assert!(chance.odds().any(|(possible, _)| possible == draw));
+                    assert!(chance.probabilities().any(|(possible, _)| possible == draw));
                     assert_eq!(chance.settled().map(Position::key), last_key);
                     chance.supply(draw).unwrap();
                     assert!(
@@ -311,14 +311,17 @@ mod tests {
                 }
                 assert_eq!(chance.game().position().key(), game.position().key());
                 last_key = Some(game.position().key());
-                assert_eq!(chance.odds().count(), 0);
+                assert_eq!(chance.probabilities().count(), 0);
             }
         }
     }
 
     /// The first of the likeliest draws.
     fn likeliest(chance: &Chance) -> (Draw, f64) {
-        chance.odds().reduce(|best, next| if next.1 > best.1 { next } else { best }).unwrap()
+        chance
+            .probabilities()
+            .reduce(|best, next| if next.1 > best.1 { next } else { best })
+            .unwrap()
     }
 
     #[test]
@@ -333,7 +336,7 @@ mod tests {
         assert_refused(chance.supply(tile), "a card is due");
         chance.supply(card).unwrap();
         assert_refused(chance.supply(card), "not in the deck");
-        assert!(chance.odds().map(|(_, odds)| odds).eq([1.0 / 23.0; 23]));
+        assert!(chance.probabilities().map(|(_, odds)| odds).eq([1.0 / 23.0; 23]));
         supply_any(&mut chance, 9);
         assert_refused(chance.supply(card), "a tile is due");
         chance.supply(tile).unwrap();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tinyvec::ArrayVec;
 
-use crate::context::{Belief, Context, Following};
+use crate::context::{Belief, Context, TrackedBelief};
 use crate::cpu::{Cpu, Portable, dispatch};
 use crate::pieces::{Card, Cards, MAX_TILES, Tile};
 use crate::position::{Action, Bag, Dealer, Phase, Position, hand_size};
@@ -21,13 +21,13 @@ pub(super) struct Start {
     pub card_counts: [u8; 4],
 }
 
-/// It is the dealer of its game: it gives out the draws in order, and writes down each action.
+/// A game's start, order of draws and actions. As a [`Dealer`] it hands out the draws in that order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct History {
     pub(super) players: u8,
     pub(super) rules: Rules,
     pub(super) start: Option<Arc<Start>>,
-    /// The whole bag and deck, front first. How many are left in the position says which is next.
+    /// The whole bag and deck, front first. The position's bag and deck are what is left at their ends.
     /// The hands of a start made by hand are at the front of the deck, as dealt ones are.
     pub(super) bag: ArrayVec<[Tile; MAX_TILES]>,
     pub(super) deck: ArrayVec<[Card; Card::COUNT]>,
@@ -136,25 +136,25 @@ impl History {
         }
     }
 
-    /// Makes sure that this game's `context` keeps up a belief like `blank` that serves its mover.
+    /// Makes sure that this game's `context` keeps up a belief like `initial` that serves its mover.
     ///
     /// At first it skips that player's own actions, which halves the work against an opponent. If
     /// another player needs it too, it is caught up once more, and skips nobody from then on.
-    pub fn follow(&self, context: &mut Context, blank: &dyn Belief) {
+    pub fn ensure_belief(&self, context: &mut Context, initial: &dyn Belief) {
         let mut skipped = Some(context.position.current_player());
-        if let Some(index) = context.beliefs.iter().position(|kept| kept.is_like(blank)) {
+        if let Some(index) = context.find_belief(initial) {
             if [None, skipped].contains(&context.beliefs[index].skipped) {
                 return;
             }
             context.beliefs.swap_remove(index);
             skipped = None;
         }
-        let mut belief = dyn_clone::clone_box(blank);
+        let mut belief = dyn_clone::clone_box(initial);
         self.catch_up(&mut *belief, skipped, context.position.phase);
-        context.beliefs.push(Following { belief, skipped });
+        context.beliefs.push(TrackedBelief { belief, skipped });
     }
 
-    /// The place in the deck of a player's hand of the first deal, 0, or of the second, 1.
+    /// Where a player's cards lie in the deck. `deal` is 0 at the set-up, and 1 for the second phase.
     #[inline]
     pub(super) fn hand(&self, player: usize, deal: usize) -> Range<usize> {
         let players = usize::from(self.players);
@@ -175,7 +175,7 @@ impl History {
         (0..2 * players).map(move |n| (n % players, self.hand(n % players, n / players)))
     }
 
-    /// A record lists the hands of a start made by hand as sets, so their order must not matter.
+    /// Sorts the cards of a start made by hand, so that equal records give equal games.
     pub(super) fn sort_start_hands(&mut self) {
         if self.start.is_some() {
             for player in 0..self.players.into() {
@@ -214,14 +214,14 @@ mod tests {
 
     #[test]
     fn a_belief_skips_its_one_player_until_another_needs_it() {
-        let blank = Movers { spans_phases: true, ..Movers::default() };
+        let initial = Movers { spans_phases: true, ..Movers::default() };
         let mut game = played(2, 1, &Greedy, 4);
-        let mut context = game.context(Some(&blank));
+        let mut context = game.context(Some(&initial));
         assert_eq!(seen(&context), [1, 1]);
         let mut play = |context: &mut Context, count| {
             let mut limit = 0..count;
             context.play(&mut game.history, |context, _| limit.next().and(context.legal().get(0)));
-            game.history.follow(context, &blank);
+            game.history.ensure_belief(context, &initial);
         };
         play(&mut context, 4);
         assert_eq!(seen(&context), [1, 1, 1, 1]);

@@ -172,7 +172,7 @@ impl Game {
         let mut card_counts = [0; 4];
         let mut unnamed = std::mem::take(&mut history.deck).into_iter();
         for (player, held) in layout.cards.iter().enumerate() {
-            position.hands[player] = Hand::new(&layout.tiles[player]);
+            position.tiles[player] = Hand::new(&layout.tiles[player]);
             position.scores[player] = layout.scores[player];
             card_counts[player] = held.len() as u8;
             history.deck.extend(held.known().iter().copied().chain(&mut unnamed).take(held.len()));

@@ -116,11 +116,12 @@ impl Game {
         known.removable(field)
     }
 
-    /// A context of the position now. It has a belief like `blank`, caught up for the mover.
-    pub fn context(&self, blank: Option<&dyn Belief>) -> Context {
+    /// A context of the position now, with a belief like `initial` that serves the mover alone. For one that
+    /// serves every player, use [`Game::catch_up`] and [`Context::add_belief`].
+    pub fn context(&self, initial: Option<&dyn Belief>) -> Context {
         let mut context = Context::new(&self.position);
-        if let Some(blank) = blank {
-            self.history.follow(&mut context, blank);
+        if let Some(initial) = initial {
+            self.history.ensure_belief(&mut context, initial);
         }
         context
     }

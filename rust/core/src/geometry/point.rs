@@ -6,7 +6,7 @@
 //!      *     *
 //!   *     *     *      o  centres of the hexagons
 //!      o     o         *  corners
-//!   *     T     *      T  the tile, which points down: flip 0
+//!   *     T     *      T  the tile, which points down: orientation 0
 //!      *     *
 //!         o
 //! ```

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::bits::bits;
 use crate::board::{OpenSpots, TileSet};
 use crate::cpu::{Cpu, dispatch};
-use crate::pieces::{Cards, MAX_TILES};
+use crate::pieces::{Cards, MAX_TILES, ROTATIONS};
 use crate::position::{Action, Decoded, FIRST_REMOVAL, NUM_ACTIONS, Position, VARIANTS};
 use crate::rng::Rng;
 
@@ -61,7 +61,7 @@ impl LegalSet {
             match action.decode() {
                 Decoded::Lay(spot, slot, _) => {
                     set.spots.insert(spot);
-                    set.variants = set.variants.max(3 * (slot as u32 + 1));
+                    set.variants = set.variants.max((ROTATIONS * (slot + 1)) as u32);
                 }
                 Decoded::Remove(tile) => set.others.removals |= TileSet::only(tile),
                 Decoded::Score(card) => set.others.cards |= card,
@@ -101,7 +101,7 @@ impl LegalSet {
     pub fn contains(&self, action: Action) -> bool {
         self.others.contains(action).unwrap_or_else(|| {
             let Decoded::Lay(spot, slot, _) = action.decode() else { return false };
-            3 * (slot as u32) < self.variants && self.spots.contains(spot)
+            ROTATIONS * slot < self.variants as usize && self.spots.contains(spot)
         })
     }
 

@@ -5,7 +5,7 @@
 
 use crate::context::{Context, Grouping, Outcome};
 use crate::encoding::CERTAIN;
-use crate::eval::{Evaluation, Hands, Rated, above_mean, rate_actions};
+use crate::eval::{Evaluation, HandGuess, Rated, above_mean, rate_actions};
 use crate::pieces::Card;
 use crate::position::{Action, Phase, Position};
 use crate::rng::Rng;
@@ -61,7 +61,7 @@ fn with_scores(position: &Position, gains: [f32; 4]) -> [f32; 4] {
 
 impl Evaluation for Network {
     /// The net rates the table after an action, so this is the forecast after the mover's best.
-    fn forecast(&self, context: &Context, hands: Hands) -> [f32; 4] {
+    fn forecast(&self, context: &Context, hands: HandGuess) -> [f32; 4] {
         let encoder = ValueEncoder::new(context, hands);
         let mover = context.position.current_player();
         let gains =
@@ -70,12 +70,12 @@ impl Evaluation for Network {
         with_scores(context.position(), best.unwrap_or_default())
     }
 
-    fn forecast_after(&self, context: &Context, hands: Hands, action: Action) -> [f32; 4] {
+    fn forecast_after(&self, context: &Context, hands: HandGuess, action: Action) -> [f32; 4] {
         let gains = self.gains(&ValueEncoder::new(context, hands), context.outcome(action));
         with_scores(context.position(), gains)
     }
 
-    fn rate(&self, context: &Context, hands: Hands, looks: usize, rng: &mut Rng) -> Vec<Rated> {
+    fn rate(&self, context: &Context, hands: HandGuess, looks: usize, rng: &mut Rng) -> Vec<Rated> {
         let encoder = ValueEncoder::new(context, hands);
         rate_actions(context, &|outcome| self.gains(&encoder, outcome), looks, rng)
     }

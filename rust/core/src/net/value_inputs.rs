@@ -21,7 +21,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::context::{Context, Outcome};
 use crate::cpu::{Cpu, Lanes, dispatch};
 use crate::encoding::{CERTAIN, HEXAGON, NextSizes, Shape, Shapes, count_hexagons};
-use crate::eval::{CardProbabilities, Hands};
+use crate::eval::{CardProbabilities, HandGuess};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::position::{Decoded, Phase, Position};
 use crate::rules::Removal;
@@ -30,10 +30,10 @@ use super::color_order::ColorOrder;
 use super::mlp::input;
 
 pub(super) const INPUTS: usize = size_of::<ValueRow>() / size_of::<i16>();
-/// The range of leads over which a card's comparison counts as open.
-const WIDTH: i8 = 8;
+/// A card's weight rises from 0 to 1 over this range of differences between its two colours.
+const RAMP_WIDTH: i8 = 8;
 /// One point of a [`hand_value`].
-const VALUE_UNIT: i32 = 2 * WIDTH as i32 * CERTAIN as i32;
+const VALUE_UNIT: i32 = 2 * RAMP_WIDTH as i32 * CERTAIN as i32;
 
 /// A pair is for the mover, and then for a mean opponent.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,7 +42,8 @@ struct ValueRow {
     turn: [i16; 14],
     colors: [[i16; 12]; 4],
     prospects: [[i16; 4]; 2],
-    /// What the drifts, the swings, the mover's tiles and the next player's would do to the lead.
+    /// The change in the mover's lead from each of: the [`Shape`]'s drift, its swing, the tiles that the
+    /// mover keeps, and the next player's tiles.
     effects: [i16; 4],
     threats: [i16; 6],
     cards: [[i16; Card::COUNT]; 2],
@@ -76,7 +77,7 @@ pub struct ValueEncoder<'a> {
 
 impl<'a> ValueEncoder<'a> {
     /// With the mover's guess of the hands, or else with open ones.
-    pub fn new(context: &'a Context, guess: Hands) -> Self {
+    pub fn new(context: &'a Context, guess: HandGuess) -> Self {
         dispatch!(|cpu| {
             let position = context.position();
             let sizes = context.sizes();
@@ -136,7 +137,7 @@ impl<'a> ValueEncoder<'a> {
         let mut next_sizes = NextSizes::new();
         let Shape { drift, swing, second } = self.shapes.look_ahead(action, &mut next_sizes);
 
-        // Between colours of one size, the drift decides.
+        // The shift ranks size above drift, which only decides between colours of one size.
         let order = ColorOrder::new([0, 1, 2, 3].map(|n| (i32::from(sizes[n]) << 12) + drift[n]));
         let mut colors = [[0; 12]; 4];
         for (rank, color) in order.colors.into_iter().enumerate() {
@@ -214,7 +215,7 @@ impl<'a> ValueEncoder<'a> {
         let own = position.cards(mover).len() as i32 - i32::from(is_card);
         let field =
             position.board.len() as i32 + i32::from(!is_card) * if building { 1 } else { -1 };
-        // The tiles that the bag has left once the mover's hand is full again.
+        // The tiles left in the bag once the mover holds two again, after laying a third unless they score.
         let spare =
             (position.bag.len() + position.tiles(mover).len()) as i32 - 3 + i32::from(is_card);
         let ends = building && (spare < 0 || own == 0);
@@ -243,7 +244,7 @@ impl<'a> ValueEncoder<'a> {
 #[inline(always)]
 fn hand_value(cpu: impl Cpu, sizes: Sizes, chances: Lanes) -> i32 {
     let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
-    cpu.dot(scored, Cards::ramp(cpu, larger, smaller, WIDTH), chances)
+    cpu.dot(scored, Cards::ramp(cpu, larger, smaller, RAMP_WIDTH), chances)
 }
 
 /// What one more hexagon of each colour adds to a hand's value.
@@ -259,7 +260,8 @@ fn slopes(cpu: impl Cpu, sizes: Sizes, chances: Lanes) -> [i32; 4] {
     slopes
 }
 
-/// The most of `points` in a hand. A card's probability caps its points, which needs no product.
+/// The best card of a hand. It stands in for points times probability with the smaller of twice the
+/// points and the probability in 64ths, which needs no product. So a card counts 32 points at most.
 #[inline(always)]
 fn best_card(cpu: impl Cpu, points: Lanes, chances: Lanes) -> i16 {
     input(cpu.peak(cpu.min(cpu.add(points, points), chances)), 16)

@@ -1,7 +1,7 @@
 //! Sharing work among threads, and stopping it.
 //!
-//! A long call cuts its work into pieces and hands them to [`Workers`]. The calling thread works too,
-//! and between two pieces it asks whether to go on. `pool.rs` keeps the helper threads.
+//! A long call cuts its work into chunks and hands them to [`Workers`]. The calling thread works too,
+//! and between two chunks it asks whether to go on. `pool.rs` keeps the helper threads.
 
 mod pool;
 
@@ -11,10 +11,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
+use crate::memory::check_growth;
 
 /// The most threads that one call starts.
 pub const MAX_THREADS: usize = 256;
 const POLL_EVERY: Duration = Duration::from_millis(50);
+/// The work in one chunk. Beside it, taking a lock for the chunk costs little.
+const CHUNK_NANOS: usize = 8192;
+/// With fewer chunks than this, waking a thread costs more than it gains.
+const MIN_SHARED_CHUNKS: usize = 4;
 
 /// How a long call may use the machine.
 ///
@@ -59,9 +64,9 @@ impl Cost {
     /// Finding out what every legal action would do.
     pub const LOOKAHEAD: Self = Self(2000);
 
-    /// The games in one piece of a thread's work: 8 microseconds, beside which taking it is little.
-    pub(crate) fn piece(self) -> usize {
-        (8192 / self.0.max(1)).max(1)
+    /// The games in one chunk of a thread's work.
+    pub(crate) fn chunk_len(self) -> usize {
+        (CHUNK_NANOS / self.0.max(1)).max(1)
     }
 }
 
@@ -98,40 +103,41 @@ impl<'a> Workers<'a> {
         Poll { keep_going: self.keep_going, last: Instant::now() }
     }
 
-    /// The threads to use for this many pieces.
-    pub(crate) fn threads_for(self, pieces: usize) -> usize {
-        self.threads.unwrap_or_else(cores).min(pieces).clamp(1, MAX_THREADS)
+    /// The threads to use for this many chunks.
+    pub(crate) fn threads_for(self, chunks: usize) -> usize {
+        self.threads.unwrap_or_else(cores).min(chunks).clamp(1, MAX_THREADS)
     }
 
-    /// Calls `work` on every piece, in no fixed order. With no number of threads given, it uses
-    /// several only for four pieces or more, which suits pieces of 100 microseconds.
-    pub(crate) fn share<I>(self, pieces: I, work: impl Fn(I::Item) + Sync) -> Result<()>
+    /// Calls `work` on every chunk, in no fixed order.
+    pub(crate) fn share<I>(self, chunks: I, work: impl Fn(I::Item) + Sync) -> Result<()>
     where
         I: ExactSizeIterator + Send,
     {
-        let few = self.threads.is_none() && pieces.len() < 4;
-        let threads = if few { 1 } else { self.threads_for(pieces.len()) };
-        let pieces = Mutex::new(pieces);
-        let next = || lock(&pieces).next();
+        let few = self.threads.is_none() && chunks.len() < MIN_SHARED_CHUNKS;
+        let threads = if few { 1 } else { self.threads_for(chunks.len()) };
+        let chunks = Mutex::new(chunks);
+        let next = || lock(&chunks).next();
         self.run(threads, &|_| next().map(&work).is_some())
     }
 
     /// Like [`Self::share`], for calls that go over the same memory again and again.
     ///
-    /// Each thread begins with its own part of the pieces, and then helps with the other parts from
+    /// Each thread begins with its own part of the chunks, and then helps with the other parts from
     /// their ends. So the next call finds most of a part in the cache of the core that had it.
     pub(crate) fn share_in_parts<T: Send>(
         self,
         threads: usize,
-        pieces: impl Iterator<Item = T>,
+        chunks: impl Iterator<Item = T>,
         work: impl Fn(T) + Sync,
     ) -> Result<()> {
-        let mut pieces: VecDeque<_> = pieces.collect();
-        let part = |left: usize| Mutex::new(pieces.split_off(pieces.len() - pieces.len() / left));
+        // The chunks are listed, and then copied into the parts.
+        check_growth(2 * chunks.size_hint().0 * size_of::<T>())?;
+        let mut chunks: VecDeque<_> = chunks.collect();
+        let part = |left: usize| Mutex::new(chunks.split_off(chunks.len() - chunks.len() / left));
         let parts: Vec<_> = (1..=threads).rev().map(part).collect();
         self.run(threads, &|number| {
             let own = lock(&parts[number]).pop_front();
-            let other = |turn: usize| lock(&parts[(number + turn) % threads]).pop_back();
+            let other = |offset: usize| lock(&parts[(number + offset) % threads]).pop_back();
             own.or_else(|| (1..threads).find_map(other)).map(&work).is_some()
         })
     }
@@ -166,7 +172,7 @@ mod tests {
     use crate::testing::*;
 
     #[test]
-    fn every_piece_is_done_once_before_the_call_returns() {
+    fn every_chunk_is_done_once_before_the_call_returns() {
         for round in 0..500 {
             let mut counts = vec![0; 1 + round % 40];
             on(1 + round % 4).share(counts.iter_mut(), |count| *count += 1).unwrap();
@@ -175,7 +181,7 @@ mod tests {
         }
     }
 
-    /// The threads that take part when each must take one piece.
+    /// The threads that take part when each must take one chunk.
     fn takers(threads: usize) -> HashSet<thread::ThreadId> {
         let all = Barrier::new(threads);
         let seen = Mutex::new(HashSet::new());

@@ -4,7 +4,10 @@
 //! Each calling thread has a pool of its own, so there is no shared lock that a `fork` could find
 //! taken. A forked child notices that the pool is its parent's, and starts another.
 
-#![expect(unsafe_code, reason = "lends work to running threads; see the batch's race on two")]
+#![expect(
+    unsafe_code,
+    reason = "lends borrowed work to running threads, which a batch's step needs"
+)]
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -12,3 +12,6 @@ pub use card::{Card, Cards};
 pub use color::{Color, Sizes};
 pub use recoloring::Recoloring;
 pub use tile::{MAX_TILES, Tile};
+
+/// The ways to lay one tile on one spot.
+pub(crate) const ROTATIONS: usize = 3;

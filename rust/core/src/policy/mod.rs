@@ -44,7 +44,8 @@ pub static POLICIES: &[(&str, &dyn Policy)] =
 /// # Ok::<(), colorcore::Error>(())
 /// ```
 pub trait Policy: Sync {
-    /// A legal action, from what the mover can see. The game is not over.
+    /// A legal action, from what the mover can see. The game must not be over, and the context must
+    /// have the policy's [`belief`](Self::belief).
     fn choose(&self, context: &Context, rng: &mut Rng) -> Action;
 
     /// The same for a mover who may read all hands, as a searcher may in a game that they made up.

@@ -38,9 +38,10 @@ mod tests {
         for (players, actions) in [(2, 9), (2, 50), (3, 21), (4, 44)] {
             let game = played(players, 3, &Network::SHIPPED, actions);
             let view = game.view(game.position().current_player()).unwrap();
-            let blank = Network::SHIPPED.belief();
-            let action =
-                |game: &Game| Network::SHIPPED.choose(&game.context(blank.as_deref()), &mut rng(1));
+            let initial = Network::SHIPPED.belief();
+            let action = |game: &Game| {
+                Network::SHIPPED.choose(&game.context(initial.as_deref()), &mut rng(1))
+            };
             assert_eq!(action(&game), action(&view.sample(5)));
         }
     }
@@ -51,8 +52,8 @@ mod tests {
         let copy = Network::from_bytes(&Network::SHIPPED.to_bytes()).unwrap();
         let mut context = game.context(None);
         // The first has seen no action, and the second all.
-        context.follow(Network::SHIPPED.belief().unwrap());
-        game.history.follow(&mut context, &*copy.belief().unwrap());
+        context.add_belief(Network::SHIPPED.belief().unwrap());
+        game.history.ensure_belief(&mut context, &*copy.belief().unwrap());
         assert_eq!(context.beliefs::<NetBelief>().count(), 2);
         let view = movers_view(&game);
         assert!(

@@ -2,10 +2,10 @@
 
 use crate::board::Spot;
 use crate::geometry::tables::SPOTS_PER_TILE;
-use crate::pieces::{Card, MAX_TILES};
+use crate::pieces::{Card, MAX_TILES, ROTATIONS};
 
 /// The ids of one spot. A *variant* is one of a hand's two tiles in one of its three rotations.
-pub(crate) const VARIANTS: usize = 6;
+pub(crate) const VARIANTS: usize = 2 * ROTATIONS;
 pub(crate) const FIRST_REMOVAL: usize = MAX_TILES * SPOTS_PER_TILE * VARIANTS;
 const FIRST_CARD: usize = FIRST_REMOVAL + MAX_TILES;
 /// The number of action ids.

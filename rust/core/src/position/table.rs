@@ -51,7 +51,7 @@ pub enum Phase {
 pub struct Position {
     pub(crate) board: Board,
     pub(crate) bag: Bag,
-    pub(crate) hands: [Hand; 4],
+    pub(crate) tiles: [Hand; 4],
     pub(crate) cards: [Cards; 4],
     pub(crate) deck: Cards,
     pub(crate) played: Cards,
@@ -120,7 +120,7 @@ impl Position {
     /// A player's face-up tiles, sorted. Panics unless `player` is below 4.
     #[inline(always)]
     pub fn tiles(&self, player: usize) -> &[Tile] {
-        self.hands[player].tiles()
+        self.tiles[player].tiles()
     }
 
     /// A player's cards. Panics unless `player` is below 4.
@@ -181,12 +181,12 @@ impl Position {
 
     /// The different tiles in the mover's hand.
     pub(crate) fn tiles_on_offer(&self) -> &[Tile] {
-        self.hands[self.current_player()].kinds()
+        self.tiles[self.current_player()].kinds()
     }
 
     /// The ways to lay a tile on any one spot: 3 rotations for each of the tiles on offer.
     pub(crate) fn variants(&self) -> usize {
-        self.hands[self.current_player()].variants()
+        self.tiles[self.current_player()].variants()
     }
 
     /// Deals cards, then tiles, then the tile that starts the field.
@@ -194,9 +194,14 @@ impl Position {
     pub(crate) fn set_up(&mut self, cpu: impl Cpu, dealer: &mut impl Dealer) {
         self.deal_hands(cpu, dealer);
         for player in 0..self.players() {
-            self.hands[bounded::<4>(player)].refill(&mut self.bag, dealer);
+            self.tiles[bounded::<4>(player)].refill(&mut self.bag, dealer);
         }
-        self.board.lay(cpu, dealer.tile(&mut self.bag), Footprint { at: SIDES[0], flip: 0 }, 0);
+        self.board.lay(
+            cpu,
+            dealer.tile(&mut self.bag),
+            Footprint { at: SIDES[0], orientation: 0 },
+            0,
+        );
     }
 
     #[inline(always)]
@@ -269,7 +274,7 @@ impl Position {
         (spot, slot, rotation): (Spot, usize, usize),
         dealer: &mut impl Dealer,
     ) {
-        let tile = self.hands[self.current_player()].take(slot);
+        let tile = self.tiles[self.current_player()].take(slot);
         self.board.lay(cpu, tile, self.board.footprint(spot), rotation);
         self.end_action(cpu, dealer);
     }
@@ -306,10 +311,10 @@ impl Position {
     fn end_action(&mut self, cpu: impl Cpu, dealer: &mut impl Dealer) {
         if self.phase == Phase::Build && self.actions_left == 1 {
             let player = self.current_player();
-            let hand = &mut self.hands[player];
+            let hand = &mut self.tiles[player];
             if self.cards[player].is_empty() || self.bag.len() + hand.len() < 2 {
                 self.phase = Phase::Dismantle;
-                self.hands = [Hand::default(); 4];
+                self.tiles = [Hand::default(); 4];
                 self.deal_hands(cpu, dealer);
             } else {
                 hand.refill(&mut self.bag, dealer);

@@ -1,6 +1,6 @@
 //! Playing many games to their end by a policy, on many threads.
 //!
-//! Begin with [`Rollouts`] below. It cuts the games into pieces, and `start.rs` plays a piece. Each game
+//! Begin with [`Rollouts`] below. It cuts the games into chunks, and `start.rs` plays a chunk. Each game
 //! has a generator of its own, made from the seed and its number, so threads change no result. Uniform
 //! play has a kernel of its own in `uniform.rs`.
 
@@ -58,13 +58,13 @@ impl Rollouts<'_> {
     ) -> Result<Statistics> {
         let players = start.players();
         let policy = self.policy;
-        let piece = self.policy.cost().piece();
+        let chunk = self.policy.cost().chunk_len();
         ensure!(scores.len() == players * lengths.len(), "scores needs {players} entries a game");
         let rng = Rng::new(self.seed, Stream::Rollout);
         let total = Mutex::new(Statistics::default());
-        let pieces = scores.chunks_mut(piece * players).zip(lengths.chunks_mut(piece)).enumerate();
-        self.workers.share(pieces, |(index, (scores, lengths))| {
-            let first = (index * piece) as u64;
+        let chunks = scores.chunks_mut(chunk * players).zip(lengths.chunks_mut(chunk)).enumerate();
+        self.workers.share(chunks, |(index, (scores, lengths))| {
+            let first = (index * chunk) as u64;
             let mut sums = Statistics::default();
             start.play(policy, &rng, first..first + lengths.len() as u64, &mut |ended, length| {
                 let row = sums.games as usize;
@@ -100,14 +100,14 @@ impl Rollouts<'_> {
     ) -> Result<Vec<Statistics>> {
         ensure!(!games.is_empty(), "there must be at least one game");
         let policy = self.policy;
-        let piece = self.policy.cost().piece() as u64;
+        let chunk = self.policy.cost().chunk_len() as u64;
         let rng = Rng::new(self.seed, stream);
-        let count = (games.end - games.start).div_ceil(piece) as usize;
+        let count = (games.end - games.start).div_ceil(chunk) as usize;
         let totals = Mutex::new(vec![Statistics::default(); firsts.len()]);
         self.workers.share(0..count * firsts.len(), |index| {
-            let first = games.start + (index % count) as u64 * piece;
+            let first = games.start + (index % count) as u64 * chunk;
             let mut sums = Statistics::default();
-            let games = first..games.end.min(first + piece);
+            let games = first..games.end.min(first.saturating_add(chunk));
             let start = start.after(firsts[index / count]);
             start.play(policy, &rng, games, &mut |ended, length| sums.count(ended, length));
             lock(&totals)[index / count].add(&sums);

@@ -1,4 +1,4 @@
-//! Where rollouts begin, and how a piece of them is played.
+//! Where rollouts begin, and how a chunk of them is played.
 
 use std::ops::Range;
 
@@ -16,6 +16,7 @@ use crate::rules::Rules;
 use super::uniform::{self, Playout};
 
 /// A position, and what each rollout from it draws anew. The bag and the deck always are.
+/// A policy's belief begins here, and is not shown the earlier actions.
 ///
 /// ```
 /// use colorcore::{Deal, Game, RolloutStart, Rules};
@@ -83,7 +84,7 @@ impl RolloutStart {
             }
             for Playout { position, rng, .. } in &mut playouts {
                 let mut context = Context::new(position);
-                policy.belief().into_iter().for_each(|belief| context.follow(belief));
+                policy.belief().into_iter().for_each(|belief| context.add_belief(belief));
                 let actions = context.play(rng, |context, rng| Some(policy.choose(context, rng)));
                 each(context.position.scores(), actions);
             }

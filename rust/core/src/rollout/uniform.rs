@@ -4,15 +4,15 @@
 //! that proves illegal is struck out, and another is drawn. That leaves each legal one equally likely,
 //! and usually only one candidate has to be tested.
 //!
-//! Laying a tile is one long chain of steps that wait for each other. So 16 games take turns at each
-//! half of it, and the processor works on several chains at once:
+//! Laying a tile is bound by latency: each step waits for the one before. So 16 games are interleaved.
+//! All pick a placement and then all lay it, and the processor works on several at once:
 //!
 //! ```text
 //!    pick 0  pick 1  ...  pick 15  |  lay 0  lay 1  ...  lay 15  |  pick 0  ...
 //! ```
 //!
 //! Removing is bound by mispredicted branches instead, so there each game runs alone. It remembers
-//! which tiles were refused, and measures a colour only when a card could be played.
+//! which tiles were refused, and measures colours only before a turn's second action.
 
 use crate::bits::bounded;
 use crate::board::{LazyRemovability, SizeCache, Spot};
@@ -74,23 +74,24 @@ struct Pick {
     rotation: u8,
 }
 
-/// Plays the cards that are drawn before the next placement. `None` once the first phase is over.
+/// Plays the cards that come up before the next placement. `None` once the first phase is over.
 #[inline(always)]
 fn pick_placement(cpu: impl Cpu, Playout { position, rng, actions }: &mut Playout) -> Option<Pick> {
     let mut cards = position.cards_on_offer();
     while position.phase == Phase::Build {
         let spots = position.board.open.len();
         let variants = position.variants() as u32;
-        // `any` decides between a card and a placement. Drawing the spot and the variant beside it is
+        // `any` decides between a card and a placement. Sampling the spot and the way beside it is
         // quicker than dividing one number.
-        let [spot, variant, any] =
+        let [spot, way, any] =
             rng.below_each([spots, VARIANTS as u32, spots * variants + cards.len() as u32]);
         if any >= cards.len() as u32 {
             let Spot { anchor, index } = position.board.open.nth(cpu, spot);
-            let variant = variant as u8;
+            let way = way as u8;
             *actions += 1;
-            let slot = variant & u8::from(variants == VARIANTS as u32);
-            let rotation = variant / 2;
+            // The lowest bit picks the tile, if the hand has two kinds.
+            let slot = way & u8::from(variants == VARIANTS as u32);
+            let rotation = way / 2;
             return Some(Pick { anchor: anchor as u8, index: index as u8, slot, rotation });
         }
         let card = Card::nth(cpu.nth_bit(cards.0.into(), any));
@@ -123,7 +124,7 @@ fn dismantle(
         sizes = size_cache.sizes(&position.board);
         cards &= Cards::playable(cpu, sizes);
     }
-    // A card is drawn if it comes up before any tile that passes. Both draws are made at once.
+    // A card is played if it comes up before any tile that passes. Both draws are made at once.
     let mut scoring = false;
     while !tiles.is_empty() {
         let count = tiles.len() as u32;
@@ -147,7 +148,7 @@ fn dismantle(
     1
 }
 
-/// No tile passed, so the field is jammed, and other tiles may go. That is rare enough for the full list.
+/// The field is jammed, so any tile that does not split it may go. That is rare, so all actions are listed.
 #[cold]
 fn play_in_jam(position: &mut Position, seed: u64) {
     let rng = &mut Rng::new(seed, Stream::Rollout);

@@ -95,8 +95,8 @@ impl TimeManager {
     pub fn left_until(&self, part: f64) -> u64 {
         match self.budget {
             Budget::Time(time) => {
-                let left = time.mul_f64(part).saturating_sub(self.start.elapsed());
-                left.div_duration_f64(self.pace) as u64
+                let left = time.as_secs_f64() * part - self.start.elapsed().as_secs_f64();
+                (left / self.pace.as_secs_f64()) as u64
             }
             Budget::Simulations(count) => {
                 ((count.max(1) as f64 * part) as u64).saturating_sub(self.simulations)
@@ -123,6 +123,11 @@ impl TimeManager {
 mod tests {
     use super::*;
     use crate::testing::*;
+
+    #[test]
+    fn the_longest_time_leaves_simulations() {
+        assert!(TimeManager::start(Budget::Time(Duration::MAX)).left_until(1.0) > 0);
+    }
 
     #[test]
     fn threads_enlarge_a_budget_in_time_as_far_as_there_are_cores() {

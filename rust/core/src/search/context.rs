@@ -44,7 +44,7 @@ impl<'a> SearchContext<'a> {
         let mut root = game.context(None);
         if let Some(mut belief) = search.policy.belief() {
             game.catch_up(&mut *belief);
-            root.follow(belief);
+            root.add_belief(belief);
         }
         let mut belief = NetBelief::new(search.network);
         game.catch_up(&mut belief);

@@ -20,7 +20,7 @@ use super::tree::Tree;
 use super::{Analysis, Search};
 
 /// The edges that all trees together may have: about 100 MB with their nodes.
-const TREE_ROOM: usize = 1 << 21;
+const TREE_CAPACITY: usize = 1 << 21;
 /// The most samples that an arm solves in a timed sweep. Once the time is up, the rest of them are
 /// simulated, which can take far longer than the pace says.
 const SOLVED_SWEEP: u64 = 8;
@@ -136,7 +136,7 @@ impl Halving<'_> {
         let alive = arms.len();
         let until = self.time.end_of_round(arms.len());
         for arm in &mut *arms {
-            arm.tree.room = TREE_ROOM / alive;
+            arm.tree.capacity = TREE_CAPACITY / alive;
         }
         loop {
             self.poll.check()?;

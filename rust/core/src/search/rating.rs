@@ -25,7 +25,7 @@ use super::tree::Tree;
 /// One sample says nothing of its own error.
 const MIN_SAMPLES: u64 = 2;
 /// More edges than one simulation can add.
-const TREE_ROOM: usize = 256;
+const TREE_CAPACITY: usize = 256;
 
 /// What the view's player can expect from an action.
 ///
@@ -160,11 +160,11 @@ impl Sampler<'_> {
                 Ending::exact(&Position { scores, ..after.position }, searcher)
             } else if late {
                 after.beliefs.clear();
-                after.follow(Box::new(self.context.belief.clone()));
+                after.add_belief(Box::new(self.context.belief.clone()));
                 after.play(&mut rng, |context, rng| Some(self.network.choose(context, rng)));
                 Ending::exact(after.position(), searcher)
             } else {
-                let scores = self.context.simulate(&mut Tree::new(TREE_ROOM), action, sample);
+                let scores = self.context.simulate(&mut Tree::new(TREE_CAPACITY), action, sample);
                 Ending {
                     win: self.chances.win(after.position(), scores, searcher).into(),
                     margin: self.chances.margin(after.position(), scores, searcher).into(),

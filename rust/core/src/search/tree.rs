@@ -32,25 +32,25 @@ pub(super) struct Node {
     pub edges: Range<usize>,
 }
 
-/// A node's share of a tree's room, in edges.
-const NODE_ROOM: usize = 4;
+/// A node's share of a tree's capacity, in edges.
+const EDGES_PER_NODE: usize = 4;
 
 /// It stops growing at a fixed size, so a search of any length has bounded memory.
 pub(super) struct Tree {
     nodes: IntMap<u64, Node>,
     pub edges: Vec<Edge>,
-    pub room: usize,
+    pub capacity: usize,
 }
 
 impl Tree {
-    /// A tree of at most `room` edges, and a quarter as many nodes.
-    pub fn new(room: usize) -> Self {
-        Self { nodes: IntMap::default(), edges: Vec::new(), room }
+    /// A tree of at most `capacity` edges, and a quarter as many nodes.
+    pub fn new(capacity: usize) -> Self {
+        Self { nodes: IntMap::default(), edges: Vec::new(), capacity }
     }
 
     /// The node with this key, made if it is new and there is room.
     pub fn node(&mut self, key: u64) -> Option<&mut Node> {
-        if self.nodes.len() < self.room / NODE_ROOM {
+        if self.nodes.len() < self.capacity / EDGES_PER_NODE {
             Some(self.nodes.entry(key).or_default())
         } else {
             self.nodes.get_mut(&key)
@@ -63,7 +63,7 @@ impl Tree {
     }
 
     pub fn is_full(&self) -> bool {
-        self.edges.len() >= self.room
+        self.edges.len() >= self.capacity
     }
 
     pub fn expand(&mut self, key: u64, edges: impl Iterator<Item = Edge>) -> Range<usize> {

@@ -16,8 +16,8 @@ use crate::position::Position;
 
 /// A step takes no further leaf once it has this many outcomes: 32 MB of features.
 const MAX_OUTCOMES: usize = 1 << 17;
-/// The leaves in one piece of a thread's work.
-const PIECE: usize = 16;
+/// The leaves in one chunk of a thread's work.
+const CHUNK: usize = 16;
 
 /// The view that a search began from.
 pub(super) struct RootView {
@@ -119,8 +119,8 @@ impl Leaves {
         let mut rest = &mut features[..];
         let rows = |leaf| (leaf, rest.split_off_mut(..self.rows(leaf).len()).unwrap_or_default());
         let mut each: Vec<_> = (0..self.len()).map(rows).collect();
-        workers.share(each.chunks_mut(PIECE), |piece| {
-            for &mut (leaf, ref mut rows) in piece {
+        workers.share(each.chunks_mut(CHUNK), |chunk| {
+            for &mut (leaf, ref mut rows) in chunk {
                 let outcomes = &self.outcomes[self.rows(leaf)];
                 let belief = self.root_views[leaf].belief();
                 write_features(&self.contexts[leaf], belief, outcomes, rows);

@@ -27,11 +27,12 @@ use crate::search::params::guided::MAX_EDGES;
 use super::{Analysis, Budget};
 
 pub use leaves::Leaves;
-use root::{Question, Root};
+use root::{Request, Root};
 
-/// The edges that one game's tree may have, and those of all games together. One takes 20 bytes.
-const TREE_ROOM: usize = 1 << 21;
-const TOTAL_ROOM: usize = 1 << 24;
+/// The edges that one game's tree may have. One takes 20 bytes.
+const TREE_CAPACITY: usize = 1 << 21;
+/// The same for all games together.
+const TOTAL_CAPACITY: usize = 1 << 24;
 /// The most games that are searched at once. The others wait.
 const MAX_GAMES: usize = 1024;
 
@@ -75,7 +76,7 @@ pub struct Guidance {
 }
 
 /// Searches in step. With a budget in simulations, each result depends on its view, its seed and
-/// the answers alone, and not on the other games.
+/// the answers alone, and not on the other games. After a lack of memory it cannot go on.
 ///
 /// ```
 /// use colorcore::{Budget, Deal, Game, Grouping, Guidance, GuidedSearch, Rules, Workers};
@@ -103,16 +104,19 @@ pub struct Guidance {
 pub struct GuidedSearch {
     guidance: Guidance,
     players: usize,
-    /// The games that have not begun, each with its seed; those that have; and those that are done.
+    /// The games that have not begun, each with its seed.
     waiting: VecDeque<(View, u64)>,
+    /// The games that are being searched.
     roots: Vec<Root>,
+    /// The games that are done.
     analyses: Vec<Analysis>,
-    /// The roots whose questions all have their answers. The one with the fewest goes first, so
+    /// The roots whose requests all have their answers. The one with the fewest goes first, so
     /// that all end together and the last steps are full too.
     ready: BinaryHeap<Reverse<(u64, usize)>>,
-    /// Each root's questions that are not among the leaves yet, and those that are, with their leaf.
-    unasked: VecDeque<(usize, Question)>,
-    asked: Vec<(usize, Question, usize)>,
+    /// Requests that are not among the leaves yet, each after its root's index.
+    queued: VecDeque<(usize, Request)>,
+    /// Those that are, each followed by its leaf's index.
+    sent: Vec<(usize, Request, usize)>,
     /// The caller may keep them, and ask for their features at any time.
     leaves: Arc<Leaves>,
     most_leaves: usize,
@@ -137,8 +141,8 @@ impl GuidedSearch {
             roots: Vec::new(),
             analyses: Vec::new(),
             ready: BinaryHeap::new(),
-            unasked: VecDeque::new(),
-            asked: Vec::new(),
+            queued: VecDeque::new(),
+            sent: Vec::new(),
             leaves: Arc::default(),
         })
     }
@@ -148,13 +152,13 @@ impl GuidedSearch {
         check_memory(0)?;
         let mut poll = workers.poll();
         while self.leaves.len() < self.most_leaves && !self.leaves.is_full() {
-            if let Some((game, question)) = self.unasked.pop_front() {
-                let found = self.roots[game].leaf(question);
+            if let Some((game, request)) = self.queued.pop_front() {
+                let found = self.roots[game].leaf(request);
                 let leaf = Arc::make_mut(&mut self.leaves).add(found, self.guidance.grouping)?;
-                self.asked.push((game, question, leaf));
+                self.sent.push((game, request, leaf));
             } else if let Some(&Reverse((_, game))) = self.ready.peek() {
                 poll.check()?;
-                if self.roots[game].step(|question| self.unasked.push_back((game, question)))? {
+                if self.roots[game].step(|request| self.queued.push_back((game, request)))? {
                     self.ready.pop();
                 }
             } else if self.leaves.is_empty() && !(self.roots.is_empty() && self.waiting.is_empty())
@@ -173,17 +177,18 @@ impl GuidedSearch {
             check_memory(0)?;
             self.analyses.push(root.analysis());
         }
-        let count = self.waiting.len().min(MAX_GAMES);
-        // A budget in simulations must repeat, so its room cannot depend on the other games.
-        let (count, room) = if let Budget::Simulations(simulations) = self.guidance.budget {
-            let need = (simulations as usize).saturating_mul(MAX_EDGES).clamp(1, TREE_ROOM);
-            (count.min(TOTAL_ROOM / need), TREE_ROOM)
+        let mut count = self.waiting.len().min(MAX_GAMES);
+        // A budget in simulations must repeat, so its capacity cannot depend on the other games.
+        let capacity = if let Budget::Simulations(simulations) = self.guidance.budget {
+            let need = (simulations as usize).saturating_mul(MAX_EDGES).clamp(1, TREE_CAPACITY);
+            count = count.min(TOTAL_CAPACITY / need);
+            TREE_CAPACITY
         } else {
-            (count, TREE_ROOM.min(TOTAL_ROOM / count.max(1)))
+            TREE_CAPACITY.min(TOTAL_CAPACITY / count.max(1))
         };
         check_memory(count * size_of::<View>())?;
         reserve(&mut self.roots, count)?;
-        let begin = |(view, seed)| Root::new(view, seed, self.guidance, count as u32, room);
+        let begin = |(view, seed)| Root::new(view, seed, self.guidance, count as u32, capacity);
         self.roots.extend(self.waiting.drain(..count).map(begin));
         self.ready.extend((0..count).map(|game| Reverse((0, game))));
         Ok(())
@@ -194,12 +199,12 @@ impl GuidedSearch {
     pub fn answer(&mut self, logits: &[f32], values: &[f32]) -> Result<()> {
         check_memory(0)?;
         self.leaves.check_answer(logits, values, self.players)?;
-        for (game, question, leaf) in self.asked.drain(..) {
+        for (game, request, leaf) in self.sent.drain(..) {
             let rows = self.leaves.rows(leaf);
             let values = &values[leaf * self.players..];
             let outcomes = &self.leaves.outcomes[rows.clone()];
             let logits = &logits[rows];
-            if self.roots[game].answer(question, outcomes, logits, values)? {
+            if self.roots[game].answer(request, outcomes, logits, values)? {
                 self.ready.push(Reverse((self.roots[game].answers, game)));
             }
         }
@@ -338,12 +343,12 @@ mod tests {
     fn a_full_tree_stops_growing_and_the_search_goes_on() {
         let view = movers_view(&played(2, 1, &Greedy, 5));
         let mut root = Root::new(view, 1, guidance(600), 1, 500);
-        let mut questions = Vec::new();
+        let mut requests = Vec::new();
         let mut largest = 0;
-        while !root.step(|question| questions.push(question)).unwrap() || !questions.is_empty() {
-            for question in questions.drain(..) {
-                let outcomes = Context::new(root.leaf(question).1).outcomes(Grouping::ByTile).0;
-                root.answer(question, &outcomes, &vec![0.0; outcomes.len()], &[0.0; 2]).unwrap();
+        while !root.step(|request| requests.push(request)).unwrap() || !requests.is_empty() {
+            for request in requests.drain(..) {
+                let outcomes = Context::new(root.leaf(request).1).outcomes(Grouping::ByTile).0;
+                root.answer(request, &outcomes, &vec![0.0; outcomes.len()], &[0.0; 2]).unwrap();
             }
             largest = largest.max(root.tree.edges.len());
         }

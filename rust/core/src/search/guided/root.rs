@@ -1,7 +1,7 @@
 //! One game's search: sequential halving among the actions with the highest noisy logits.
 //!
-//! It goes in sweeps, each of which visits every action that is still alive equally often. How the
-//! leaves of a sweep are cut into calls changes nothing.
+//! It goes in sweeps, each of which visits every action that is still alive equally often. Results do not
+//! depend on how the leaves are batched.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -24,12 +24,12 @@ use super::leaves::RootView;
 use super::tree::{ROOT, Tree};
 use super::visit::{Progress, Visit, VisitSettings};
 
-/// A sweep may have one visit for this many edges of the tree's room. Each holds a position.
-const ROOM_PER_VISIT: usize = 4096;
+/// A sweep may have one visit for this many edges of the tree's capacity. Each holds a position.
+const EDGES_PER_VISIT: usize = 4096;
 
-/// A visit of the sweep that has found a leaf.
+/// A request to evaluate a leaf, as the index of the visit that found it.
 #[derive(Clone, Copy)]
-pub(super) struct Question(usize);
+pub(super) struct Request(usize);
 
 pub(super) struct Root {
     start: Arc<RootView>,
@@ -41,16 +41,17 @@ pub(super) struct Root {
     round_ends: f64,
     is_won: bool,
     pub answers: u64,
-    /// The visits of this sweep that are on their way, and the most leaves that each may find.
+    /// The visits of this sweep that are on their way.
     visits: Vec<Visit>,
+    /// The most leaves that each of them may find.
     allowance: u64,
     unanswered: usize,
     sweep_start: Instant,
 }
 
 impl Root {
-    /// It is one of `games` that share the clock, and its tree stops growing at `room` edges.
-    pub fn new(view: View, seed: u64, guidance: Guidance, games: u32, room: usize) -> Self {
+    /// It is one of `games` that share the clock, and its tree stops growing at `capacity` edges.
+    pub fn new(view: View, seed: u64, guidance: Guidance, games: u32, capacity: usize) -> Self {
         let rng = Rng::new(seed, Stream::Search).fork(view.key());
         let guess = guidance.read_hands.then(|| {
             let mut belief = NetBelief::new(&Network::SHIPPED);
@@ -62,7 +63,7 @@ impl Root {
             settings: VisitSettings { guidance, searcher: view.player(), guess, rng },
             start: Arc::new(RootView::new(view)),
             time: TimeManager::start(guidance.budget.shared_by(games)),
-            tree: Tree::new(room),
+            tree: Tree::new(capacity),
             arms: Arms::default(),
             round_ends: 0.0,
             is_won: false,
@@ -78,12 +79,12 @@ impl Root {
         self.start.view.sorted_game().position()
     }
 
-    /// Does a short piece of work, and calls `ask` for each new leaf. Returns `true` if it can do no
-    /// more: until its questions are answered, or for good if there were none.
-    pub fn step(&mut self, mut ask: impl FnMut(Question)) -> Result<bool> {
+    /// Searches a little, and calls `send` for each new leaf. Returns `true` when it is waiting for
+    /// answers, or has finished.
+    pub fn step(&mut self, mut send: impl FnMut(Request)) -> Result<bool> {
         if self.tree.nodes.is_empty() {
             self.begin()?;
-            ask(Question(0));
+            send(Request(0));
             return Ok(true);
         }
         if self.visits.is_empty() && !self.plan_sweep()? {
@@ -100,7 +101,7 @@ impl Root {
                 }
                 Progress::Asking => {
                     self.unanswered += 1;
-                    ask(Question(kept));
+                    send(Request(kept));
                 }
                 Progress::Waiting => {}
             }
@@ -110,12 +111,12 @@ impl Root {
         if self.visits.is_empty() {
             self.time.count(self.arms.simulations() - self.time.simulations, self.sweep_start);
             self.arms.rank(&mut self.tree, &self.settings.guidance);
-            self.tree.fit_room();
+            self.tree.fit_capacity();
         }
         Ok(self.unanswered > 0)
     }
 
-    /// The first question is about the root itself.
+    /// The first request is about the root itself.
     fn begin(&mut self) -> Result<()> {
         reserve(&mut self.visits, 1)?;
         self.visits.push(Visit::new(self.position(), 0));
@@ -125,22 +126,22 @@ impl Root {
         Ok(())
     }
 
-    /// A question's key, its position, and the view that the search began from.
-    pub fn leaf(&self, Question(visit): Question) -> (u64, &Position, &Arc<RootView>) {
+    /// A request's key, its position, and the view that the search began from.
+    pub fn leaf(&self, Request(visit): Request) -> (u64, &Position, &Arc<RootView>) {
         let visit = &self.visits[visit];
         (self.tree.nodes[visit.node].key, &visit.position, &self.start)
     }
 
-    /// `values` begin with the leaf's mover. Returns whether every question has its answer now.
+    /// `values` begin with the leaf's mover. Returns whether every request has its answer now.
     pub fn answer(
         &mut self,
-        question: Question,
+        request: Request,
         outcomes: &[Outcome],
         logits: &[f32],
         values: &[f32],
     ) -> Result<bool> {
         reserve(&mut self.tree.edges, outcomes.len())?;
-        let index = self.visits[question.0].node;
+        let index = self.visits[request.0].node;
         let players = self.position().players();
         let node = &mut self.tree.nodes[index];
         for (seat, value) in values[..players].iter().enumerate() {
@@ -165,23 +166,23 @@ impl Root {
     fn pick_arms(&mut self, rng: &mut Rng) {
         self.visits.clear();
         self.time.count(0, self.sweep_start);
-        let affordable = (self.time.left_until(FIRST_SWEEP) / self.cost()).max(2);
+        let affordable = (self.time.left_until(FIRST_SWEEP) / self.leaves_per_visit()).max(2);
         let count = affordable.min(self.time.left_until(1.0)) as usize;
         let Guidance { considered, root_noise, .. } = self.settings.guidance;
         self.arms = Arms::draw(&self.tree, count.min(considered).max(1), root_noise, rng);
         self.round_ends = self.time.end_of_round(self.arms.alive());
     }
 
-    /// The most leaves that a visit of the next sweep needs, to come back to the searcher.
-    fn cost(&self) -> u64 {
+    /// The most leaves that a visit of the next sweep needs before the searcher moves again.
+    fn leaves_per_visit(&self) -> u64 {
         let stays = self.time.simulations == 0 && self.position().actions_left == 2;
         if stays { 1 } else { 2 * self.position().players() as u64 - 1 }
     }
 
-    /// Drops the arms that the budget has no more room for, and sends visits to the others.
+    /// Drops the arms that the budget can no longer pay for, and sends visits to the others.
     /// Returns false if the budget is spent.
     fn plan_sweep(&mut self) -> Result<bool> {
-        let cost = self.cost();
+        let cost = self.leaves_per_visit();
         let left = self.time.left_until(1.0);
         if self.time.simulations > 0 {
             if left == 0 {
@@ -200,11 +201,11 @@ impl Root {
         let affordable = self.time.left_until(self.round_ends) / (cost * alive * caution);
         let useful =
             1 + (SWEEP_GROWTH * f64::from(self.tree.edges[self.arms.best()].visits)) as u64;
-        let fitting = (self.tree.room / ROOM_PER_VISIT) as u64 / alive;
+        let fitting = (self.tree.capacity / EDGES_PER_VISIT) as u64 / alive;
         let position = self.start.view.sorted_game().position();
-        let rounds = affordable.min(useful).min(fitting).max(1);
-        reserve(&mut self.visits, (rounds * alive) as usize)?;
-        for _ in 0..rounds {
+        let visits_per_arm = affordable.min(useful).min(fitting).max(1);
+        reserve(&mut self.visits, (visits_per_arm * alive) as usize)?;
+        for _ in 0..visits_per_arm {
             self.visits.extend(self.arms.edges().map(|edge| Visit::new(position, edge)));
         }
         self.allowance = (left / alive).clamp(1, cost);

@@ -14,7 +14,7 @@ use super::Guidance;
 /// The first node.
 pub(super) const ROOT: usize = 0;
 /// A node takes as much memory as this many edges.
-const NODE_ROOM: usize = 4;
+const EDGES_PER_NODE: usize = 4;
 
 /// An action out of a node.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +53,7 @@ pub(super) struct Tree {
     pub edges: Vec<Edge>,
     indices: IntMap<u64, usize>,
     /// The edges that it may keep, and how many nodes and edges it had when it last fitted.
-    pub room: usize,
+    pub capacity: usize,
     fitted: (usize, usize),
 }
 
@@ -90,8 +90,8 @@ fn observation_key(position: &Position) -> u64 {
 }
 
 impl Tree {
-    pub fn new(room: usize) -> Self {
-        Self { room, ..Self::default() }
+    pub fn new(capacity: usize) -> Self {
+        Self { capacity, ..Self::default() }
     }
 
     /// The node of a position, and whether it is new.
@@ -141,8 +141,8 @@ impl Tree {
     }
 
     /// Forgets the nodes since the last call if they do not fit. No visit may be on its way.
-    pub fn fit_room(&mut self) {
-        if self.edges.len() + NODE_ROOM * self.nodes.len() > self.room {
+    pub fn fit_capacity(&mut self) {
+        if self.edges.len() + EDGES_PER_NODE * self.nodes.len() > self.capacity {
             for node in self.nodes.drain(self.fitted.0..) {
                 self.indices.remove(&node.key);
             }
