@@ -331,15 +331,15 @@ def test_a_name_shows_plain_public_attributes_whatever_the_repr_does():
     assert cc.arena([bot, First()], 2).names == ("Odd(depth=3, words=[1, 'a'])", "First()")
 
 
-def test_an_old_folder_of_a_bot_that_was_not_copied_goes_on_more_than_once(tmp_path):
+def test_an_old_folder_knows_the_weights_of_a_bot_with_a_lock(tmp_path):
     folder = shutil.copytree(DATA / "v2" / "arena", tmp_path / "run")
 
-    def play(weights, games):
+    def play(weights, games, **more):
         bot = Weighted(weights)
         bot.lock = threading.Lock()
-        return cc.arena([bot, Moody()], games, rules=RULES, path=folder)
+        return cc.arena([bot, Moody()], games, rules=RULES, path=folder, **more)
 
-    # Its stored moves came from a state that it kept between games, so no replay can give them.
-    assert [play([2], games).games for games in (6, 8)] == [6, 8]
     with pytest.raises(cc.SetupError, match=CHANGED):
-        play([3], 8)
+        play([2], 6)
+    assert [play([1], games).games for games in (6, 8)] == [6, 8]
+    assert play([2], 10, allow_changed_bots=True).games == 10

@@ -47,7 +47,6 @@ class Version:
         variables = digester.of_variables(follow_imports=False).items()
         parts = own, sorted((name, digest) for (_, name), digest in variables)
         self.digest = hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-        self.has_built_in = digester.has_built_in
         # Whether a function has run its imports yet must make no difference, so their files count.
         for package in {*map(package_of, digester.imports)} - sys.stdlib_module_names:
             with suppress(ImportError, ValueError):
@@ -55,9 +54,9 @@ class Version:
                     digester.strings.add(origin)
         self._files = sorted(filter(os.path.isfile, digester.strings))
 
-    def stored(self, replay: bool = True) -> dict[str, Any]:
+    def stored(self) -> dict[str, Any]:
         files = {name: _start(name) for name in self._files}
-        return {"digest": self.digest, "files": files, "replay": replay}
+        return {"digest": self.digest, "files": files}
 
     def matches(self, stored: Any) -> bool:
         """A file that has only grown is taken for a log, unless it is Python."""

@@ -45,7 +45,7 @@ class Copier:
     def __init__(self, bot: Any) -> None:
         self._bot = bot
         self._packages = {package_of(type(bot).__module__)}
-        self.shared: dict[int, Any] = {}
+        self._shared: dict[int, Any] = {}
         self._only_random: list[int] = []
 
     def __call__(self, seed: int) -> Any:
@@ -65,7 +65,7 @@ class Copier:
     def _copy(self) -> tuple[Any, dict[int, Any]]:
         """The copy, and every object that was made for it."""
         for _ in range(_MAX_SHARED):
-            shared = self.shared.copy()
+            shared = self._shared.copy()
             memo = shared | {key: random.Random(0) for key in self._only_random}
             try:
                 clone = _by_attribute if id(self._bot) in shared else copy.deepcopy
@@ -78,10 +78,10 @@ class Copier:
                 if not path or isinstance(error, (MemoryError, RecursionError)):
                     raise
                 part = next(filter(self._is_resource, path), path[-1])
-                self.shared[id(part)] = part
+                self._shared[id(part)] = part
             finally:
                 # A copy's `__del__` would close what it shares.
-                for key, part in memo.items() if self.shared else ():
+                for key, part in memo.items() if self._shared else ():
                     kind: Any = type(part)
                     if key != id(part) and type(getattr(kind, "__del__", 0)) is FunctionType:
                         object.__setattr__(part, "__class__", type(kind.__name__, (kind,), _NO_DEL))

@@ -59,7 +59,6 @@ class Digester:
         # The modules that functions import, and the strings, any of which may name a file.
         self.imports: set[str] = set()
         self.strings: set[str] = set()
-        self.has_built_in = False
         self._modules: set[str] = set()
         self._attributes: set[str] = set()
 
@@ -119,7 +118,6 @@ class Digester:
         if is_handle(kind) or is_generator(value) or is_source(value):
             return []
         if base := built_in_base(value):
-            self.has_built_in = True
             command = [shutil.which(value.command[0]), value.command] if base is ProcessBot else []
             return [kind, base.identity(value), command, subclasses.added(value, base._OWN)]
         return _state(value)

@@ -96,12 +96,6 @@ class Entrant:
     def for_game(self, seed: int) -> Any:
         return self.bot.for_game(seed) if is_repeatable(self.bot) else self._copier(seed)
 
-    def shares_parts(self) -> bool:
-        """Whether its copies share something that cannot be copied."""
-        with suppress(Exception):
-            self.for_game(0)
-        return bool(self._copier.shared)
-
     def __getstate__(self) -> dict[str, Any]:
         # It also takes lambdas, and classes from a script or a notebook.
         import cloudpickle

@@ -181,13 +181,8 @@ class Folder:
                 continue
             version = Version(entrant)
             old = known[bot] if isinstance(known.get(bot), dict) else {}
-            # Earlier releases did not copy a bot with a lock, and the first had other searches.
-            other_search = version.has_built_in and not stored["fingerprint"]
-            replay = old.get("replay") if old else not (other_search or entrant.shares_parts())
-            has_changed = bool(old) and not version.matches(old)
-            if has_changed or replay:
-                differs[bot] = has_changed
-            known[bot] = version.stored(bool(replay)) if has_changed or not old else old
+            differs[bot] = bool(old) and not version.matches(old)
+            known[bot] = version.stored() if differs[bot] or not old else old
         if changed := changed_bot(series, self.games(), differs, how):
             raise SetupError(
                 f"the games in {self.path} were not played by {changed} as it is now: its code or "
