@@ -135,7 +135,10 @@ fn one_illegal_action_moves_no_game() {
         "actions needs",
     );
     assert_refused(results(2, |out| env.step(&actions, &[], out, on(2))), "picked needs");
-    assert_refused(results(3, |out| env.step(&actions, &[false; SIZE], out, on(2))), "out needs");
+    assert_refused(
+        results(3, |out| env.step(&actions, &[false; SIZE], out, on(2))),
+        "need 2 entries",
+    );
     assert_eq!(games(&env), before);
 }
 
