@@ -18,8 +18,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="runs a POSIX sh
 
 
 def thinker(log):
-    """It never answers, and has a child."""
-    return ["sh", "-c", 'sleep 600 & echo $$ $! >> "$0"; wait', str(log)]
+    """It never answers, and starts a process that no list of its children shows."""
+    return ["sh", "-c", '(sleep 600 & echo $$ $! >> "$0"); exec sleep 600', str(log)]
 
 
 def started(log):

@@ -148,9 +148,15 @@ def _kill_with_children(number: int) -> None:
         process = psutil.Process(number)
         # Or it might start one more meanwhile.
         process.suspend()
-        for member in [*process.children(recursive=True), process]:
+        family = [*process.children(recursive=True), process]
+        for member in family:
             with suppress(psutil.Error):
                 member.kill()
+        # The list misses orphans and newer children, but they are in their program's group.
+        if sys.platform != "win32":
+            for member in family:
+                with suppress(OSError):
+                    os.killpg(member.pid, signal.SIGKILL)
 
 
 @contextmanager
