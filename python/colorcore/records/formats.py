@@ -12,7 +12,7 @@ from colorcore.base.errors import RecordError, SetupError
 from colorcore.engine.layout import checked_layout
 from colorcore.engine.moves import parse_move
 from colorcore.engine.pieces import CARDS, Card, Tile
-from colorcore.engine.rules import Rules, checked_players, rules_pair
+from colorcore.engine.rules import Rules, RulesPair, checked_players, rules_pair
 from colorcore.records.document import Fields, parse, reading, spelt
 
 GAME = "colorcore-game"
@@ -27,9 +27,18 @@ _START_KEYS = (*_START_NEEDS, "actions_left", "played_cards")
 _Dealer = Callable[[list[str] | None, list[str] | None], _native.Game]
 
 
+def write_rules(rules: RulesPair) -> dict[str, Any]:
+    """The `"rules"` of a record or a run. The default mix is left out."""
+    removal, tiles = rules
+    return {"removal": removal} if tiles is None else {"removal": removal, "tiles": tiles}
+
+
+def read_rules(fields: Fields) -> dict[str, Any]:
+    return fields.section("rules", ("removal", "tiles"))
+
+
 def _preamble(name: str, source: _native.GameOrView) -> dict[str, Any]:
-    removal, tiles = _native.rules(source)
-    rules = {"removal": removal} if tiles is None else {"removal": removal, "tiles": tiles}
+    rules = write_rules(_native.rules(source))
     preamble = {"format": name, "version": VERSION, "players": source.players, "rules": rules}
     start = _native.layout(source)
     return preamble if start is None else {**preamble, "start": start}
@@ -91,7 +100,7 @@ def _check_spelling(layout: dict[str, Any]) -> None:
 def _read_preamble(fields: Fields, name: str) -> _Dealer:
     fields.check_format(name, VERSION)
     players = fields.integer("players")
-    given_rules = fields.section("rules", ("removal", "tiles"))
+    given_rules = read_rules(fields)
     with reading('"players"'):
         checks.players(players)
     with reading('"rules"'):

@@ -16,6 +16,7 @@ from colorcore.base.errors import ColorcoreError, RecordError, SetupError
 from colorcore.engine.rules import rules_pair
 from colorcore.records.document import parse, reading
 from colorcore.records.files import load, write_atomically
+from colorcore.records.formats import read_rules, write_rules
 from colorcore.runner.changes import StoredGame, Version, changed_bot
 from colorcore.runner.entrant import Entrant
 from colorcore.runner.run import Options
@@ -101,7 +102,7 @@ class Folder:
                 seed = checks.integer("it", fields["seed"], 0, checks.MAX_SEED)
             found = {key: fields[key] for key in keys}
             if "rules" in keys:
-                found["rules"] = fields.section("rules", ("removal", "tiles"))
+                found["rules"] = read_rules(fields)
             found |= {"games": fields.integer("games"), "seed": seed}
             return {**found, "fingerprint": fields.get("fingerprint")}
 
@@ -138,9 +139,7 @@ class Folder:
         key = "bot" if "bot" in given else "bots"
         stored = self.stored(key)
         series.seed = stored["seed"] if stored and given["seed"] is None else series.seed
-        removal, tiles = rules_pair(series.rules)
-        rules = {"removal": removal, **({"tiles": tiles} if tiles else {})}
-        given = given | {"rules": rules, "seed": series.seed}
+        given = given | {"rules": write_rules(rules_pair(series.rules)), "seed": series.seed}
         self._fixed = {key: given[key] for key in given.keys() - {"bot", "bots", "names", "games"}}
         if stored:
             names = stored[key] if isinstance(stored[key], list) else [stored[key]]
