@@ -21,27 +21,28 @@ from colorcore.engine.rules import Rules, rules_pair
 Opponents: TypeAlias = tuple[NDArray[np.int64], list[str | None]]
 
 
+def check_batch_fits(size: int) -> None:
+    arrays.check_memory(f"a batch of {size} games", size * _native.Batch.GAME_BYTES)
+
+
 @public("colorcore")
 class GameBatch(Versioned):
-    """`size` games, stepped together on native threads. A game that ends is dealt anew at once.
+    """`size` games, stepped together on native threads.
+
+    A game that ends is dealt anew at once. With `autoreset=False` it stays finished, and the rows
+    can be the nodes of a search tree:
+
+        children = nodes.take(parents)
+        children.step(actions)
+        nodes.put(free_rows, children)
 
     Game `i`'s deals depend on `seed` and `i` alone. A player acts twice running, so read
     `current_players` rather than assume that seats alternate.
     """
 
-    # Version 2 added the games that a batch was started from.
-    _VERSION = 2
-    _OWN = (
-        "_size",
-        "_players",
-        "_rules",
-        "_seed",
-        "_threads",
-        "_games",
-        "_given",
-        "_policy_calls",
-        "_lock",
-    )
+    # Version 2 added the games that a batch was given, and version 3 `autoreset` and `takes`.
+    _VERSION = 3
+    _OWN = ("_games", "_size", "_players", "_policy_calls", "_takes", "_lock")
 
     def __init__(
         self,
@@ -51,24 +52,35 @@ class GameBatch(Versioned):
         seed: SupportsIndex | None = None,
         rules: Rules | None = None,
         threads: SupportsIndex | None = None,
+        autoreset: bool = True,
     ) -> None:
-        self._size = checks.integer("size", size, 1, checks.MAX_GAMES)
-        self._players = checks.players(players)
-        self._rules = rules_pair(rules)
-        self._seed = checks.seed(seed)
-        self._threads = checks.threads(threads)
-        arrays.check_memory(f"a batch of {size} games", self._size * _native.Batch.GAME_BYTES)
-        self._games = _native.Batch(
-            self._size, self._players, self._rules, self._seed, self._threads
+        size = checks.integer("size", size, 1, checks.MAX_GAMES)
+        settings = (
+            checks.players(players),
+            rules_pair(rules),
+            checks.seed(seed),
+            checks.threads(threads),
+            checks.flag("autoreset", autoreset),
         )
-        self._policy_calls = 0
-        # Whether each row's first game was given rather than dealt.
-        self._given = False
+        check_batch_fits(size)
+        self._hold(_native.Batch(size, *settings))
+
+    def _hold(self, games: _native.Batch) -> None:
         # Imported here because `threading` would add 2 ms to `import colorcore`.
         from colorcore.base.locks import fork_safe_lock
 
+        self._games = games
+        self._size, self._players = games.shape()
+        # Each of these calls draws from a generator of its own.
+        self._policy_calls = self._takes = 0
         # Around every native call. Sparse results take two, and no thread may step in between.
         self._lock = fork_safe_lock()
+
+    @staticmethod
+    def _of(games: _native.Batch) -> "GameBatch":
+        batch = object.__new__(GameBatch)
+        batch._hold(games)
+        return batch
 
     @classmethod
     def from_games(
@@ -77,26 +89,56 @@ class GameBatch(Versioned):
         *,
         seed: SupportsIndex | None = None,
         threads: SupportsIndex | None = None,
+        autoreset: bool = True,
     ) -> Self:
         """A batch that starts from copies of these games, which have the same players and rules.
 
-        They take the place of each row's first deal. One that is over is dealt anew at once.
+        They take the place of each row's first deal. With `autoreset`, one that is over is dealt
+        anew at once.
         """
         if not isinstance(games, Sized):
             games = checks.items("games", games)
         if isinstance(games, (str, bytes, Mapping)) or not isinstance(games, Iterable):
             raise checks.wrong_type("games", "a sequence", games)
+        # A subclass's `__init__` need not know `autoreset`.
+        more = {} if checks.flag("autoreset", autoreset) else {"autoreset": False}
         batch = None
         for row, game in enumerate(games):
             if not isinstance(game, Game):
                 raise checks.wrong_type("each entry of games", "a Game", game)
             if batch is None:
-                batch = cls(len(games), game.players, seed=seed, rules=game.rules, threads=threads)
+                batch = cls(
+                    len(games), game.players, seed=seed, rules=game.rules, threads=threads, **more
+                )
             batch._games.start_from(row, game)
         if batch is None:
             raise SetupError("a batch needs at least one game")
-        batch._given = True
         return batch
+
+    def take(self, rows: ArrayLike) -> "GameBatch":
+        """A new batch of copies of these rows, which may repeat.
+
+        A copy has its game's draws to come, as `Game.copy` gives them; `samples` draws them anew.
+        The new batch has this one's settings, but a seed of its own, which follows from this one's.
+        """
+        indices = columns.rows(rows, self._size)
+        check_batch_fits(len(indices))
+        with self._lock:
+            games = self._games.take(indices, self._takes)
+            self._takes += 1
+        return GameBatch._of(games)
+
+    def put(self, rows: ArrayLike, other: "GameBatch") -> None:
+        """Overwrites `rows[i]` with a copy of `other[i]`. A row that repeats gets the last."""
+        indices = columns.rows(rows, self._size)
+        if not isinstance(other, GameBatch):
+            raise checks.wrong_type("other", "a GameBatch", other)
+        check_batch_fits(other._size)
+        # Through a copy, since a thread that held both locks could block another, or a fork.
+        with other._lock:
+            games = other._games.take(np.arange(other._size, dtype=np.uintp), 0)
+        with self._lock:
+            self._games.put(indices, games)
 
     def __len__(self) -> int:
         return self._size
@@ -112,6 +154,29 @@ class GameBatch(Versioned):
         out = arrays.empty((self._size,), np.int64)
         with self._lock:
             self._games.current_players(out)
+        return out
+
+    @property
+    def scores(self) -> NDArray[np.int32]:
+        """Each game's points by seat (size, players)."""
+        out = arrays.empty((self._size, self._players), np.int32)
+        with self._lock:
+            self._games.scores(out)
+        return out
+
+    @property
+    def is_over(self) -> NDArray[np.bool_]:
+        """Whether each game has ended. With `autoreset`, none has."""
+        out = np.zeros(self._size, np.bool_)
+        with self._lock:
+            self._games.is_over(out)
+        return out
+
+    def keys(self) -> NDArray[np.uint64]:
+        """Each game's `key()`."""
+        out = arrays.empty((self._size,), np.uint64)
+        with self._lock:
+            self._games.keys(out)
         return out
 
     def observations(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
@@ -157,21 +222,26 @@ class GameBatch(Versioned):
             self._games.preview(offsets, ids, sizes, points)
         return BatchPreview(ids, sizes, points, offsets)
 
-    def outcomes(self, *, grouped: bool = True) -> BatchOutcomes:
-        """Each game's legal actions in groups, with features from what its mover sees."""
+    def outcomes(
+        self, *, grouped: bool = True, features: bool = True, where: ArrayLike | None = None
+    ) -> BatchOutcomes:
+        """Each game's legal actions in groups, with features from what its mover sees.
+
+        Without `features`, that array has no column. A game that `where` leaves out has no rows.
+        """
         grouped = checks.flag("grouped", grouped)
+        features = checks.flag("features", features)
+        picked = columns.picked(where, self._size)
+        width = _native.NUM_FEATURES if features else 0
         with self._lock:
-            # The core and the result each hold a group for every action, and some 20 rows a game.
-            count = int(self._offsets()[-1])
-            rows = min(count, 20 * self._size) if grouped else count
-            size = 2 * (8 * count + (4 * _native.NUM_FEATURES + 20) * rows)
+            rows, count = self._games.count_groups(grouped, picked)
+            # The core and the result each hold the rows, and a group for every action.
+            size = 2 * (8 * count + (4 * width + 20) * rows)
             arrays.check_memory(f"the outcomes of {count} actions", size)
-            _native.check_memory(size)
-            found, groups, lengths = self._games.outcomes(grouped)
-        actions, sizes, points, counts, features = found
-        sizes, features = sizes.reshape(-1, 4), features.reshape(-1, _native.NUM_FEATURES)
-        offsets = np.concatenate([[0], lengths.cumsum()])
-        return BatchOutcomes(actions, sizes, points, counts, features, groups, offsets)
+            found, groups, offsets = self._games.outcomes(grouped, features, picked)
+        actions, sizes, points, counts, values = found
+        sizes, values = sizes.reshape(-1, 4), values.reshape(len(actions), width)
+        return BatchOutcomes(actions, sizes, points, counts, values, groups, offsets)
 
     def _write_padded_groups(self, features: NDArray[np.float32]) -> NDArray[np.int64]:
         ids = arrays.empty((self._size, _native.NUM_SLOTS), np.int64)
@@ -179,19 +249,26 @@ class GameBatch(Versioned):
             self._games.write_padded_groups(features, ids)
         return ids
 
-    def policy_actions(self, policy: str = "random") -> NDArray[np.int64]:
-        """One action for each game, by the rollout policy `"random"`, `"greedy"` or `"net"`."""
+    def policy_actions(
+        self, policy: str = "random", *, where: ArrayLike | None = None
+    ) -> NDArray[np.int64]:
+        """An action for each game, by a rollout policy.
+
+        It is -1 for a game that is over, or that `where` leaves out.
+        """
+        picked = columns.picked(where, self._size)
         policy = checks.word("policy", policy, checks.POLICIES)
         out = arrays.empty((self._size,), np.int64)
         with self._lock:
-            self._games.choose(policy, self._policy_calls, out)
+            self._games.choose(policy, self._policy_calls, picked, out)
             self._policy_calls += 1
         return out
 
     def step(self, actions: ArrayLike, *, where: ArrayLike | None = None) -> Step:
         """Plays an action in each game, or in those that `where` picks; other entries are ignored.
 
-        One illegal action refuses the whole call and names its row.
+        One illegal action refuses the whole call and names its row. A game that stays finished
+        ignores its action, and gives its rewards and `done` again at every step.
         """
         return self._step(
             columns.action_ids(actions, self._size), columns.picked(where, self._size), None
@@ -234,19 +311,19 @@ class GameBatch(Versioned):
 
     def _state(self) -> State:
         with self._lock:
+            rules, seed, threads, autoreset = self._games.settings()
             progress = self._games.progress()
-            # A given game cannot be dealt again, so it is stored whole.
-            given = {
-                row: self[row] for row, (deal, _) in enumerate(progress) if self._given and not deal
-            }
             return {
                 "players": self._players,
-                "rules": self._rules,
-                "seed": self._seed,
-                "threads": self._threads,
+                "rules": rules,
+                "seed": seed,
+                "threads": threads,
+                "autoreset": autoreset,
                 "policy_calls": self._policy_calls,
-                "progress": [(0, []) if row in given else one for row, one in enumerate(progress)],
-                "given": given,
+                "takes": self._takes,
+                "progress": [(deal, ids or []) for deal, ids in progress],
+                # A given game cannot be dealt again, so it is stored whole.
+                "given": {row: self[row] for row, (_, ids) in enumerate(progress) if ids is None},
             }
 
     def __setstate__(self, pickled: Any) -> None:
@@ -265,12 +342,13 @@ class GameBatch(Versioned):
             seed=state["seed"],
             rules=Rules(*state["rules"]),
             threads=state["threads"],
+            autoreset=state.get("autoreset", True),
         )
         self._games.restore(state["progress"])
         self._policy_calls = state["policy_calls"]
+        self._takes = state.get("takes", 0)
         for row, game in state.get("given", {}).items():
             self._games.start_from(row, game)
-            self._given = True
 
     def __repr__(self) -> str:
         return f"<GameBatch: {self._size} games of {self._players} players>"

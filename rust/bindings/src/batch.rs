@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use colorcore::{
-    Action, GroupFeatures, Opponents, PaddedGroups, Preview, Stepped, VectorEnv, Workers,
+    Action, Opponents, PaddedGroups, Phase, Position, Preview, Stepped, VectorEnv, Workers,
 };
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -13,7 +13,7 @@ use crate::arrays::{Array, rows, write};
 use crate::errors::{check_memory, interruptible, restartable};
 use crate::game::Game;
 use crate::outcomes::{Column, Columns, column, grouping, joined};
-use crate::setup::GivenRules;
+use crate::setup::{GivenRules, RulesPair, rules_pair};
 use crate::values::policy_named;
 
 /// The games that become Python's objects between two checks of the memory.
@@ -26,7 +26,9 @@ const SLICE_BYTES: usize = 128;
 #[pyclass(frozen, module = "colorcore._native")]
 pub struct Batch {
     env: Mutex<VectorEnv>,
-    threads: usize,
+    threads: Option<usize>,
+    /// What `threads` stands for. Counting the cores takes longer than a small call.
+    cores: usize,
 }
 
 /// Cuts `entries` at `offsets`, into one slice for each game.
@@ -36,13 +38,31 @@ fn cut<'a, T>(mut entries: &'a mut [T], offsets: &[i64]) -> Vec<&'a mut [T]> {
 }
 
 impl Batch {
+    fn holding(env: VectorEnv, threads: Option<usize>) -> Self {
+        Self { env: env.into(), threads, cores: threads.unwrap_or_else(colorcore::cores) }
+    }
+
+    /// A batch of the games that `game` makes, without `autoreset`. `GameBatch._of` wraps it.
+    pub fn of(
+        py: Python<'_>,
+        size: usize,
+        game: impl Fn(usize) -> colorcore::Result<colorcore::Game> + Send,
+        seed: u64,
+        threads: Option<usize>,
+    ) -> PyResult<Self> {
+        let env = interruptible(py, threads, |workers| {
+            VectorEnv::of(colorcore::Batch::new(size, game, workers)?, seed)
+        })?;
+        Ok(Self::holding(env, threads))
+    }
+
     /// Ctrl-C may stop `work`, and it may then be called again. So it must be whole or not at all.
-    fn with<T: Send>(
+    pub fn with<T: Send>(
         &self,
         py: Python<'_>,
         mut work: impl FnMut(&mut VectorEnv, Workers) -> colorcore::Result<T> + Send,
     ) -> PyResult<T> {
-        restartable(py, Some(self.threads), |workers| {
+        restartable(py, Some(self.cores), |workers| {
             work(&mut self.env.lock().unwrap_or_else(PoisonError::into_inner), workers)
         })
     }
@@ -61,11 +81,39 @@ impl Batch {
         rules: GivenRules,
         seed: u64,
         threads: Option<usize>,
+        autoreset: bool,
     ) -> PyResult<Self> {
-        let env = interruptible(py, threads, |workers| {
+        let mut env = interruptible(py, threads, |workers| {
             VectorEnv::new(size, players, rules.0, seed, workers)
         })?;
-        Ok(Self { env: env.into(), threads: threads.unwrap_or_else(colorcore::cores) })
+        env.autoreset = autoreset;
+        Ok(Self::holding(env, threads))
+    }
+
+    /// The number of games and of players.
+    fn shape(&self, py: Python<'_>) -> PyResult<(usize, usize)> {
+        self.with(py, |env, _| Ok((env.batch.size(), env.batch.players())))
+    }
+
+    /// The rules, the seed, the threads and `autoreset`.
+    fn settings(&self, py: Python<'_>) -> PyResult<(RulesPair, u64, Option<usize>, bool)> {
+        self.with(py, |env, _| {
+            Ok((rules_pair(env.rules()), env.seed(), self.threads, env.autoreset))
+        })
+    }
+
+    fn take(&self, py: Python<'_>, rows: PyReadonlyArray1<usize>, call: u64) -> PyResult<Self> {
+        let rows = rows.as_slice()?;
+        let env = self.with(py, |env, workers| env.take(rows, call, workers))?;
+        Ok(Self { env: env.into(), ..*self })
+    }
+
+    /// `other` must be the caller's own copy, or two threads could each wait for the other's lock.
+    fn put(&self, py: Python<'_>, rows: PyReadonlyArray1<usize>, other: &Self) -> PyResult<()> {
+        let rows = rows.as_slice()?;
+        self.with(py, |env, _| {
+            env.put(rows, &other.env.lock().unwrap_or_else(PoisonError::into_inner))
+        })
     }
 
     fn game<'py>(&self, py: Python<'py>, row: usize) -> PyResult<Bound<'py, Game>> {
@@ -82,7 +130,7 @@ impl Batch {
         self.with(py, |env, _| env.start_from(row, (*game).clone()))
     }
 
-    /// For each game: the number of its deal, and its actions so far.
+    /// For each game: the number of its deal, and its actions so far unless it was given.
     fn progress<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let all = PyList::empty(py);
         for first in (0..).step_by(ROWS) {
@@ -92,7 +140,7 @@ impl Batch {
                 |actions: &[Action]| actions.iter().map(|action| action.0).collect::<Vec<_>>();
             let some = self.with(py, |env, _| {
                 let rows = env.progress().skip(first).take(ROWS);
-                Ok(rows.map(|(deal, actions)| (deal, ids(actions))).collect::<Vec<_>>())
+                Ok(rows.map(|(deal, actions)| (deal, actions.map(ids))).collect::<Vec<_>>())
             })?;
             if some.is_empty() {
                 break;
@@ -114,6 +162,30 @@ impl Batch {
 
     fn current_players(&self, py: Python<'_>, out: Array<'_, i64>) -> PyResult<()> {
         write(&out, |out| self.with(py, |env, workers| env.batch.current_players(out, workers)))
+    }
+
+    fn scores(&self, py: Python<'_>, out: Array<'_, i32>) -> PyResult<()> {
+        write(&out, |out| {
+            self.with(py, |env, _| {
+                let scores = env.batch.positions().flat_map(Position::scores);
+                out.iter_mut().zip(scores).for_each(|(out, score)| *out = *score);
+                Ok(())
+            })
+        })
+    }
+
+    fn is_over(&self, py: Python<'_>, out: Array<'_, bool>) -> PyResult<()> {
+        write(&out, |out| {
+            self.with(py, |env, _| {
+                let phases = env.batch.positions().map(Position::phase);
+                out.iter_mut().zip(phases).for_each(|(out, phase)| *out = phase == Phase::Over);
+                Ok(())
+            })
+        })
+    }
+
+    fn keys(&self, py: Python<'_>, out: Array<'_, u64>) -> PyResult<()> {
+        write(&out, |out| self.with(py, |env, workers| env.batch.keys(out, workers)))
     }
 
     fn observe(
@@ -180,18 +252,35 @@ impl Batch {
         write(&ids, |ids| write(&sizes, |sizes| write(&points, |points| fill(ids, sizes, points))))
     }
 
-    /// The groups, each legal action's group, and each game's number of groups.
+    /// About how many groups the picked games have, and how many legal actions.
+    fn count_groups(
+        &self,
+        py: Python<'_>,
+        grouped: bool,
+        picked: PyReadonlyArray1<bool>,
+    ) -> PyResult<(usize, usize)> {
+        let picked = picked.as_slice()?;
+        self.with(py, |env, _| Ok(env.batch.count_groups(grouping(grouped), picked)))
+    }
+
+    /// The groups, each legal action's group, and where each game's groups begin.
     fn outcomes<'py>(
         &self,
         py: Python<'py>,
         grouped: bool,
+        features: bool,
+        picked: PyReadonlyArray1<bool>,
     ) -> PyResult<(Columns<'py>, Column<'py, i64>, Column<'py, i64>)> {
+        let picked = picked.as_slice()?;
         let games = self.with(py, |env, workers| {
-            let mut games = vec![GroupFeatures::default(); env.progress().len()];
-            env.batch.groups(grouping(grouped), &mut games, workers).map(|()| games)
+            env.batch.groups(grouping(grouped), features, picked, workers)
         })?;
         let (columns, groups) = joined(py, &games)?;
-        Ok((columns, groups, column(py, games.iter().map(|game| game.outcomes.len() as i64))))
+        let ends = games.iter().scan(0, |end, game| {
+            *end += game.outcomes.len() as i64;
+            Some(*end)
+        });
+        Ok((columns, groups, column(py, std::iter::once(0).chain(ends))))
     }
 
     fn write_padded_groups(
@@ -210,11 +299,19 @@ impl Batch {
         write(&features, |features| write(&actions, |actions| fill(features, actions)))
     }
 
-    fn choose(&self, py: Python<'_>, policy: &str, call: u64, out: Array<'_, i64>) -> PyResult<()> {
+    fn choose(
+        &self,
+        py: Python<'_>,
+        policy: &str,
+        call: u64,
+        picked: PyReadonlyArray1<bool>,
+        out: Array<'_, i64>,
+    ) -> PyResult<()> {
         let policy = policy_named(policy)?;
+        let picked = picked.as_slice()?;
         write(&out, |out| {
             self.with(py, |env, workers| {
-                env.batch.choose(policy, &env.policy_rng(call), out, workers)
+                env.batch.choose(policy, &env.policy_rng(call), picked, out, workers)
             })
         })
     }

@@ -39,11 +39,14 @@ pub fn joined<'py>(
 ) -> PyResult<(Columns<'py>, Column<'py, i64>)> {
     let rows = games.iter().map(|game| game.outcomes.len()).sum();
     let actions = games.iter().map(|game| game.groups.len()).sum();
+    let featured = games.iter().map(|game| game.features.len()).sum();
     check_memory(
-        rows * (size_of::<Features>() + 4 * size_of::<Outcome>()) + actions * size_of::<i64>(),
+        featured * size_of::<Features>()
+            + rows * 4 * size_of::<Outcome>()
+            + actions * size_of::<i64>(),
     )?;
     let mut outcomes = Vec::with_capacity(rows);
-    let mut features = Vec::with_capacity(rows);
+    let mut features = Vec::with_capacity(featured);
     let mut groups = Vec::with_capacity(actions);
     for game in games {
         py.check_signals()?;

@@ -12,6 +12,7 @@ pub(crate) enum Stream {
     Evaluate = 5,
     BatchDeal = 6,
     BatchPolicy = 7,
+    BatchTake = 16,
     Bot = 8,
     Search = 9,
 }

@@ -60,7 +60,7 @@ fn a_policy_with_a_belief_plays_the_same_in_a_batch_and_as_a_bot() {
     let rng = &Rng::seeded(0);
     while game.position().phase() != Phase::Over {
         let mut actions = [0];
-        batch.choose(&Outbid, rng, &mut actions, workers).unwrap();
+        batch.choose(&Outbid, rng, &[true], &mut actions, workers).unwrap();
         let out = Stepped { rewards: &mut [0.0; 2], scores: &mut [0; 2], done: &mut [false] };
         let opponents = Opponents { seats: &[0], policies: &[Some(&Outbid)], rng };
         batch.step(&actions, &[true], Some(opponents), out, workers).unwrap();

@@ -13,10 +13,10 @@ mod tests;
 use crate::context::{Belief, Context};
 use crate::error::{Result, ensure};
 use crate::game::{Game, History};
-use crate::memory::check_memory;
+use crate::memory::check_growth;
 use crate::parallel::{Cost, Workers};
 use crate::policy::Policy;
-use crate::position::Action;
+use crate::position::{Action, Phase, Position};
 use crate::rng::Rng;
 
 pub use environment::VectorEnv;
@@ -27,6 +27,7 @@ const _: () = assert!(Batch::GAME_BYTES <= 2048);
 const BELIEF_BYTES: usize = 1024;
 
 /// One game of a batch. It keeps a belief from when that is first needed until the game is replaced.
+#[derive(Clone)]
 struct BatchGame {
     context: Context,
     history: History,
@@ -39,6 +40,10 @@ impl From<Game> for BatchGame {
 }
 
 impl BatchGame {
+    fn is_over(&self) -> bool {
+        self.context.position.phase == Phase::Over
+    }
+
     /// The context, with a belief like `initial` that serves the mover.
     fn context_with(&mut self, initial: &dyn Belief) -> &Context {
         self.history.ensure_belief(&mut self.context, initial);
@@ -46,13 +51,21 @@ impl BatchGame {
     }
 }
 
-/// Lets a policy choose in a game whose context may not have its belief yet.
-#[inline(always)]
-fn choose(policy: &dyn Policy, context: &mut Context, history: &History, rng: &mut Rng) -> Action {
-    if let Some(initial) = policy.belief() {
-        history.ensure_belief(context, &*initial);
+/// A policy with its initial belief, which is made once for all the games of a call.
+struct Chooser<'a> {
+    policy: &'a dyn Policy,
+    initial: Option<Box<dyn Belief>>,
+}
+
+impl Chooser<'_> {
+    /// Chooses in a game whose context may not have the belief yet.
+    #[inline(always)]
+    fn choose(&self, context: &mut Context, history: &History, rng: &mut Rng) -> Action {
+        if let Some(initial) = &self.initial {
+            history.ensure_belief(context, &**initial);
+        }
+        self.policy.choose(context, rng)
     }
-    policy.choose(context, rng)
 }
 
 /// Games with the same number of players. One that has ended stays as it is.
@@ -65,7 +78,7 @@ fn choose(policy: &dyn Policy, context: &mut Context, history: &History, rng: &m
 /// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
 /// let mut batch = Batch::new(8, |_| Ok(game.clone()), Workers::default())?;
 /// let mut actions = [0; 8];
-/// batch.choose(&Greedy, &Rng::seeded(1), &mut actions, Workers::default())?;
+/// batch.choose(&Greedy, &Rng::seeded(1), &[true; 8], &mut actions, Workers::default())?;
 /// assert!(actions.iter().all(|&id| id < 144));
 /// # Ok::<(), colorcore::Error>(())
 /// ```
@@ -84,10 +97,7 @@ impl Batch {
         game: impl Fn(usize) -> Result<Game>,
         workers: Workers,
     ) -> Result<Self> {
-        ensure!(size > 0, "a batch needs at least one game");
-        // The size is a setting, so one that is too large is refused like any other.
-        let fits = check_memory(size.saturating_mul(Self::GAME_BYTES)).is_ok();
-        ensure!(fits, "a batch of {size} games does not fit in memory");
+        Self::check_size(size, Self::GAME_BYTES)?;
         let mut batch =
             Self { games: Vec::with_capacity(size), players: game(0)?.position.players() };
         let mut poll = workers.poll();
@@ -98,6 +108,53 @@ impl Batch {
             poll.check()?;
         }
         Ok(batch)
+    }
+
+    /// The number of games, which is never 0.
+    pub fn size(&self) -> usize {
+        self.games.len()
+    }
+
+    /// The number of players in each game.
+    pub fn players(&self) -> usize {
+        self.players
+    }
+
+    /// Each game's position.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = &Position> {
+        self.games.iter().map(|game| &game.context.position)
+    }
+
+    /// A batch of copies of these rows, which may repeat. They keep their beliefs.
+    pub fn take(&self, rows: &[usize], workers: Workers) -> Result<Self> {
+        rows.iter().try_for_each(|&row| self.check_index(row))?;
+        Self::check_size(rows.len(), Self::GAME_BYTES + self.belief_bytes(rows.iter().copied()))?;
+        let mut games = Vec::with_capacity(rows.len());
+        let mut poll = workers.poll();
+        for some in rows.chunks(Cost::LOOKUP.chunk_len()) {
+            games.extend(some.iter().map(|&row| self.games[row].clone()));
+            poll.check()?;
+        }
+        Ok(Self { games, players: self.players })
+    }
+
+    /// Overwrites these rows with copies of the other's games. A row that repeats gets the last.
+    pub fn put(&mut self, rows: &[usize], other: &Self) -> Result<()> {
+        other.check_len("rows", rows.len())?;
+        rows.iter().try_for_each(|&row| self.check_index(row))?;
+        let given = other.players;
+        let own = self.players;
+        ensure!(given == own, "the other batch has {given} players, but this one {own}");
+        check_growth(rows.len() * other.belief_bytes(0..rows.len()))?;
+        for (&row, game) in rows.iter().zip(&other.games) {
+            self.games[row] = game.clone();
+        }
+        Ok(())
+    }
+
+    /// An upper bound on what the beliefs of any one of these rows take.
+    fn belief_bytes(&self, rows: impl Iterator<Item = usize>) -> usize {
+        BELIEF_BYTES * rows.map(|row| self.games[row].context.beliefs.len()).max().unwrap_or(0)
     }
 
     /// A copy of one game.
@@ -112,6 +169,14 @@ impl Batch {
         self.check_index(index)?;
         self.check_players(index, &game)?;
         self.games[index] = game.into();
+        Ok(())
+    }
+
+    fn check_size(size: usize, game_bytes: usize) -> Result<()> {
+        ensure!(size > 0, "a batch needs at least one game");
+        // The size is a setting, so one that is too large is refused like any other.
+        let fits = check_growth(size.saturating_mul(game_bytes)).is_ok();
+        ensure!(fits, "a batch of {size} games does not fit in memory");
         Ok(())
     }
 
@@ -135,17 +200,24 @@ impl Batch {
 
     fn check_seats(&self, seats: &[i64]) -> Result<()> {
         self.check_len("seats", seats.len())?;
-        let players = self.players as i64;
-        for seat in seats {
-            ensure!((0..players).contains(seat), "a game of {players} has no player {seat}");
-        }
-        Ok(())
+        let position = &self.games[0].context.position;
+        seats.iter().try_for_each(|&seat| position.check_player(seat as usize))
     }
 
     /// Fails unless the games that have no belief like `initial` yet can get one.
-    fn check_belief_fits(&self, initial: &dyn Belief) -> Result<()> {
-        let lacking = |game: &&BatchGame| game.context.find_belief(initial).is_none();
-        check_memory(BELIEF_BYTES * self.games.iter().filter(lacking).count())
+    fn check_belief_fits(&self, initial: &dyn Belief, picked: Option<&[bool]>) -> Result<()> {
+        let lacking = |(index, game): &(usize, &BatchGame)| {
+            picked.is_none_or(|picked| picked[*index])
+                && game.context.find_belief(initial).is_none()
+        };
+        check_growth(BELIEF_BYTES * self.games.iter().enumerate().filter(lacking).count())
+    }
+
+    /// Fails unless the games can get the policy's belief.
+    fn chooser<'a>(&self, policy: &'a dyn Policy, picked: Option<&[bool]>) -> Result<Chooser<'a>> {
+        let initial = policy.belief();
+        initial.iter().try_for_each(|initial| self.check_belief_fits(&**initial, picked))?;
+        Ok(Chooser { policy, initial })
     }
 
     /// A thread is worth it if it gets a whole chunk.

@@ -2,17 +2,21 @@
 
 use std::ops::Range;
 
-use crate::context::{Grouping, Preview};
+use crate::context::{Grouping, Outcome, Preview};
 use crate::encoding::{
-    GroupFeatures, HeuristicBelief, Observation, PaddedGroups, write_observation,
+    Features, GroupFeatures, HeuristicBelief, Observation, PaddedGroups, write_observation,
 };
 use crate::error::Result;
+use crate::memory::check_growth;
 use crate::parallel::{Cost, Workers};
 use crate::policy::Policy;
-use crate::position::{Action, NUM_ACTIONS, Phase};
+use crate::position::{Action, NUM_ACTIONS};
 use crate::rng::Rng;
 
-use super::{Batch, choose};
+use super::Batch;
+
+/// More groups than a position has on average, in either phase.
+const USUAL_GROUPS: usize = 20;
 
 impl Batch {
     /// Each game's player to move.
@@ -20,6 +24,11 @@ impl Batch {
         self.fill(out, Cost::LOOKUP, workers, |_, context, out| {
             *out = context.position.current.into();
         })
+    }
+
+    /// Each game's [`Position::key`](crate::Position::key).
+    pub fn keys(&self, out: &mut [u64], workers: Workers) -> Result<()> {
+        self.fill(out, Cost::ACTION, workers, |_, context, out| *out = context.position.key())
     }
 
     /// Each game as its player to move sees it, or the player in `seats`.
@@ -69,42 +78,72 @@ impl Batch {
         self.fill(out, Cost::LOOKAHEAD, workers, |_, context, out| context.preview(out))
     }
 
-    /// Each game's groups of actions.
+    /// How many groups and legal actions the picked games have. The first is a generous guess.
+    pub fn count_groups(&self, grouping: Grouping, picked: &[bool]) -> (usize, usize) {
+        let games = self.games.iter().zip(picked).filter(|(_, picked)| **picked);
+        let most = if grouping == Grouping::None { NUM_ACTIONS } else { USUAL_GROUPS };
+        let counts = games.map(|(game, _)| game.context.legal().len());
+        counts.fold((0, 0), |(groups, actions), count| (groups + count.min(most), actions + count))
+    }
+
+    /// Each picked game's groups of actions, with `features` or with none. Other games have no group.
     pub fn groups(
         &mut self,
         grouping: Grouping,
-        out: &mut [GroupFeatures],
+        features: bool,
+        picked: &[bool],
         workers: Workers,
-    ) -> Result<()> {
+    ) -> Result<Vec<GroupFeatures>> {
+        self.check_len("picked", picked.len())?;
         let initial = &HeuristicBelief::default();
-        self.check_belief_fits(initial)?;
-        self.update(out, Cost::LOOKAHEAD, workers, |_, game, out| {
-            *out = GroupFeatures::new(game.context_with(initial), grouping);
-        })
+        if features {
+            self.check_belief_fits(initial, Some(picked))?;
+        }
+        let (groups, actions) = self.count_groups(grouping, picked);
+        let group_bytes = size_of::<Outcome>() + usize::from(features) * size_of::<Features>();
+        let lists = 2 * picked.len() * size_of::<GroupFeatures>();
+        check_growth(lists + groups * group_bytes + actions * size_of::<u16>())?;
+
+        let mut found = vec![GroupFeatures::default(); picked.len()];
+        self.update(&mut found, Cost::LOOKAHEAD, workers, |index, game, out| {
+            if !picked[index] || game.is_over() {
+                return;
+            }
+            if features {
+                *out = GroupFeatures::new(game.context_with(initial), grouping);
+            } else {
+                (out.outcomes, out.groups) = game.context.outcomes(grouping);
+            }
+        })?;
+        Ok(found)
     }
 
-    /// The same, padded to one shape.
+    /// Every game's groups and their features, padded to one shape.
     pub fn padded_groups(&mut self, out: &mut [PaddedGroups], workers: Workers) -> Result<()> {
         let initial = &HeuristicBelief::default();
-        self.check_belief_fits(initial)?;
+        self.check_belief_fits(initial, None)?;
         self.update(out, Cost::LOOKAHEAD, workers, |_, game, out| {
             out.write_from(game.context_with(initial));
         })
     }
 
-    /// One action for each game, by the game's own fork of `rng`. A finished game's entry is left alone.
+    /// An action for each picked game, by the game's own fork of `rng`. The other entries, and those of
+    /// finished games, are -1.
     pub fn choose(
         &mut self,
         policy: &dyn Policy,
         rng: &Rng,
+        picked: &[bool],
         out: &mut [i64],
         workers: Workers,
     ) -> Result<()> {
-        policy.belief().map_or(Ok(()), |initial| self.check_belief_fits(&*initial))?;
+        self.check_len("picked", picked.len())?;
+        let chooser = self.chooser(policy, Some(picked))?;
         self.update(out, policy.cost(), workers, |index, game, out| {
-            if game.context.position.phase != Phase::Over {
+            *out = -1;
+            if picked[index] && !game.is_over() {
                 let rng = &mut rng.fork(index as u64);
-                *out = choose(policy, &mut game.context, &game.history, rng).0.into();
+                *out = chooser.choose(&mut game.context, &game.history, rng).0.into();
             }
         })
     }

@@ -7,7 +7,7 @@ use crate::policy::Policy;
 use crate::position::{Action, Phase, Position};
 use crate::rng::Rng;
 
-use super::{Batch, BatchGame, choose};
+use super::{Batch, BatchGame, Chooser};
 
 /// Where a step writes what it did.
 ///
@@ -77,20 +77,20 @@ pub struct Opponents<'a> {
 
 impl Opponents<'_> {
     /// Moves in one game until it is the caller's turn. Returns the number of actions.
-    fn reply(&self, index: usize, BatchGame { context, history }: &mut BatchGame) -> u32 {
+    fn reply(&self, choosers: &[Option<Chooser>], index: usize, game: &mut BatchGame) -> u32 {
         let rng = &mut self.rng.fork(index as u64);
-        context.play(history, |context, history| {
+        game.context.play(&mut game.history, |context, history| {
             let players = context.position.players();
             let offset = (context.position.current_player() + players - self.seats[index] as usize)
                 % players;
-            Some(choose(self.policies[offset.checked_sub(1)?]?, context, history, rng))
+            Some(choosers[offset.checked_sub(1)?].as_ref()?.choose(context, history, rng))
         })
     }
 }
 
 impl Batch {
-    /// Plays an action in each picked game. Then the `opponents`, if there are any, move in every game
-    /// until it is the caller's turn again.
+    /// Plays an action in each picked game that is not over. Then the `opponents`, if there are any, move
+    /// in every game until it is the caller's turn again.
     pub fn step(
         &mut self,
         actions: &[i64],
@@ -103,7 +103,9 @@ impl Batch {
         self.check_len("done", out.done.len())?;
         let rows_fit = [out.rewards.len(), out.scores.len()] == [players * self.games.len(); 2];
         ensure!(rows_fit, "rewards and scores need {players} entries for each game");
-        let cost = opponents.map_or(Ok(Cost::ACTION), |them| self.check_opponents(them))?;
+        let choosers = opponents.map_or(Ok(Vec::new()), |them| self.choosers(them))?;
+        let costs = choosers.iter().flatten().map(|chooser| chooser.policy.cost());
+        let cost = costs.fold(Cost::ACTION, Cost::max);
         self.check_actions(actions, picked, workers)?;
 
         let chunk = cost.chunk_len();
@@ -115,28 +117,26 @@ impl Batch {
             workers.share_in_parts(threads, chunks, |(first, ((games, played), mut out))| {
                 for (place, (game, played)) in games.iter_mut().zip(played).enumerate() {
                     let index = first + place;
-                    if picked[index] {
+                    let moves = picked[index] && !game.is_over();
+                    if moves {
                         game.context.apply(Action::from_id(actions[index]), &mut game.history);
                     }
-                    let replies = opponents.as_ref().map_or(0, |them| them.reply(index, game));
-                    *played = u8::from(picked[index]) + replies as u8;
+                    let replies = opponents.map_or(0, |them| them.reply(&choosers, index, game));
+                    *played = u8::from(moves) + replies as u8;
                     out.write(place, &game.context.position);
                 }
             });
         stepped.inspect_err(|_| self.take_back(&played))
     }
 
-    /// Returns what a step against them costs.
-    fn check_opponents(&self, opponents: Opponents) -> Result<Cost> {
+    /// Checks the opponents, and readies their policies.
+    fn choosers<'a>(&self, opponents: Opponents<'a>) -> Result<Vec<Option<Chooser<'a>>>> {
         self.check_seats(opponents.seats)?;
         let others = self.players - 1;
         let given = opponents.policies.len();
         ensure!(given == others, "there are {others} other seats, not {given}");
-        let policies = || opponents.policies.iter().flatten();
-        for initial in policies().filter_map(|policy| policy.belief()) {
-            self.check_belief_fits(&*initial)?;
-        }
-        Ok(policies().map(|policy| policy.cost()).fold(Cost::ACTION, Cost::max))
+        let chooser = |policy| self.chooser(policy, None);
+        opponents.policies.iter().map(|policy| policy.map(chooser).transpose()).collect()
     }
 
     /// Refuses the first illegal action.
@@ -144,9 +144,9 @@ impl Batch {
         let mut legal = vec![false; self.games.len()];
         self.allows(actions, &mut legal, workers)?;
         self.check_len("picked", picked.len())?;
-        let Some(index) = (0..legal.len()).find(|&index| picked[index] & !legal[index]) else {
-            return Ok(());
-        };
+        let refused =
+            |&index: &usize| picked[index] && !legal[index] && !self.games[index].is_over();
+        let Some(index) = (0..legal.len()).find(refused) else { return Ok(()) };
         let position = &self.games[index].context.position;
         let checked = position.check(Action::from_id(actions[index]));
         checked.map_err(|reason| match position.refusal(actions[index], reason) {

@@ -16,7 +16,7 @@ fn games(env: &VectorEnv) -> Vec<Game> {
 
 fn chosen(env: &mut VectorEnv, policy: &dyn Policy, call: u64) -> Vec<i64> {
     let mut actions = vec![0; SIZE];
-    env.batch.choose(policy, &env.policy_rng(call), &mut actions, on(2)).unwrap();
+    env.batch.choose(policy, &env.policy_rng(call), &[true; SIZE], &mut actions, on(2)).unwrap();
     actions
 }
 
@@ -200,7 +200,7 @@ fn a_batch_starts_from_games_that_suit_it_and_is_restored_from_its_progress() {
     let actions = chosen(&mut anew, &Random, 0);
     results(2, |out| anew.step(&actions, &[true; SIZE], out, on(2))).unwrap();
     for (index, (deal, actions)) in anew.progress().enumerate() {
-        env.restore(index, deal, actions).unwrap();
+        env.restore(index, deal, actions.unwrap()).unwrap();
     }
     assert_eq!(games(&env), games(&anew));
     assert_refused(env.restore(SIZE, 0, &[]), "no row 90");
@@ -221,8 +221,7 @@ fn padded_groups_are_the_groups_and_then_nothing() {
             .zip(&mut actions)
             .map(|(features, actions)| PaddedGroups { features, actions });
         env.batch.padded_groups(&mut out.collect::<Vec<_>>(), on(2)).unwrap();
-        let mut found = vec![GroupFeatures::default(); SIZE];
-        env.batch.groups(Grouping::ByTile, &mut found, on(2)).unwrap();
+        let found = env.batch.groups(Grouping::ByTile, true, &[true; SIZE], on(2)).unwrap();
         for (index, game) in games(&env).iter().enumerate() {
             let alone = GroupFeatures::of(game, Grouping::ByTile);
             let mut rows = [[0.0; NUM_FEATURES]; PADDED_GROUPS];

@@ -78,6 +78,10 @@ impl Dealer for History {
 }
 
 impl History {
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     /// Forgets all actions, and returns the position before the first.
     pub(super) fn restart(&mut self) -> Position {
         self.actions.clear();
