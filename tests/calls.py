@@ -18,6 +18,15 @@ ROLLOUT = {"games": 2, "seed": 1, "policy": "random", "threads": 1}
 SETTINGS = {"players": 2, "seed": 1, "rules": None}
 SHORT = cc.Rules(tiles=BOX[:9])
 
+SET_UP = {"hand": CARDS[:5], "tiles": [["RRG", "RRG"], ["RYY", "BBY"]], "start": "RGB"}
+
+
+def entered(call, **arguments):
+    """A call on a tracker that has one entry."""
+    tracker = cc.Tracker(2, 0, **SET_UP)
+    tracker.play("RRG@-1,0/2")
+    call(tracker, **arguments)
+
 
 def in_a_new_folder(call, **arguments):
     """A call that takes a path may also raise `OSError`. One that fails must leave no file."""
@@ -42,6 +51,11 @@ FREE_CALLS = [
     (cc.Rules, {"removal": "edge", "tiles": BOX}),
     (cc.Board, {"placements": ROW}),
     (cc.Game, {**SETTINGS, "bag": BOX, "deck": CARDS}),
+    (cc.Tracker, {"players": 2, "player": 0, **SET_UP, "rules": None}),
+    (partial(entered, cc.Tracker.play), {"move": "RRG@1,1/0"}),
+    (lambda tile: entered(lambda tracker: tracker.draw(tile)), {"tile": "RRG"}),
+    (partial(entered, cc.Tracker.replace), {"index": 0, "entry": "RRG@1,1/0"}),
+    (partial(entered, cc.Tracker.replace, index="tiles"), {"entry": SET_UP["tiles"]}),
     (cc.Game.from_json, {"text": building().to_json()}),
     (cc.View.from_json, {"text": building().view(0).to_json()}),
     (dismantling, {"board": ROW, "tiles": [[], []], "cards": [1, CARDS[:2]], "scores": [0, 0]}),
@@ -75,6 +89,8 @@ def position_calls(position):
         (position.action_of, {"move": "x0,0"}),
         (position.move_of, {"action": move}),
         (position.recolored, {"order": "GRBY"}),
+        (position.at, {"n": 0}),
+        (position.to_svg, {"coordinates": True, "marks": {move: "a"}}),
         (position.tiles, {"player": 0}),
         (position.action_mask, {"out": None}),
         (position.rollout, ROLLOUT),

@@ -161,8 +161,21 @@ def test_a_pickled_dataset_serves_its_rows(later, monkeypatch):
     assert [len(minibatch["value"]) for minibatch in dataset] == [16, 16, 2]
 
 
+def test_a_pickled_tracker_and_step():
+    tracker = stored("v3", "tracker")
+    assert (tracker.needs, len(tracker.entries), len(tracker.view.bag_tiles)) == ("move", 3, 25)
+    assert stored("v3", "played_move") == tracker.view.steps()[1]
+    assert cc.Tracker.load(DATA / "v3" / "tracker.json") == tracker
+
+
+def test_older_results_gain_what_they_lacked():
+    review, rating = stored("v2", "review"), stored("v2", "rating")
+    assert [move for move, reason in enumerate(review.reasons) if reason] == sorted(review.mistakes)
+    assert str(rating).endswith(str(rating.actions[-1]))
+
+
 def test_every_public_class_has_a_pickle():
-    kinds = {type(stored("v2", file.stem)) for file in FILES}
+    kinds = {type(pickle.loads(file.read_bytes())) for file in DATA.glob("v*/pickles/*.pickle")}
     missing = set(filter(inspect.isclass, PUBLIC.values())) - kinds
     assert missing == {cc.OpenTable, cc.bots.Bot, cc.bots.Repeatable}
 

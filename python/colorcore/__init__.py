@@ -28,6 +28,7 @@ from colorcore.engine.outcomes import BatchOutcomes, Outcomes
 from colorcore.engine.pieces import Card, Color, Tile
 from colorcore.engine.results import BatchPreview, Evaluation, Preview, Rollouts, Step
 from colorcore.engine.rules import Phase, Rules
+from colorcore.engine.steps import PlayedMove
 
 # Loaded when first asked for, so that `import colorcore` does not pay for executors and archives.
 _LATER = {
@@ -36,6 +37,7 @@ _LATER = {
     "Ratings": "competition.results",
     "Review": "reviews.result",
     "Standings": "competition.results",
+    "Tracker": "tracking.tracker",
     "arena": "competition.arena",
     "review": "reviews.judging",
     "selfplay": "data.selfplay",
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
     from colorcore.data.selfplay import selfplay
     from colorcore.reviews.judging import review
     from colorcore.reviews.result import Review
+    from colorcore.tracking.tracker import Tracker
     from colorcore.web.serving import OpenTable, serve
 else:
 
@@ -93,6 +96,7 @@ __all__ = [
     "Outcomes",
     "Phase",
     "Place",
+    "PlayedMove",
     "Preview",
     "Ratings",
     "Reason",
@@ -107,6 +111,7 @@ __all__ = [
     "Standings",
     "Step",
     "Tile",
+    "Tracker",
     "View",
     "arena",
     "bots",

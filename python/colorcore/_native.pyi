@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, Final, Self, SupportsIndex, TypeAlias, final, overload
+from typing import Any, ClassVar, Final, Literal, Self, SupportsIndex, TypeAlias, final, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,11 +23,14 @@ __all__ = [
     "Chance",
     "Game",
     "GameOrView",
+    "GuidedRating",
     "GuidedSearch",
     "Leaves",
     "LegalActions",
     "Network",
+    "Tracker",
     "View",
+    "at",
     "bag_tiles",
     "board",
     "card_name",
@@ -71,6 +74,7 @@ __all__ = [
     "search",
     "seen",
     "solve",
+    "steps",
     "tally_deals",
     "tile_name",
     "tile_names",
@@ -98,6 +102,7 @@ _Outcomes: TypeAlias = tuple[_Int64, _Int16, _Int16, _Int16, _Float32]
 # The seconds, or else the simulations.
 _Budget: TypeAlias = tuple[float | None, int]
 # An analysis: the actions, visits, values, policy and value.
+_Rated: TypeAlias = tuple[NDArray[np.int64], list[NDArray[np.float64]], int]
 _Found: TypeAlias = tuple[_Int64, _Int64, _Float32, _Float32, float]
 
 VERSION: Final[str]
@@ -146,13 +151,29 @@ def rate(
     budget: _Budget,
     seed: int,
     threads: int | None,
-) -> tuple[NDArray[np.int64], list[NDArray[np.float64]], int]: ...
+    play_out: bool,
+) -> _Rated: ...
 
 @final
 class Leaves:
     def outcomes(self) -> tuple[_Int64, _Outcomes]: ...
     def observations(self) -> _Float32: ...
     def features(self, threads: int | None) -> _Float32: ...
+
+@final
+class GuidedRating:
+    def __new__(
+        cls,
+        view: View,
+        moves: Sequence[object],
+        budget: _Budget,
+        seed: int,
+        batch_size: int,
+        constants: object,
+    ) -> Self: ...
+    def leaves(self) -> Leaves | None: ...
+    def answer(self, logits: _Float32, values: _Float32) -> None: ...
+    def ratings(self) -> _Rated: ...
 
 @final
 class GuidedSearch:
@@ -303,6 +324,20 @@ class Network:
     def checksum(self) -> int: ...
 
 def choose_by_network(view: View, network: Network | None, seed: int) -> int: ...
+def steps(source: GameOrView) -> list[tuple[int, str, int, str, str | None]]: ...
+@overload
+def at(source: Game, count: int) -> public.Game: ...
+@overload
+def at(source: View, count: int) -> public.View: ...
+
+@final
+class Tracker:
+    def __new__(cls, like: Game, player: int) -> Self: ...
+    def due(self) -> tuple[Literal["move", "tiles", "cards"], int | None, int, int] | None: ...
+    def view(self) -> public.View | None: ...
+    def play(self, move: str) -> Tracker: ...
+    def draw(self, tiles: Sequence[str]) -> Tracker: ...
+    def deal(self, cards: Sequence[str]) -> Tracker: ...
 
 @final
 class Chance:

@@ -5,7 +5,7 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import SearchBot
-from tests.games import assorted, copies, dismantling, played, played_greedily, view_of
+from tests.games import BOX, assorted, copies, dismantling, played, played_greedily, view_of
 
 GAMES = {name: game for name, game in assorted().items() if not game.is_over}
 
@@ -143,6 +143,84 @@ def test_a_guided_bot_rates_what_its_guide_finds():
     assert game.outcomes().actions[-1] in rate(game, guide=guide).actions
 
 
+def valuing(value, players=2):
+    """A guide that plays the last outcome, and gives each leaf's mover `value(leaves)`."""
+
+    def guide(leaves):
+        values = np.zeros((len(leaves), players))
+        values[:, 0] = value(leaves)
+        return leaves.actions / 4664, values
+
+    return guide
+
+
+@pytest.mark.parametrize("moves", [4, 5])
+@pytest.mark.parametrize(
+    ("players", "reward", "chance"), [(2, 0.5, 0.75), (2, -1, 0), (4, 0, 0.25)]
+)
+def test_a_guided_bots_win_chances_are_its_guides(moves, players, reward, chance):
+    game, guide = played(moves, players), valuing(lambda _: reward, players)
+    assert set(rate(game, game.legal_actions()[:3], 6, guide=guide).win_chances) == {chance}
+
+
+def test_an_evaluators_values_count_too():
+    def evaluator(observations, masks):
+        return masks, np.full((len(masks), 2), -0.5)
+
+    assert set(rate(played(4), None, 8, evaluator=evaluator).win_chances) == {0.25}
+
+
+def test_a_guided_bot_ranks_by_its_guides_values():
+    """The guide likes a large red. Among so many placements, some leave it as it is."""
+
+    def red(leaves):
+        return np.minimum.reduceat(leaves.sizes[:, 0], leaves.offsets[:-1]) / 64
+
+    game = played(8)
+    rating = rate(game, None, 40, guide=valuing(red))
+    sizes = dict(zip(game.preview().actions, game.preview().sizes[:, 0], strict=True))
+    assert rating.win_chances.tolist() == [(1 + sizes[one] / 64) / 2 for one in rating.actions]
+    assert rating.win_chances.tolist() == sorted(rating.win_chances, reverse=True)
+
+
+def test_a_guided_bots_margins_are_those_of_its_guides_play():
+    game = dismantling(endgame(2, 9).board.placements, cards=[["R>G:B", "G>R:Y", "B>Y:R"], []])
+    wanted = []
+    for action in game.legal_actions():
+        after = game.copy()
+        after.play(action)
+        while not after.is_over:
+            after.play(after.outcomes().actions.max())
+        wanted.append(after.scores[0] - after.scores[1])
+    rating = rate(game, game.legal_actions(), guide=valuing(lambda _: 0))
+    assert rating.margins.tolist() == wanted
+
+
+def test_a_guided_rating_keeps_to_the_batch_size_and_does_not_depend_on_it():
+    game, asked = played(40), []
+    guide = valuing(lambda leaves: asked.append(len(leaves)) or np.diff(leaves.offsets) / 20)
+    small = rate(game, game.legal_actions()[:5], 30, guide=guide, batch_size=3)
+    assert (max(asked), small.samples) == (3, 6)
+    assert small == rate(game, game.legal_actions()[:5], 30, guide=guide)
+    assert SearchBot(seconds=0.01, guide=guide).rate(view_of(game), []).moves == ()
+
+
+@pytest.mark.parametrize("bot", [cc.bots.NetBot, cc.bots.GreedyBot])
+def test_win_chances_come_true_with_five_tiles(bot):
+    rows = []
+    for seed in range(300):
+        game, player = cc.Game(seed=seed, rules=cc.Rules(tiles=BOX[::7])), bot(seed)
+        while not game.is_over:
+            action = player.choose(view_of(game))
+            if len(game.history) == seed % 3:
+                mover, chance = game.current_player, rate(game, [action], 32).win_chances[0]
+            game.play(action)
+        rows.append((chance, (mover in game.winners) / len(game.winners)))
+    chances, wins = np.transpose(rows)
+    for side in (chances < 0.5, chances >= 0.5):
+        assert chances[side].mean() == pytest.approx(wins[side].mean(), abs=0.1)
+
+
 def test_what_cannot_be_rated_is_refused():
     game, bot = played(4), SearchBot(simulations=10)
     for view, actions, reason in [
@@ -163,5 +241,7 @@ def test_what_cannot_be_rated_is_refused():
 def test_a_rating_prints_and_pickles():
     rating = rate(played(4))
     assert f"{rating.margins[0]:+.1f} ± {rating.errors[0]:.1f}" in str(rating)
+    assert rating.moves == tuple(map(played(4).move_of, rating.actions))
+    assert str(rating).endswith(str(rating.moves[-1]))
     assert rating._repr_html_().count("<tr>") == 1 + len(rating.actions)
     assert {str(one) for one in copies(rating)} == {str(rating)}

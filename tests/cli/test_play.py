@@ -200,7 +200,7 @@ def test_hint_moves_rules_and_help(typed, monkeypatch):
     monkeypatch.setattr("colorcore.table.levels.THINKING_SECONDS", 0.01)
     _, hint, moves, rules, manual, _ = typed(["hint", "moves", "RULES", "help"]).split("\n> ")
     game = cc.Game(seed=1)
-    assert game.is_legal(re.fullmatch(r"try (\S+): \w+ \d+% to win", hint.strip())[1])
+    assert game.is_legal(re.fullmatch(r"try (\S+): \w+ \d+% to win\nIt .+\.", hint.strip())[1])
     assert moves.split() == list(map(str, game.legal_moves()))
     assert "largest connected region" in rules
     assert "save FILE" in manual

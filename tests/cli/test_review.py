@@ -29,6 +29,8 @@ def test_each_player_has_a_total_and_their_worst_moves(capsys):
         "Blue lost 0.0 points in all, and made no mistakes",
         "move  played  better       loss          wins  player",
         "   2   R>B:G   B>Y:R  3.0 ± 0.0  0%, not 100%  Red",
+        "",
+        "Move 2 (Red) scored 1 with R>B:G, where B>Y:R scores 4.",
     ]
 
 
@@ -43,7 +45,8 @@ def test_a_name_is_printed_as_it_was_typed(capsys, name):
     lines = capsys.readouterr().out.splitlines()
     assert lines[0].startswith(f"{name} lost")
     assert lines[1].startswith("a\\u202eb lost")
-    assert lines[-1].endswith(name)
+    assert lines[3].endswith(name)
+    assert lines[-1].startswith(f"Move 2 ({name})")
     assert cli.main(["review", f"{name}\x1b\x9b\u2028.json"]) == 1
     assert capsys.readouterr().err.startswith(f"colorcore: {name}\\x1b\\x9b\\u2028.json: ")
 
@@ -54,7 +57,8 @@ def test_json_has_every_move_and_goes_with_a_page(capsys):
     steps = result.pop("steps")
     assert result == {"names": ["Red", "Blue"], "seed": 1, "total_losses": [3, 0], "mistakes": [1]}
     assert [step["move"] for step in steps] == list(map(str, blundered().history))
-    assert list(steps[1].values()) == [0, "R>B:G", "B>Y:R", 3, 0, 0, 1]
+    reason = "scored 1 with R>B:G, where B>Y:R scores 4"
+    assert list(steps[1].values()) == [0, "R>B:G", "B>Y:R", 3, 0, 0, 1, reason]
     assert "A mistake." in Path("page.html").read_text("utf-8")
 
 

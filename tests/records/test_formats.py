@@ -127,11 +127,11 @@ UNSEEN = next(card for card in CARDS if card not in SEEN["dealt"])
         ({"dealt": replaced(SEEN["dealt"], 9, UNSEEN)}, f'"dealt": .* cannot be "{UNSEEN}"'),
         ({"dealt": replaced(SEEN["dealt"], 0, None)}, '"dealt": .* entry 1 cannot be null'),
         ({"dealt": [*SEEN["dealt"], None]}, "not what player 0 sees"),
-        ({"dealt": [UNSEEN, UNSEEN]}, f'"dealt": it has 2 of {UNSEEN}, but 1 can be drawn'),
-        ({"dealt": [None] * 25}, '"dealt": it has 25 entries'),
+        ({"dealt": [UNSEEN] * 10}, f'"dealt": {UNSEEN} is given twice'),
+        ({"dealt": SEEN["dealt"] + [None] * 15}, '"dealt": .* must have 10 entries, not 25'),
         ({"drawn": [*SEEN["drawn"], str(VIEW.bag_tiles[0])]}, "not what player 0 sees"),
-        ({"drawn": SEEN["drawn"][:-1]}, '"drawn": .* must have 11 entries, not 10'),
-        ({"drawn": ["RGB"] * 2}, '"drawn": it has 2 of RGB'),
+        ({"drawn": SEEN["drawn"][:-1]}, '"drawn": .* entry 11 is missing'),
+        ({"drawn": ["RGB"] * 2}, '"drawn": that is one RGB too many: the mix has 1'),
         ({"moves": SEEN["moves"][:-1]}, "not what player 0 sees"),
         ({"moves": SEEN["moves"][:1] * 2}, "move 2"),
     ]
@@ -149,5 +149,5 @@ def test_a_view_cannot_name_the_hands_of_its_start():
 def test_a_view_cannot_be_dealt_a_card_when_all_are_played():
     view = dismantling(cards=[0, 0], played_cards=CARDS).view(0)
     assert cc.View.from_json(view.to_json()) == view
-    with pytest.raises(cc.RecordError, match="only 0 can be drawn"):
+    with pytest.raises(cc.RecordError, match="must have 0 entries, not 1"):
         cc.View.from_json(edited(view, dealt=[None]))

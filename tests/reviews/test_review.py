@@ -1,11 +1,15 @@
 """`review`. Its page is tried in a browser in tests/web."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import colorcore as cc
 from colorcore.bots import Rating, SearchBot
-from tests.games import assorted, blundered, copies, played, view_of
+from colorcore.reviews.page import _after_the_best
+from tests.games import assorted, blundered, copies, played
 from tests.profiles import long
 
 EVERY_KIND = [long(game) if len(game.history) > 10 else game for game in assorted().values()]
@@ -51,6 +55,28 @@ def test_a_move_is_judged_by_what_its_player_could_know():
     assert np.array_equal(figures(review(game, 200)), figures(review(other, 200)))
 
 
+@pytest.mark.parametrize("player", [0, 2])
+def test_a_view_has_only_its_players_moves_judged(player):
+    game = played(14, 3)
+    found = review(game.view(player), 100)
+    own = found.movers == player
+    assert found.movers.tolist() == [step.player for step in game.steps()]
+    assert np.isfinite(figures(found)[:, own]).all()
+    assert np.isnan(figures(found)[:, ~own]).all()
+    assert np.isnan(found.total_losses).tolist() == [seat != player for seat in range(3)]
+    assert str(found).count(" lost ") == 1
+    assert "nan" not in re.findall(r"\w+", f"{found}{found.to_html()}".lower())
+    assert all(one == found for one in copies(found))
+
+
+def test_a_views_page_shows_no_draw_that_never_happened():
+    game = played(2)
+    other = game.at(1).legal_moves()[0]
+    found = replace(review(game.view(0), 10), best=(game.history[0], other), mistakes=(1,))
+    own = _after_the_best(found, 1, ["Ann", "Bob"]).players[0]
+    assert (own.tiles, own.cards) == ((), game.cards(0))
+
+
 def test_with_simulations_a_review_repeats_whatever_the_threads():
     game = played(8)
     found = review(game, threads=1)
@@ -91,7 +117,7 @@ def test_progress_rises_to_1_and_may_stop_the_review():
 @pytest.mark.parametrize(
     ("settings", "error", "words"),
     [
-        ({"game": view_of(played(2))}, TypeError, "game must be a Game, not View"),
+        ({"game": "game.json"}, TypeError, "game must be a Game or a View, not str"),
         ({"seconds": 0}, cc.SetupError, "seconds must be above 0"),
         ({"seconds": 1, "simulations": 9}, cc.SetupError, "not both"),
         ({"seed": -1}, cc.SetupError, "seed must be"),

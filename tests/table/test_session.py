@@ -7,12 +7,12 @@ import pytest
 
 import colorcore as cc
 from colorcore.base.seeds import derive
-from colorcore.table import move_log, saves
+from colorcore.table import saves
 from colorcore.table.bot_registry import BotRegistry
 from colorcore.table.levels import LEVELS
 from colorcore.table.seats import Seat, seated
 from colorcore.table.session import HOME, Table
-from tests.games import assorted, edited, played
+from tests.games import edited, played
 
 
 def table_of(*kinds, moves=0):
@@ -156,17 +156,6 @@ def test_with_guests_a_game_that_has_shown_its_record_stays_over():
     assert not table_of("person", "person", moves=99).undo(HOME).game.is_over
     with pytest.raises(cc.ColorcoreError, match="the game is over"):
         table_of("guest", "easy", moves=99).undo(0)
-
-
-@pytest.mark.parametrize("game", assorted().values(), ids=assorted())
-def test_the_move_log_has_each_position_that_undo_leads_back_to(game):
-    game, steps = game.copy(), move_log.move_records(game)
-    for step, after in zip(steps[::-1], move_log.positions(game)[:0:-1], strict=True):
-        assert after == game
-        assert game.undo() == step.move
-        changed = {*game.board.placements} ^ {*after.board.placements}
-        assert (changed, game.current_player) == ({step.tile} - {None}, step.player)
-        assert step.points == after.scores[step.player] - game.scores[step.player]
 
 
 def test_a_save_names_a_bot_of_the_hosts_but_only_the_host_can_supply_it():

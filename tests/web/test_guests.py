@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 import colorcore as cc
-from colorcore.table import move_log
 from tests.games import played
 from tests.web.sites import JSON, Link, eventually, refusal
 
@@ -71,7 +70,7 @@ def test_every_move_of_a_game_reaches_every_screen_and_the_server_drives_the_bot
             revision = told["revision"]
             if not game.is_over:
                 assert links[game.current_player].play().status_code == 200
-    assert {record.player for record in move_log.move_records(home.game)} == {0, 1, 2}
+    assert {step.player for step in home.game.steps()} == {0, 1, 2}
 
 
 def test_the_record_is_saved_only_at_the_end(site):

@@ -40,6 +40,7 @@ def test_each_mistake_shows_the_better_move(review, page):
         page.click("#mistake")
         assert page.input_value("#slider") == str(move + 1)
         assert f"{best} was better by {review.losses[move]:.1f}" in note.inner_text()
+        assert f"It {review.reasons[move]}." in note.inner_text()
         assert NAMES[review.movers[move]] in note.inner_text()
         assert {f"better  {best}", f"last move  {review.game.history[move]}"} <= set(words(page))
         rings = page.locator(f'#picture path[stroke="{BETTER}"]')

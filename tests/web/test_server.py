@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import colorcore as cc
-from colorcore.table import move_log
 from colorcore.table.levels import LEVELS
 from tests.games import assorted, dismantling, played
 from tests.web.sites import JSON, SlowBot, eventually, need_web, refusal
@@ -49,9 +48,9 @@ def test_nothing_sent_in_a_whole_game_holds_a_hidden_card(site, kinds, pause):
                 sent.append(link.ask("reveal").json())
             elif not told["botToMove"]:
                 sent.append(link.play().json())
-    positions = move_log.positions(link.game)
+    end = link.game
     for told in sent:
-        game = positions[len(told["log"])]
+        game = end.at(len(told["log"]))
         assert told["viewer"] in ({0} if kinds[0] == "person" else {None, game.current_player})
         hand = () if told["viewer"] is None or game.is_over else game.cards(told["viewer"])
         assert not hand or kinds[told["viewer"]] == "person"

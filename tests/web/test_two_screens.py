@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 import pytest
 
 import colorcore as cc
-from colorcore.table import move_log
 from colorcore.table.session import Table
 from colorcore.web.snapshot import snapshots
 from colorcore.web.store import Store
@@ -88,7 +87,7 @@ def test_a_whole_game_on_two_screens_with_a_kill_in_the_middle(visit, tmp_path):
             expect(page.locator("#save")).to_be_visible()
 
     # Each table that was sent is just what a game with another hand opposite would have sent.
-    positions, end = move_log.positions(game), stored()
+    positions, end = [game.at(n) for n in range(len(game.history) + 1)], stored()
     for seat, screen in enumerate((None, 1)):
         told = [json.loads(text) for text in heard[seat] if text]
         assert {table["revision"] for table in told} == set(range(len(positions)))

@@ -73,6 +73,14 @@ class SetupError(ColorcoreError):
     """A game, field, setting or count that cannot be."""
 
 
+class BeyondMixError(SetupError):
+    """A tile that was seen more often than the mix has it. The caller says how to give another."""
+
+    def __init__(self, message: str, tile: str = "") -> None:
+        super().__init__(message)
+        self.tile = tile
+
+
 @public("colorcore")
 class RecordError(ColorcoreError):
     """A stored game or view that cannot be read."""

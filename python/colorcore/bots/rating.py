@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from colorcore.base.pickling import Fields
 from colorcore.base.public import public
 from colorcore.base.sheets import Printed, Sheet
+from colorcore.engine.moves import Move
 
 
 @public("colorcore.bots")
@@ -18,6 +19,7 @@ class Rating(Printed, Fields):
     A margin is the mover's final score less the highest other one, and `errors` are the margins'
     standard errors. Luck is shared, so compare two actions by `gap_errors`: the standard error of
     each margin's gap to the highest. A shared win counts in part towards `win_chances`.
+    `moves` are the actions as moves.
     """
 
     actions: NDArray[np.int64]
@@ -26,16 +28,18 @@ class Rating(Printed, Fields):
     errors: NDArray[np.float64]
     gap_errors: NDArray[np.float64]
     samples: int
+    moves: tuple[Move, ...] = ()
 
-    def _best_first(self) -> "Rating":
-        order = np.lexsort((-self.win_chances, -self.margins))
+    def _in_order(self, order: NDArray[np.intp]) -> "Rating":
         columns = self.win_chances, self.margins, self.errors, self.gap_errors
         chances, margins, errors, gap_errors = (column[order] for column in columns)
-        return Rating(self.actions[order], chances, margins, errors, gap_errors, self.samples)
+        moves = tuple(self.moves[row] for row in order)
+        actions = self.actions[order]
+        return Rating(actions, chances, margins, errors, gap_errors, self.samples, moves)
 
     def _sheet(self) -> Sheet:
-        rows = [["wins", "margin", "behind", "action"]]
-        for row, action in enumerate(self.actions):
+        rows = [["wins", "margin", "behind", "move" if self.moves else "action"]]
+        for row, action in enumerate(self.moves or self.actions.tolist()):
             margin, gap = self.margins[row], self.margins.max() - self.margins[row]
             rows.append(
                 [
@@ -45,4 +49,4 @@ class Rating(Printed, Fields):
                     str(action),
                 ]
             )
-        return [f"{self.samples:,} samples of each action"], rows
+        return [f"{self.samples:,} samples of each move"], rows

@@ -1,10 +1,12 @@
 """The strong player."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
 from typing import Self, SupportsFloat, SupportsIndex
+
+import numpy as np
 
 from colorcore import _native
 from colorcore.base import checks, subclasses
@@ -12,7 +14,16 @@ from colorcore.base.errors import SetupError
 from colorcore.base.pickling import State, Versioned
 from colorcore.base.public import public
 from colorcore.bots.analysis import Analysis
-from colorcore.bots.guide import Constants, Evaluator, Guide, LazyLeaves, ask_evaluator, ask_guide
+from colorcore.bots.guide import (
+    Constants,
+    Evaluator,
+    Floats,
+    Guide,
+    LazyLeaves,
+    Leaves,
+    ask_evaluator,
+    ask_guide,
+)
 from colorcore.bots.protocol import Identity, checked_view
 from colorcore.bots.rating import Rating
 from colorcore.bots.weights import Weights, network_from, network_settings, stored, unstored
@@ -24,6 +35,8 @@ _MAX_BATCH = 4096
 _MAX_CONSTANT = 10**6
 # How many actions are rated if none are given.
 _FEW = 5
+
+_Ask = Callable[[Leaves, int], tuple[Floats, Floats]]
 
 
 @public("colorcore.bots")
@@ -136,35 +149,50 @@ class SearchBot(Versioned):
             raise SetupError(f"seeds must have one entry for each of the {len(checked)} views")
         return self._search(list(zip(checked, own, strict=True)))
 
+    def _guidance(self) -> tuple[_Ask, Constants] | None:
+        """How to ask the user's network, if there is one, and the constants that go with it."""
+        if self._guide is not None:
+            return partial(ask_guide, self._guide), self._constants
+        if self._evaluator is not None:
+            return partial(ask_evaluator, self._evaluator), replace(self._constants, grouped=False)
+        return None
+
+    def _answer(
+        self, work: _native.GuidedSearch | _native.GuidedRating, ask: _Ask, players: int
+    ) -> None:
+        while leaves := work.leaves():
+            work.answer(*ask(LazyLeaves.of(leaves, self._threads), players))
+
     def _search(self, views: list[tuple[View, int]]) -> list[Analysis]:
         budget, threads, noise = (self._seconds, self._simulations), self._threads, self._root_noise
-        if self._guide is not None:
-            ask, constants = partial(ask_guide, self._guide), self._constants
-        elif self._evaluator is not None:
-            ask = partial(ask_evaluator, self._evaluator)
-            constants = replace(self._constants, grouped=False)
-        else:
+        if (guidance := self._guidance()) is None:
             found = (
                 _native.search(view, self._weights, budget, seed, threads, noise)
                 for view, seed in views
             )
             return [Analysis(*columns) for columns in found]
+        ask, constants = guidance
         search = _native.GuidedSearch(views, budget, self._batch_size, noise, constants)
-        while leaves := search.leaves():
-            search.answer(*ask(LazyLeaves.of(leaves, threads), views[0][0].players))
+        if views:
+            self._answer(search, ask, views[0][0].players)
         return [Analysis(*columns) for columns in search.analyses()]
 
     def rate(self, view: View, actions: Iterable[MoveLike] | None = None) -> Rating:
         """Rates any legal moves of the view's player, with equal effort on the same samples.
 
-        Without `actions`, half of the budget finds the best few, and they come best first.
+        Without `actions`, half of the budget finds the best few, and they come best first. With a
+        guide or an evaluator, the win chances are its values, and the margins come from games that
+        it plays to their end.
         """
         if actions is not None:
             return self._rate(checked_view(view), checks.items("actions", actions))
         half = subclasses.shallow_copy(self)
         half._seconds = self._seconds and self._seconds / 2
         half._simulations, half._root_noise = (self._simulations + 1) // 2, 0
-        return half._rate(view, half._best_few(checked_view(view), _FEW))._best_first()
+        rating = half._rate(view, half._best_few(checked_view(view), _FEW))
+        # The last key decides. A guide's values say more than a few games by its logits.
+        keys = [-rating.win_chances, -rating.margins]
+        return rating._in_order(np.lexsort(keys if self._network is None else keys[::-1]))
 
     def _best_few(self, view: View, most: int) -> list[int]:
         if 0 < len(legal := view.legal_actions()) <= most:
@@ -173,13 +201,23 @@ class SearchBot(Versioned):
         rows = (-found.visits).argsort(kind="stable")[:most]
         return [int(found.actions[row]) for row in rows if found.visits[row]]
 
-    def _rate(self, view: View, moves: Sequence[MoveLike]) -> Rating:
+    def _rate(self, view: View, moves: Sequence[MoveLike], *, play_out: bool = False) -> Rating:
+        """With `play_out`, the network plays every sample to the end."""
         budget = self._seconds, self._simulations
-        actions, columns, samples = _native.rate(
-            view, self._weights, moves, budget, self._seed, self._threads
-        )
-        chances, margins, errors, gap_errors = columns
-        return Rating(actions, chances, margins, errors, gap_errors, samples)
+        if (guidance := self._guidance()) is None:
+            found = _native.rate(
+                view, self._weights, moves, budget, self._seed, self._threads, play_out
+            )
+        else:
+            ask, constants = guidance
+            work = _native.GuidedRating(
+                view, moves, budget, self._seed, self._batch_size, constants
+            )
+            self._answer(work, ask, view.players)
+            found = work.ratings()
+        actions, (chances, margins, errors, gap_errors), samples = found
+        named = tuple(map(view.move_of, actions))
+        return Rating(actions, chances, margins, errors, gap_errors, samples, named)
 
     def choose(self, view: View) -> int:
         """The id of the best action found. A forced one takes no time."""

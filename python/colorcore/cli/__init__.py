@@ -18,6 +18,7 @@ COMMANDS = [
     "replay",
     "review",
     "play",
+    "track",
     "arena",
     "tournament",
     "selfplay",

@@ -12,12 +12,12 @@ def add_players(parser: ArgumentParser) -> None:
     parser.add_argument("--players", type=int, default=2, help="2 to 4 (default: 2)")
 
 
-def add_removal(parser: ArgumentParser) -> None:
+def add_removal(parser: ArgumentParser, default: str | None = "slide") -> None:
     parser.add_argument(
         "--removal",
         type=str.lower,
         choices=REMOVALS,
-        default="slide",
+        default=default,
         help="the removal reading (default: slide)",
     )
 
@@ -31,7 +31,7 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def add_record(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a record, as Game.save writes it")
+    parser.add_argument("file", metavar="FILE", help="a record, a view, or a tracker's file")
 
 
 def check_output(out: str, record: str) -> None:

@@ -8,11 +8,12 @@ from pathlib import Path
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.cli import options
-from colorcore.engine.game import Game
+from colorcore.engine.game import Game, View
+from colorcore.engine.steps import PlayedMove
 from colorcore.records import write_atomically
 from colorcore.render.replay import replay_html
-from colorcore.render.svg import scene_svg
-from colorcore.table import move_log, saves
+from colorcore.table import move_log
+from colorcore.tracking import files
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,12 +26,12 @@ def configure(parser: ArgumentParser) -> None:
     options.add_json(parser)
 
 
-def _steps(game: Game) -> list[tuple[move_log.MoveRecord, Game]]:
+def _steps(game: Game | View) -> list[tuple[PlayedMove, Game | View]]:
     """Each move, and the game after it."""
-    return list(zip(move_log.move_records(game), move_log.positions(game)[1:], strict=True))
+    return [(step, game.at(count)) for count, step in enumerate(game.steps(), 1)]
 
 
-def _print_json(game: Game) -> None:
+def _print_json(game: Game | View) -> None:
     steps = [
         {
             "player": step.player,
@@ -44,7 +45,7 @@ def _print_json(game: Game) -> None:
     print(json.dumps({"players": game.players, **outcome, "steps": steps}))
 
 
-def _print_moves(game: Game) -> None:
+def _print_moves(game: Game | View) -> None:
     print(f"  #  player  {'move':16}  R  G  B  Y  scores")
     for number, (step, after) in enumerate(_steps(game), 1):
         sizes = "".join(f"{size:3}" for size in after.board.largest_regions())
@@ -64,18 +65,15 @@ def _check_outputs(arguments: Namespace) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    game, seats = saves.load(arguments.file)
+    game, names = files.load_game_or_view(arguments.file)
     _check_outputs(arguments)
     moves = len(game.history)
     at = moves if arguments.at is None else checks.integer("--at", arguments.at, 0, moves)
-    positions = move_log.positions(game)
     if arguments.svg is not None:
-        picture = scene_svg(move_log.scene_of(positions[at], seats))
-        write_atomically(arguments.svg, f"{picture}\n".encode())
+        write_atomically(arguments.svg, f"{game.at(at).to_svg(names)}\n".encode())
     if arguments.html is not None:
-        scenes = [move_log.scene_of(position, seats) for position in positions]
-        captions = move_log.captions(game, [player.name for player in scenes[0].players])
-        page = replay_html(Path(arguments.file).name, scenes, captions)
+        scenes = move_log.scenes(game, names)
+        page = replay_html(Path(arguments.file).name, scenes, move_log.captions(game, names))
         write_atomically(arguments.html, page.encode())
     if arguments.json:
         _print_json(game)

@@ -1,14 +1,14 @@
 """Judge each move of a record, and print what each player lost and where."""
 
 import json
+import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from colorcore.base.sheets import as_text
 from colorcore.cli import options
 from colorcore.records import write_atomically
-from colorcore.table import saves
+from colorcore.tracking import files
 
 if TYPE_CHECKING:
     from colorcore.reviews.result import Review
@@ -25,28 +25,33 @@ def configure(parser: ArgumentParser) -> None:
     options.add_json(parser)
 
 
+def _number(value: float) -> float | None:
+    """JSON has no NaN, which stands for what was not judged."""
+    return None if math.isnan(value) else value
+
+
 def _print_json(review: "Review", names: list[str]) -> None:
     steps = [
         {
             "player": int(review.movers[index]),
             "move": str(move),
             "best": str(review.best[index]),
-            "loss": review.losses[index],
-            "error": review.errors[index],
-            "win_chance": review.win_chances[index],
-            "best_win_chance": review.best_win_chances[index],
+            "loss": _number(review.losses[index]),
+            "error": _number(review.errors[index]),
+            "win_chance": _number(review.win_chances[index]),
+            "best_win_chance": _number(review.best_win_chances[index]),
+            "reason": review.reasons[index],
         }
         for index, move in enumerate(review.game.history)
     ]
-    totals = {"total_losses": review.total_losses.tolist(), "mistakes": review.mistakes}
+    totals = {"total_losses": list(map(_number, review.total_losses)), "mistakes": review.mistakes}
     print(json.dumps({"names": names, "seed": review.seed, **totals, "steps": steps}))
 
 
 def run(arguments: Namespace) -> None:
     from colorcore.reviews.judging import review
 
-    game, seats = saves.load(arguments.file)
-    names = game._names([seat.name for seat in seats] if seats else None)
+    game, names = files.load_game_or_view(arguments.file)
     if arguments.html is not None:
         options.check_output(arguments.html, arguments.file)
     settings = {name: vars(arguments)[name] for name in ("seconds", "simulations", "threads")}
@@ -56,7 +61,7 @@ def run(arguments: Namespace) -> None:
         if arguments.json:
             _print_json(found, names)
         else:
-            print(as_text(*found._sheet(names)))
+            print(found._text(names))
     finally:
         if arguments.html is not None:
             page = found.to_html(names, Path(arguments.file).name)

@@ -1,7 +1,7 @@
 """A field of tiles, apart from any game."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NoReturn, Self, cast
+from typing import TYPE_CHECKING, Any, NoReturn, Self, cast
 
 from colorcore import _native
 from colorcore.base import checks
@@ -78,11 +78,26 @@ class Board(Versioned):
         names = self._field.removable(checks.word("removal", removal, REMOVALS))
         return cast("list[Remove]", [move_named(name) for name in names])
 
-    def to_svg(self) -> str:
-        """A picture of the field, its largest regions and their sizes."""
+    def _free_cells(self) -> frozenset[Cell]:
+        """The cells that the next tile could cover."""
+        return frozenset(cell for spot in self.spots() for cell in spot)
+
+    def to_svg(self, *, coordinates: bool = False, marks: Mapping[Any, str] | None = None) -> str:
+        """A picture of the field, its largest regions and their sizes.
+
+        With `coordinates`, each cell shows its `q,r`. `marks` maps moves to short labels, which are
+        drawn where each move would be.
+        """
+        from colorcore.render.marks import Marks
         from colorcore.render.svg import field_svg
 
-        return field_svg(self._drawn())
+        return field_svg(self._drawn(), Marks.checked(self, coordinates, marks))
+
+    def to_png(self, *, coordinates: bool = False, marks: Mapping[Any, str] | None = None) -> bytes:
+        """The same picture as the contents of a PNG file. It needs the `png` extra."""
+        from colorcore.render.raster import png
+
+        return png(self.to_svg(coordinates=coordinates, marks=marks), "png")
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

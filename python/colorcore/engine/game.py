@@ -4,9 +4,9 @@ Records and drawings are imported when they are first used, which keeps `import 
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex
+from typing import Any, ClassVar, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +23,6 @@ from colorcore.engine.pieces import Card, Color, Tile, cards_named
 from colorcore.engine.results import Evaluation
 from colorcore.engine.rules import Phase, Rules, rules_pair
 from colorcore.engine.symmetry import order_index
-
-if TYPE_CHECKING:
-    from colorcore.render.scene import Scene
 
 
 @public("colorcore")
@@ -111,6 +108,12 @@ class Game(GameOrView, _native.Game):
             raise ColorcoreError("there is no move to take back")
         return move_named(name)
 
+    def at(self, n: SupportsIndex) -> Self:
+        """A copy of the game after its first `n` moves, with the same draws to come."""
+        game = self.copy()
+        game._become(_native.at(game, game._count_of_moves(n)))
+        return game
+
     def cards(self, player: SupportsIndex) -> tuple[Card, ...]:
         """A player's hand, sorted."""
         return cards_named(_native.cards(self, self._seat(player)))
@@ -157,14 +160,8 @@ class Game(GameOrView, _native.Game):
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:
         return {player: self.cards(player) for player in range(self.players)}
 
-    def _field_before(self) -> Board:
-        earlier = Game._of(self)
-        earlier.undo()
-        return earlier.board
-
-    def _scene(self, names: Sequence[str] | None = None) -> "Scene":
-        # A drawing takes many looks, and another thread may play between them.
-        return GameOrView._scene(Game._of(self), names)
+    def _snapshot(self) -> "Game":
+        return Game._of(self)
 
     def __eq__(self, other: object) -> bool:
         return _native.same_game(self, other) if isinstance(other, Game) else NotImplemented
@@ -205,6 +202,10 @@ class View(GameOrView, _native.View):
     def hand(self) -> tuple[Card, ...]:
         """The player's cards, sorted."""
         return cards_named(_native.cards(self, self.player))
+
+    def at(self, n: SupportsIndex) -> Self:
+        """What the player knew after the first `n` moves."""
+        return self._of(_native.at(self, self._count_of_moves(n)))
 
     def sample(self, seed: SupportsIndex | None = None) -> Game:
         """A whole game with the same history, uniformly among those that fit the view."""
@@ -260,10 +261,6 @@ class View(GameOrView, _native.View):
 
     def _open_hands(self) -> dict[int, tuple[Card, ...]]:
         return {self.player: self.hand}
-
-    def _field_before(self) -> Board:
-        # A view cannot take a move back, but every game that fits it has had the same fields.
-        return self.sample(0)._field_before()
 
     def __eq__(self, other: object) -> bool:
         return _native.same_view(self, other) if isinstance(other, View) else NotImplemented

@@ -1,7 +1,7 @@
 """What a game and a view have in common."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, SupportsIndex
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,12 @@ from colorcore import _native
 from colorcore.base import arrays, checks
 from colorcore.base.errors import Reason, SetupError
 from colorcore.engine.board import Board
-from colorcore.engine.moves import Move, MoveLike, Place, Remove, move_named
+from colorcore.engine.moves import Move, MoveLike, move_named
 from colorcore.engine.outcomes import Outcomes
 from colorcore.engine.pieces import Card, Tile, cards_named, tiles_named
 from colorcore.engine.results import Preview, Rollouts
 from colorcore.engine.rules import Phase, Rules
+from colorcore.engine.steps import PlayedMove, steps_of
 
 if TYPE_CHECKING:
     from colorcore.render.scene import Scene
@@ -48,6 +49,13 @@ class GameOrView(_native.GameOrView):
     def history(self) -> tuple[Move, ...]:
         """The moves so far."""
         return tuple(map(move_named, _native.history(self)))
+
+    def steps(self) -> tuple[PlayedMove, ...]:
+        """The moves so far, each with its player, its points and its phase."""
+        return steps_of(self)
+
+    def _count_of_moves(self, n: object) -> int:
+        return checks.integer("n", n, 0, len(_native.played(self)))
 
     def tiles(self, player: SupportsIndex) -> tuple[Tile, ...]:
         """A player's face-up tiles, sorted."""
@@ -122,20 +130,37 @@ class GameOrView(_native.GameOrView):
         win_rates, _, _ = _native.rollout(self, scores, lengths, options)
         return Rollouts(scores, lengths, np.array(win_rates))
 
-    def to_svg(self, names: Sequence[str] | None = None) -> str:
+    def to_svg(
+        self,
+        names: Sequence[str] | None = None,
+        *,
+        coordinates: bool = False,
+        marks: Mapping[Any, str] | None = None,
+    ) -> str:
         """A picture of the field, the hands and the scores. A view's shows no hidden card.
 
-        `names` has one for each player. They are drawn as text, whatever they hold.
+        `names` has one for each player. With `coordinates`, each cell shows its `q,r`. `marks` maps
+        moves to short labels, which are drawn where each move would be. All text stays text.
         """
+        from colorcore.render.marks import Marks
         from colorcore.render.svg import scene_svg
 
-        return scene_svg(self._scene(names))
+        now = self._snapshot()
+        building = now.phase is Phase.BUILD
+        added = Marks.checked(now.board, coordinates, marks, now.move_of, building=building)
+        return scene_svg(now._scene(names), marks=added)
 
-    def to_png(self, names: Sequence[str] | None = None) -> bytes:
+    def to_png(
+        self,
+        names: Sequence[str] | None = None,
+        *,
+        coordinates: bool = False,
+        marks: Mapping[Any, str] | None = None,
+    ) -> bytes:
         """The same picture as the contents of a PNG file. It needs the `png` extra."""
         from colorcore.render.raster import png
 
-        return png(self.to_svg(names), "png")
+        return png(self.to_svg(names, coordinates=coordinates, marks=marks), "png")
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -147,9 +172,9 @@ class GameOrView(_native.GameOrView):
         """The hands that a drawing may show, by player."""
         raise NotImplementedError
 
-    def _field_before(self) -> Board:
-        """The field before the last move."""
-        raise NotImplementedError
+    def _snapshot(self) -> "GameOrView":
+        """The position now. Another thread may play between the looks of a drawing."""
+        return self
 
     def _names(self, names: Sequence[str] | None) -> list[str]:
         if names is None:
@@ -171,19 +196,13 @@ class GameOrView(_native.GameOrView):
             for seat, name in enumerate(self._names(names))
         )
         turn = self.phase, self.current_player, self.actions_left, self.winners
-        last = next(reversed(self.history), None)
-        return Scene(field, players, *turn, len(self.bag_tiles), last, self._tile_moved(last))
-
-    def _tile_moved(self, last: Move | None) -> Place | None:
-        if not isinstance(last, Remove):
-            return last if isinstance(last, Place) else None
-        laid = self._field_before().placements
-        return next(tile for tile in laid if tile.cell == last.cell)
+        last = next(((step.move, step.placement) for step in self.steps()[-1:]), (None, None))
+        return Scene(field, players, *turn, len(self.bag_tiles), *last)
 
     def __str__(self) -> str:
         from colorcore.render.text import draw_table
 
-        return draw_table(self._scene())
+        return draw_table(self._snapshot()._scene())
 
     def _summary(self) -> str:
         turn = "over" if self.is_over else f"{self.phase}, player {self.current_player} to move"

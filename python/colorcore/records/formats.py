@@ -1,7 +1,6 @@
 """The formats `colorcore-game` and `colorcore-view`."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -11,7 +10,7 @@ from colorcore.base import checks
 from colorcore.base.errors import RecordError, SetupError
 from colorcore.engine.layout import checked_layout
 from colorcore.engine.moves import parse_move
-from colorcore.engine.pieces import CARDS, Card, Tile
+from colorcore.engine.pieces import Card, Tile
 from colorcore.engine.rules import Rules, RulesPair, checked_players, rules_pair
 from colorcore.records.document import Fields, parse, reading, spelt
 
@@ -37,9 +36,13 @@ def read_rules(fields: Fields) -> dict[str, Any]:
     return fields.section("rules", ("removal", "tiles"))
 
 
+def write_settings(name: str, players: int, rules: RulesPair) -> dict[str, Any]:
+    """The keys that each format begins with."""
+    return {"format": name, "version": VERSION, "players": players, "rules": write_rules(rules)}
+
+
 def _preamble(name: str, source: _native.GameOrView) -> dict[str, Any]:
-    rules = write_rules(_native.rules(source))
-    preamble = {"format": name, "version": VERSION, "players": source.players, "rules": rules}
+    preamble = write_settings(name, source.players, _native.rules(source))
     start = _native.layout(source)
     return preamble if start is None else {**preamble, "start": start}
 
@@ -97,7 +100,8 @@ def _check_spelling(layout: dict[str, Any]) -> None:
                 read(name)
 
 
-def _read_preamble(fields: Fields, name: str) -> _Dealer:
+def read_settings(fields: Fields, name: str) -> tuple[int, Rules]:
+    """The players and the rules of a file that must have the format `name`."""
     fields.check_format(name, VERSION)
     players = fields.integer("players")
     given_rules = read_rules(fields)
@@ -108,6 +112,17 @@ def _read_preamble(fields: Fields, name: str) -> _Dealer:
             raise RecordError('"removal" is missing')
         settings = Rules(**given_rules)
         checked_players(players, settings)
+    return players, settings
+
+
+def read_player(fields: Fields, players: int) -> int:
+    player = fields.integer("player")
+    with reading('"player"'):
+        return checks.integer("it", player, 0, players - 1)
+
+
+def _read_preamble(fields: Fields, name: str) -> _Dealer:
+    players, settings = read_settings(fields, name)
     rules = rules_pair(settings)
     if not fields.has_section("start", "board"):
         return lambda bag, deck: _native.deal(players, rules, 0, bag, deck)
@@ -141,11 +156,6 @@ def _entries(fields: Fields, key: str, read: Callable[[Any], Any], noun: str) ->
     return entries
 
 
-def _replay(fields: Fields, game: _native.Game) -> _native.Game:
-    _entries(fields, "moves", lambda move: game.play(parse_move(move)), "move")
-    return game
-
-
 def read_game(text: str | bytes) -> tuple[_native.Game, dict[str, Any]]:
     """The game, and its headers."""
     fields = parse(text)
@@ -156,18 +166,8 @@ def read_game(text: str | bytes) -> tuple[_native.Game, dict[str, Any]]:
         deal(bag, None)
     with reading('"deck"'):
         game = deal(bag, deck)
-    return _replay(fields, game), _headers(fields)
-
-
-def _completed(seen: list[str | None], whole: list[str]) -> list[str]:
-    """`whole`, with what was seen in its places. The rest is filler, which the view forgets."""
-    if len(seen) > len(whole):
-        raise RecordError(f"it has {len(seen)} entries, but only {len(whole)} can be drawn")
-    known = Counter(name for name in seen if name)
-    for name in known - Counter(whole):
-        raise RecordError(f"it has {known[name]} of {name}, but {whole.count(name)} can be drawn")
-    rest = (Counter(whole) - known).elements()
-    return [name or next(rest) for name in seen] + list(rest)
+    _entries(fields, "moves", lambda move: game.play(parse_move(move)), "move")
+    return game, _headers(fields)
 
 
 def _check_seen(given: Sequence[str | None], seen: Sequence[str | None], player: int) -> None:
@@ -176,27 +176,45 @@ def _check_seen(given: Sequence[str | None], seen: Sequence[str | None], player:
         raise RecordError(f"{fault}: it must have {len(seen)} entries, not {len(given)}")
     for number, (found, right) in enumerate(zip(given, seen, strict=True), 1):
         if found != right:
-            # `right` may be filler, so it is not named.
             raise RecordError(f"{fault}: entry {number} cannot be {spelt(found)}")
+
+
+def _told_draws(
+    tracker: _native.Tracker, drawn: list[str], dealt: list[str | None], player: int
+) -> _native.Tracker:
+    """The tracker after the draws that are due."""
+    while (due := tracker.due()) and due[0] != "move":
+        need, _, first, end = due
+        key, given = ("drawn", drawn) if need == "tiles" else ("dealt", dealt)
+        with reading(f'"{key}"'):
+            names = given[first:end]
+            if len(given) < end or None in names:
+                lacking = first + [*names, None].index(None) + 1
+                fault = "cannot be null" if None in names else "is missing"
+                raise RecordError(f"it is not what player {player} sees: entry {lacking} {fault}")
+            tracker = (tracker.draw if need == "tiles" else tracker.deal)(list(map(str, names)))
+    return tracker
 
 
 def read_view(text: str | bytes) -> _native.View:
     fields = parse(text)
-    deal = _read_preamble(fields, VIEW)
+    like = _read_preamble(fields, VIEW)(None, None)
     drawn = _entries(fields, "drawn", lambda name: Tile(name).name, '"drawn", tile')
     dealt = _entries(
         fields, "dealt", lambda name: None if name is None else Card(name).name, '"dealt", card'
     )
-    any_deal = deal(None, None)
-    player = fields.integer("player")
-    with reading('"player"'):
-        checks.integer("it", player, 0, any_deal.players - 1)
-    with reading('"drawn"'):
-        bag = _completed(drawn, _native.order(any_deal)[0])
-    with reading('"dealt"'):
-        unplayed = [name for name in CARDS if name not in _native.played_cards(any_deal)]
-        game = deal(bag, _completed(dealt, unplayed))
-    view = _replay(fields, game).view(player)
+    player = read_player(fields, like.players)
+    tracker = _told_draws(_native.Tracker(like, player), drawn, dealt, player)
+    for number, move in enumerate(_entries(fields, "moves", parse_move, "move"), 1):
+        try:
+            tracker = tracker.play(str(move))
+        except ValueError:
+            with reading(f"move {number}"):
+                raise
+        tracker = _told_draws(tracker, drawn, dealt, player)
+    view = tracker.view()
+    assert view is not None, "no draw is due"
+    # The lists must hold nothing else, and be in the one order that equal views share.
     tiles, cards = _native.seen(view)
     with reading('"drawn"'):
         _check_seen(drawn, tiles, player)

@@ -28,9 +28,10 @@ def middle(laid: Place) -> tuple[int, int]:
     return x + right, y + down
 
 
-def bounds(placements: Iterable[Place], margin: float = 0) -> Box:
-    """The box around some tiles, or around the origin if there are none."""
-    centres = [centre(cell) for laid in placements for cell in laid.cells] or [(0, 0)]
+def bounds(placements: Iterable[Place], margin: float = 0, cells: Iterable[Cell] = ()) -> Box:
+    """The box around some tiles and cells, or around the origin if there are none."""
+    covered = (cell for laid in placements for cell in laid.cells)
+    centres = list(map(centre, [*covered, *cells])) or [(0, 0)]
     xs, ys = zip(*centres, strict=True)
     room = RADIUS + margin
     width = max(xs) - min(xs) + 2 * room

@@ -1,9 +1,9 @@
 """Drawings in plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from colorcore.engine.moves import Place
-from colorcore.engine.pieces import Color
+from colorcore.engine.pieces import Cell, Color
 from colorcore.render.scene import Scene
 
 
@@ -32,10 +32,39 @@ def draw_field(placements: Sequence[Place]) -> str:
     return "\n".join(lines)
 
 
-def draw_table(scene: Scene) -> str:
-    """The field and the players."""
+def draw_map(placements: Sequence[Place], free: Collection[Cell], marked: Place | None) -> str:
+    """The field with coordinates: each hexagon has its letter and its `q`, and each row its `r`.
+
+    A `free` cell has its `q` alone. Strokes join the hexagons of a tile, and the `marked`
+    tile has a star.
+    """
+    cells = dict.fromkeys(free, "")
+    for laid in placements:
+        cells.update(zip(laid.cells, laid.tile.colors, strict=True))
+    if not cells:
+        return "(no tiles)"
+    half = 2 if all(q > -10 for q, _ in cells) else 3
+    # Each piece of text by its line and its first column.
+    pieces = {(2 * r, half * (2 * q + r) - 1): f"{cells[q, r]:1}{q}" for q, r in cells}
+    for laid in filter(None, [*placements, marked]):
+        points = sorted((2 * r, half * (2 * q + r)) for q, r in laid.cells)
+        y = points[0][0] + 1
+        x = sum(x for _, x in points) // 3
+        left, right = "\\/" if points[0][0] == points[1][0] else "/\\"
+        pieces[y, x - 1] = f"{left}{'*' if laid == marked else ' '}{right}"
+    first = min(x for _, x in pieces)
+    rows = dict.fromkeys(range(min(pieces)[0], max(pieces)[0] + 1), "")
+    for (y, x), piece in sorted(pieces.items()):
+        rows[y] = rows[y].ljust(x - first) + piece
+    labels = {y: "" if y % 2 else f"r={y // 2}" for y in rows}
+    return "\n".join(f"{labels[y]:6}| {row}".rstrip() for y, row in rows.items())
+
+
+def draw_table(scene: Scene, field: str | None = None) -> str:
+    """The field and the players. `field` takes the place of the usual drawing."""
+    field = field or draw_field(scene.field.placements)
     sizes = "  ".join(map("{} {}".format, Color, scene.field.sizes))
-    lines = [f"{scene.phase}: {scene.status}", "", draw_field(scene.field.placements), ""]
+    lines = [f"{scene.phase}: {scene.status}", "", field, ""]
     lines.append(f"sizes  {sizes}   bag {scene.bag}")
     for player in scene.players:
         tiles = " ".join(map(str, player.tiles))

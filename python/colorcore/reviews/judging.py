@@ -18,8 +18,7 @@ from colorcore.base.public import public
 from colorcore.bots.rating import Rating
 from colorcore.bots.search import SearchBot
 from colorcore.engine.game import Game, View
-from colorcore.reviews.result import Review
-from colorcore.table import move_log
+from colorcore.reviews.result import Review, view_before
 
 _DEFAULT_SECONDS = 10
 # The parts of the budget for finding candidates and for picking the rivals. The rest measures them.
@@ -127,7 +126,7 @@ def _reporter(progress: bool | Progress) -> Iterator[Progress]:
 
 @public("colorcore")
 def review(
-    game: Game,
+    game: Game | View,
     *,
     seconds: SupportsFloat | None = None,
     seed: SupportsIndex | None = None,
@@ -137,30 +136,44 @@ def review(
 ) -> Review:
     """Rates each move of a game from its mover's view. The game need not be over.
 
+    Given a view, such as a tracker's, it judges that player's moves only.
+
     The budget for the whole game is `seconds` (10 if neither is given) or `simulations`, with which
     the result depends on `seed` and the game alone. `progress` shows a bar on a terminal or in a
     notebook; a function in its place is called with the part that is done, from 0 to 1.
     """
-    if not isinstance(game, Game):
-        raise checks.wrong_type("game", "a Game", game)
+    if not isinstance(game, (Game, View)):
+        raise checks.wrong_type("game", "a Game or a View", game)
     budget = _Budget(
         *checks.budget(seconds, simulations, _DEFAULT_SECONDS), checks.threads(threads)
     )
     seed = checks.seed(seed)
-    game = Game._with_headers(game, game._headers)
-    earlier = move_log.positions(game)[:-1]
-    views = [position.view(position.current_player) for position in earlier]
+    if isinstance(game, Game):
+        game = Game._with_headers(game, game._headers)
+    steps = game.steps()
+    actions = _native.played(game)
+    views = {
+        move: view_before(game, move)
+        for move, step in enumerate(steps)
+        if isinstance(game, Game) or step.player == game.player
+    }
     with _reporter(progress) as report:
-        verdicts = _judge(list(zip(views, _native.played(game), strict=True)), budget, seed, report)
-    mistakes = [move for move, verdict in enumerate(verdicts) if verdict.is_mistake]
+        found = _judge([(views[move], actions[move]) for move in views], budget, seed, report)
+    verdicts = dict(zip(views, found, strict=True))
+    best = [step.move for step in steps]
+    figures = np.full((4, len(steps)), np.nan)
+    for move, verdict in verdicts.items():
+        best[move] = views[move].move_of(verdict.best)
+        figures[:, move] = verdict.loss, verdict.error, verdict.win_chance, verdict.best_win_chance
+    mistakes = [move for move, verdict in verdicts.items() if verdict.is_mistake]
     return Review(
         game=game,
         seed=seed,
-        movers=np.array([view.player for view in views], np.int64),
-        best=tuple(view.move_of(one.best) for view, one in zip(views, verdicts, strict=True)),
-        losses=np.array([one.loss for one in verdicts], float),
-        errors=np.array([one.error for one in verdicts], float),
-        win_chances=np.array([one.win_chance for one in verdicts], float),
-        best_win_chances=np.array([one.best_win_chance for one in verdicts], float),
+        movers=np.array([step.player for step in steps], np.int64),
+        best=tuple(best),
+        losses=figures[0],
+        errors=figures[1],
+        win_chances=figures[2],
+        best_win_chances=figures[3],
         mistakes=tuple(sorted(mistakes, key=lambda move: -verdicts[move].loss)),
     )

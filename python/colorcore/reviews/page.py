@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from colorcore.engine.game import Game
+from colorcore.engine.moves import Place
 from colorcore.render.markup import escape, tag
 from colorcore.render.replay import Commentary, replay_html
+from colorcore.render.scene import Scene
 from colorcore.reviews.result import Review
 from colorcore.table import move_log
 
@@ -30,6 +32,8 @@ def _chances(review: Review, player: int) -> list[int]:
 
 
 def _note(review: Review, move: int, name: str) -> str:
+    if review.movers[move] not in review._judged:
+        return f"{tag('bdi', escape(name))}: this move is not judged, since the hand is hidden."
     best = escape(str(review.best[move]))
     chance = _percent(review.win_chances[move])
     loss = f"{review.losses[move]:.1f} ± {review.errors[move]:.1f} points"
@@ -37,7 +41,8 @@ def _note(review: Review, move: int, name: str) -> str:
     if move in review.mistakes:
         instead = _percent(review.best_win_chances[move])
         verdict = f"{tag('b', 'A mistake.')} {best} was better by {loss}."
-        return f"{verdict} {outlook}, and {instead}% after the better move."
+        reason = tag("span", escape(f"It {review.reasons[move]}."), **{"class": "reason"})
+        return f"{verdict} {reason} {outlook}, and {instead}% after the better move."
     if review.losses[move] >= 0.05:
         return f"No clear mistake. {best} may be better, by {loss}. {outlook}."
     return f"No better move was found. {outlook}."
@@ -58,28 +63,37 @@ def _summary(review: Review, player: int, name: str) -> str:
     return tag("section", record, tag("div", "", *buttons))
 
 
-def _after_the_best(review: Review, before: Game, move: int) -> Game:
-    game = before.copy()
+def _after_the_best(review: Review, move: int, names: Sequence[str]) -> Scene:
+    earlier = review.game.at(move)
+    if isinstance(earlier, Game):
+        earlier.play(review.best[move])
+        return earlier._scene(names)
+    game = earlier.sample(0)
     game.play(review.best[move])
-    return game
+    scene = game.view(earlier.player)._scene(names)
+    # Nobody knows what the move would have drawn, so the picture leaves that out.
+    own = scene.players[earlier.player]
+    tiles = list(earlier.tiles(earlier.player) if own.tiles else ())
+    if tiles and isinstance(scene.last_move, Place):
+        tiles.remove(scene.last_move.tile)
+    cards = tuple(card for card in earlier.hand if card in (own.cards or ()))
+    players = list(scene.players)
+    players[earlier.player] = replace(own, tiles=tuple(tiles), cards=cards)
+    return replace(scene, players=tuple(players))
 
 
 def review_html(review: Review, names: Sequence[str] | None, title: str) -> str:
     names = review.game._names(names)
-    positions = move_log.positions(review.game)
-    scenes = [position._scene(names) for position in positions]
-    instead = {
-        move + 1: _after_the_best(review, positions[move], move)._scene(names)
-        for move in review.mistakes
-    }
+    scenes = move_log.scenes(review.game, names)
+    instead = {move + 1: _after_the_best(review, move, names) for move in review.mistakes}
     for at, other in instead.items():
         scenes[at] = replace(scenes[at], better_move=other.last_move, better_tile=other.last_tile)
     notes = [_note(review, move, names[mover]) for move, mover in enumerate(review.movers)]
     commentary = Commentary(
-        chances=[_chances(review, player) for player in range(len(names))],
+        chances={player: _chances(review, player) for player in review._judged},
         mistakes={move + 1: int(review.movers[move]) for move in review.mistakes},
         instead=instead,
         notes=["Each move is judged by what its player could know.", *notes],
-        summary="".join(_summary(review, player, name) for player, name in enumerate(names)),
+        summary="".join(_summary(review, player, names[player]) for player in review._judged),
     )
     return replay_html(title, scenes, move_log.captions(review.game, names), commentary)

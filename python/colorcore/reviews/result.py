@@ -1,20 +1,28 @@
 """What `review` returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from html import escape
 
 import numpy as np
 from numpy.typing import NDArray
 
 from colorcore.base import checks
-from colorcore.base.pickling import Fields
+from colorcore.base.pickling import Fields, State
 from colorcore.base.public import public
-from colorcore.base.sheets import Printed, Sheet
-from colorcore.engine.game import Game
+from colorcore.base.sheets import Printed, Sheet, as_text
+from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move
+from colorcore.table.reasons import why_worse
 
 # How many of each player's mistakes are printed.
 _WORST = 3
+
+
+def view_before(game: Game | View, move: int) -> View:
+    """What the player of a move knew. Of a view, it must be that player's."""
+    earlier = game.at(move)
+    return earlier if isinstance(earlier, View) else earlier.view(earlier.current_player)
 
 
 @public("colorcore")
@@ -25,10 +33,13 @@ class Review(Printed, Fields):
     By move: its player is in `movers`, and `best` is the best move found, which may be itself.
     `losses` are the points of final margin that it gave up against that one, with their standard
     `errors`. `win_chances` are the mover's after it, and `best_win_chances` after the best.
-    `mistakes` has the indices of the moves whose loss is clear of its error, the worst first.
+    `mistakes` has the indices of the moves whose loss is clear of its error, the worst first, and
+    `reasons` a sentence for each of those and "" for the others.
+
+    If `game` is a view, only its player's moves are judged, and the others' numbers are NaN.
     """
 
-    game: Game
+    game: Game | View
     seed: int
     movers: NDArray[np.int64]
     best: tuple[Move, ...]
@@ -37,12 +48,32 @@ class Review(Printed, Fields):
     win_chances: NDArray[np.float64]
     best_win_chances: NDArray[np.float64]
     mistakes: tuple[int, ...]
+    reasons: tuple[str, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        reasons = [""] * len(self.best)
+        history = self.game.history
+        for move in self.mistakes:
+            reasons[move] = why_worse(view_before(self.game, move), history[move], self.best[move])
+        object.__setattr__(self, "reasons", tuple(reasons))
+
+    def _restore(self, state: State, version: int) -> None:
+        super()._restore(state, version)
+        if "reasons" not in state:
+            self.__post_init__()
+
+    @property
+    def _judged(self) -> Sequence[int]:
+        """The players whose moves were judged."""
+        return [self.game.player] if isinstance(self.game, View) else range(self.game.players)
 
     @property
     def total_losses(self) -> NDArray[np.float64]:
         """By player, over all their moves."""
-        players = range(self.game.players)
-        return np.array([self.losses[self.movers == player].sum() for player in players])
+        totals = np.full(self.game.players, np.nan)
+        for player in self._judged:
+            totals[player] = self.losses[self.movers == player].sum()
+        return totals
 
     def to_html(self, names: Sequence[str] | None = None, title: str = "Review") -> str:
         """A page that steps through the game with the review, and needs no other file."""
@@ -65,7 +96,7 @@ class Review(Printed, Fields):
         rows = [["move", "played", "better", "loss", "wins", "player"]]
         history = self.game.history
         names = self.game._names(names)
-        for player, name in enumerate(names):
+        for player in self._judged:
             rows += [
                 [
                     str(move + 1),
@@ -73,9 +104,29 @@ class Review(Printed, Fields):
                     str(self.best[move]),
                     f"{self.losses[move]:.1f} ± {self.errors[move]:.1f}",
                     f"{self.win_chances[move]:.0%}, not {self.best_win_chances[move]:.0%}",
-                    name,
+                    names[player],
                 ]
                 for move in self._mistakes_of(player)[:_WORST]
             ]
-        records = [f"{name} {self._record_of(player)}" for player, name in enumerate(names)]
+        records = [f"{names[player]} {self._record_of(player)}" for player in self._judged]
         return records, rows if self.mistakes else []
+
+    def _explained(self, names: Sequence[str] | None = None) -> list[str]:
+        """A line for each mistake of the sheet."""
+        names = self.game._names(names)
+        return [
+            f"Move {move + 1} ({names[player]}) {self.reasons[move]}."
+            for player in self._judged
+            for move in self._mistakes_of(player)[:_WORST]
+        ]
+
+    def _text(self, names: Sequence[str] | None = None) -> str:
+        parts = as_text(*self._sheet(names)), as_text(self._explained(names), [])
+        return "\n\n".join(filter(None, parts))
+
+    def __repr__(self) -> str:
+        return self._text()
+
+    def _repr_html_(self) -> str:
+        lines = (f"<p>{escape(line)}</p>" for line in self._explained())
+        return "".join([super()._repr_html_(), *lines])

@@ -5,7 +5,7 @@ import re
 import sys
 
 _COLOR_CODES = {"R": 91, "G": 92, "B": 94, "Y": 93}
-_COLOR_LETTERS = re.compile(r"\b[RGBY]{1,3}\b")
+_COLOR_LETTERS = re.compile(r"\b[RGBY]{1,3}(?![^\W\d])")
 
 
 def _supports_ansi() -> bool:

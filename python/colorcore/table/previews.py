@@ -24,21 +24,22 @@ def refusal(view: View, move: Move) -> str | None:
     return None if reason is None else reason[1]
 
 
-def _points(hand: tuple[Card, ...], sizes: tuple[int, ...]) -> dict[Card, int]:
+def points_at(hand: tuple[Card, ...], sizes: tuple[int, ...]) -> dict[Card, int]:
+    """What each card that these sizes allow would score."""
     scored = {card: _native.card_points(card.name, sizes) for card in hand}
     return {card: points for card, points in scored.items() if points is not None}
 
 
 def card_points(view: View) -> dict[Card, int]:
     """What each card that the field allows would score, whoever is to move."""
-    return _points(view.hand, view.board.largest_regions())
+    return points_at(view.hand, view.board.largest_regions())
 
 
 def outcomes(view: View) -> list[Outcome]:
     """Every legal tile move, grouped by the sizes after it."""
     hand = view.hand
     after_each, groups = _native.groups_by_sizes(view)
-    found = [Outcome(sizes, _points(hand, sizes), []) for sizes in after_each]
+    found = [Outcome(sizes, points_at(hand, sizes), []) for sizes in after_each]
     for move, group in zip(_native.legal_moves(view), groups, strict=True):
         found[group].moves.append(move)
     return [outcome for outcome in found if not isinstance(move_named(outcome.moves[0]), Score)]

@@ -9,7 +9,6 @@ from colorcore.base.errors import ColorcoreError, SetupError
 from colorcore.base.seeds import derive
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move
-from colorcore.table import move_log
 from colorcore.table.seats import GUEST, PERSON, Seat, title, usual_seats
 
 # A guest's seat, or `HOME`: the table's own screen, which every `"person"` shares.
@@ -145,8 +144,7 @@ class Table:
         if self.undo_request:
             raise ColorcoreError("there is a request to undo already")
         people = self.people_at(screen)
-        records = move_log.move_records(self.game)
-        own = [number for number, record in enumerate(records) if record.player in people]
+        own = [number for number, step in enumerate(self.game.steps()) if step.player in people]
         if not own:
             raise ColorcoreError("there is no move of a person at this screen to take back")
         others = (other for other in (HOME, *self.guests) if other != screen)

@@ -12,8 +12,9 @@ from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move, parse_move
 from colorcore.records import write_atomically
 from colorcore.render.text import draw_table
-from colorcore.table import ansi, menu, move_log, saves
+from colorcore.table import ansi, menu, saves
 from colorcore.table.bot_registry import BotFailedError, BotRegistry
+from colorcore.table.reasons import why_good
 from colorcore.table.seats import PERSON, Seat
 from colorcore.table.session import HOME, Table
 
@@ -35,7 +36,7 @@ def _confirm(question: str) -> bool:
 def _is_part_of(old: Game, new: Game) -> bool:
     """Whether `new` has the deal, the moves and the headers of `old`."""
     has_headers = all(new.headers.get(key) == value for key, value in old.headers.items())
-    return has_headers and old in move_log.positions(new)
+    return has_headers and old == new.at(min(len(old.history), len(new.history)))
 
 
 class _Terminal:
@@ -67,8 +68,8 @@ class _Terminal:
             self._ask()
 
     def _print_last_moves(self, count: int) -> None:
-        for record in move_log.move_records(self.table.game)[-count:]:
-            print(f"{self.table.seats[record.player].name} {record.words}")
+        for step in self.table.game.steps()[-count:]:
+            print(f"{self.table.seats[step.player].name} {step._words}")
 
     def _hand_over(self) -> None:
         ansi.clear()
@@ -88,7 +89,7 @@ class _Terminal:
     def _show(self) -> None:
         game = self.table.game
         viewer = self.table.viewer(HOME)
-        scene = move_log.scene_of(game, self.table.seats)
+        scene = game._scene([seat.name for seat in self.table.seats])
         players = (
             player if game.is_over or seat == viewer else replace(player, cards=None)
             for seat, player in enumerate(scene.players)
@@ -127,7 +128,7 @@ class _Terminal:
                 print(textwrap.fill("  ".join(map(str, moves)), 78, break_on_hyphens=False))
             case "hint", "":
                 hint = self.bots.hint(self._view(), self.table.bot_seed)
-                print(f"try {hint.move}: {hint.odds}")
+                print(f"try {hint.move}: {hint.odds}\nIt {why_good(self._view(), hint.move)}.")
             case "undo", "":
                 self.table = self.table.undo(HOME)
             case "retry", "" if self.table.bot_to_move:

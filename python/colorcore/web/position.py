@@ -10,9 +10,9 @@ from colorcore.engine.board import Board
 from colorcore.engine.game import View
 from colorcore.engine.moves import Place, Remove, Score
 from colorcore.engine.rules import Phase
+from colorcore.engine.steps import PlayedMove
 from colorcore.render import field, shapes
-from colorcore.table import move_log, previews
-from colorcore.table.move_log import MoveRecord
+from colorcore.table import previews
 from colorcore.table.previews import Outcome
 from colorcore.table.seats import Seat
 
@@ -54,13 +54,13 @@ def _hand(view: View) -> list[Json]:
     ]
 
 
-def _log_entry(record: MoveRecord) -> Json:
-    move = str(record.move)
-    entry = {"seat": record.player, "move": move}
-    if record.tile is None:
-        return dict(entry, verb="scored", card=move, points=record.points)
-    verb = "laid" if isinstance(record.move, Place) else "removed"
-    return dict(entry, verb=verb, tile=record.tile.tile.name)
+def _log_entry(step: PlayedMove) -> Json:
+    move = str(step.move)
+    entry = {"seat": step.player, "move": move}
+    if step.placement is None:
+        return dict(entry, verb="scored", card=move, points=step.points)
+    verb = "laid" if isinstance(step.move, Place) else "removed"
+    return dict(entry, verb=verb, tile=step.placement.tile.name)
 
 
 def _field(board: Board, moved: Place | None) -> Json:
@@ -77,8 +77,7 @@ def _field(board: Board, moved: Place | None) -> Json:
 def public_part(view: View, seats: tuple[Seat, ...]) -> Json:
     """What everyone at the table sees. Every seat's view gives the same."""
     board = view.board
-    # Every game that fits a view has had the same movers, fields and scores.
-    records = move_log.move_records(view.sample(0))
+    steps = view.steps()
     return {
         "phase": view.phase,
         "removal": _native.rules(view)[0],
@@ -97,8 +96,8 @@ def public_part(view: View, seats: tuple[Seat, ...]) -> Json:
             }
             for place, seat in enumerate(seats)
         ],
-        "log": list(map(_log_entry, records)),
-        "field": _field(board, records[-1].tile if records else None),
+        "log": list(map(_log_entry, steps)),
+        "field": _field(board, steps[-1].placement if steps else None),
     }
 
 

@@ -11,6 +11,7 @@ mod classes {
     pyo3::import_exception!(colorcore.base.errors, IllegalMoveError);
     pyo3::import_exception!(colorcore.base.errors, NotationError);
     pyo3::import_exception!(colorcore.base.errors, SetupError);
+    pyo3::import_exception!(colorcore.base.errors, BeyondMixError);
 }
 
 pub fn raise(error: Error) -> PyErr {
@@ -21,6 +22,9 @@ pub fn raise(error: Error) -> PyErr {
         }
         Error::Notation(_) => classes::NotationError::new_err(message),
         Error::Setup(_) => classes::SetupError::new_err(message),
+        Error::BeyondMix { tile, .. } => {
+            classes::BeyondMixError::new_err((message, tile.to_string()))
+        }
         Error::OutOfMemory => PyMemoryError::new_err(message),
         Error::Timeout => PyTimeoutError::new_err(message),
         Error::Stopped => PyKeyboardInterrupt::new_err(message),

@@ -15,6 +15,7 @@ mod rollout;
 mod search;
 mod setup;
 mod symmetry;
+mod tracker;
 mod values;
 
 #[pyo3::pymodule(name = "_native", gil_used = false)]
@@ -33,9 +34,10 @@ mod native {
         network::{Network, choose_by_network},
         outcomes::{outcomes, write_padded_groups},
         rollout::{evaluate, rollout, tally_deals},
-        search::{GuidedSearch, Leaves, rate, search, solve},
+        search::{GuidedRating, GuidedSearch, Leaves, rate, search, solve},
         setup::{check_rules, deal, from_layout},
         symmetry::{color_orders, recolor_game, recolor_rows, recolor_view},
+        tracker::{Tracker, at, steps},
         values::{
             card_name, card_names, card_points, parse_move, policy_names, tile_name, tile_names,
             triangle,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use colorcore::{Analysis, Budget, Guidance, Rating, Search, Workers};
+use colorcore::{Action, Analysis, Budget, Guidance, Rating, Search, Workers};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -56,27 +56,39 @@ pub fn search<'py>(
 }
 
 /// The actions, the columns of their ratings, and the number of samples.
+type Rated<'py> = (Column<'py, i64>, [Column<'py, f64>; 4], u64);
+
+fn rated<'py>(
+    py: Python<'py>,
+    actions: &[Action],
+    (ratings, samples): (Vec<Rating>, u64),
+) -> Rated<'py> {
+    let fields: [fn(&Rating) -> f64; 4] =
+        [|one| one.win_chance, |one| one.margin, |one| one.error, |one| one.gap_error];
+    let columns = fields.map(|field| column(py, ratings.iter().map(field)));
+    (column(py, actions.iter().map(|action| action.0.into())), columns, samples)
+}
+
 #[pyfunction]
 pub fn rate<'py>(
-    py: Python<'py>,
-    view: &View,
+    view: &Bound<'py, View>,
     network: Option<&Network>,
     moves: Vec<Bound<'py, PyAny>>,
     budget: (Option<f64>, u64),
     seed: u64,
     threads: Option<usize>,
-) -> PyResult<(Column<'py, i64>, [Column<'py, f64>; 4], u64)> {
-    let view = view.core();
+    play_out: bool,
+) -> PyResult<Rated<'py>> {
+    let py = view.py();
+    let view = view.get().core();
     let network = or_shipped(network);
     let budget = budget_of(budget)?;
     let actions = legal_actions(view, &moves)?;
-    let (ratings, samples) = interruptible(py, threads, |workers| {
-        Search { seed, workers, ..Search::new(network, budget) }.rate(view, &actions)
+    let found = interruptible(py, threads, |workers| {
+        let search = Search { seed, workers, ..Search::new(network, budget) };
+        if play_out { search.play_out(view, &actions) } else { search.rate(view, &actions) }
     })?;
-    let fields: [fn(&Rating) -> f64; 4] =
-        [|one| one.win_chance, |one| one.margin, |one| one.error, |one| one.gap_error];
-    let columns = fields.map(|field| column(py, ratings.iter().map(field)));
-    Ok((column(py, actions.iter().map(|action| action.0.into())), columns, samples))
+    Ok(rated(py, &actions, found))
 }
 
 /// The constants of a guided search, as attributes.
@@ -87,6 +99,23 @@ pub struct Constants {
     value_scale: f32,
     visit_offset: f32,
     read_hands: bool,
+}
+
+impl Constants {
+    fn guidance(self, budget: Budget, batch_size: usize, root_noise: f32) -> Guidance {
+        let Self { grouped, considered, value_scale, visit_offset, read_hands } = self;
+        let grouping = grouping(grouped);
+        Guidance {
+            budget,
+            batch_size,
+            root_noise,
+            grouping,
+            considered,
+            value_scale,
+            visit_offset,
+            read_hands,
+        }
+    }
 }
 
 /// Its arrays are flat.
@@ -126,17 +155,7 @@ impl GuidedSearch {
         root_noise: f32,
         constants: Constants,
     ) -> PyResult<Self> {
-        let Constants { grouped, considered, value_scale, visit_offset, read_hands } = constants;
-        let guidance = Guidance {
-            budget: budget_of(budget)?,
-            batch_size,
-            root_noise,
-            grouping: grouping(grouped),
-            considered,
-            value_scale,
-            visit_offset,
-            read_hands,
-        };
+        let guidance = constants.guidance(budget_of(budget)?, batch_size, root_noise);
         check_memory(views.len() * size_of::<colorcore::View>())?;
         let views = views.iter().map(|(view, seed)| (view.get().core().clone(), *seed));
         colorcore::GuidedSearch::new(guidance, views.collect()).map(Self).map_err(raise)
@@ -157,6 +176,47 @@ impl GuidedSearch {
 
     fn analyses<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Found<'py>>> {
         self.0.take_analyses().into_iter().map(|analysis| found(py, analysis)).collect()
+    }
+}
+
+#[pyclass(module = "colorcore._native")]
+pub struct GuidedRating {
+    rating: colorcore::GuidedRating,
+    actions: Vec<Action>,
+}
+
+#[pymethods]
+impl GuidedRating {
+    #[new]
+    fn new(
+        view: &View,
+        moves: Vec<Bound<'_, PyAny>>,
+        budget: (Option<f64>, u64),
+        seed: u64,
+        batch_size: usize,
+        constants: Constants,
+    ) -> PyResult<Self> {
+        let actions = legal_actions(view.core(), &moves)?;
+        let guidance = constants.guidance(budget_of(budget)?, batch_size, 0.0);
+        let rating = colorcore::GuidedRating::new(guidance, view.core().clone(), &actions, seed);
+        Ok(Self { rating: rating.map_err(raise)?, actions })
+    }
+
+    /// The next leaves, or `None` at the end.
+    fn leaves(&mut self, py: Python<'_>) -> PyResult<Option<Leaves>> {
+        Ok(interruptible(py, None, |workers| self.rating.leaves(workers))?.map(Leaves))
+    }
+
+    fn answer(
+        &mut self,
+        logits: PyReadonlyArray1<f32>,
+        values: PyReadonlyArray1<f32>,
+    ) -> PyResult<()> {
+        self.rating.answer(logits.as_slice()?, values.as_slice()?).map_err(raise)
+    }
+
+    fn ratings<'py>(&self, py: Python<'py>) -> Rated<'py> {
+        rated(py, &self.actions, self.rating.ratings())
     }
 }
 

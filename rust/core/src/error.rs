@@ -1,5 +1,7 @@
 //! What can go wrong.
 
+use crate::pieces::Tile;
+
 /// A refused call. It has changed no game and no batch.
 ///
 /// ```
@@ -23,6 +25,14 @@ pub enum Error {
     /// A game, field or request that cannot exist.
     #[error("{0}")]
     Setup(String),
+    /// A tile was seen more often than the mix has it.
+    #[error("that is one {tile} too many: the mix has {copies}")]
+    BeyondMix {
+        /// The tile.
+        tile: Tile,
+        /// How many the mix has.
+        copies: usize,
+    },
     /// The work does not fit in the memory that the process may use.
     #[error("there is not enough memory for this call")]
     OutOfMemory,

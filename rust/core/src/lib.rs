@@ -53,7 +53,7 @@ pub use encoding::{
 };
 pub use error::{Error, Reason, Result};
 pub use eval::{CardProbabilities, Evaluation, HandGuess, Rated};
-pub use game::{Chance, Deal, Draw, Event, Game, Held, Layout, View};
+pub use game::{Chance, Deal, Draw, Due, Event, Game, Held, Layout, PlayedMove, Tracker, View};
 pub use geometry::Cell;
 pub use memory::check_memory;
 pub use movegen::LegalSet;
@@ -69,5 +69,5 @@ pub use rng::Rng;
 pub use rollout::{RolloutStart, Rollouts, Statistics};
 pub use rules::{Removal, Rules};
 pub use search::{
-    Analysis, Budget, Guidance, GuidedSearch, Leaves, Rating, Search, Solution, solve,
+    Analysis, Budget, Guidance, GuidedRating, GuidedSearch, Leaves, Rating, Search, Solution, solve,
 };

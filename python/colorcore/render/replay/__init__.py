@@ -1,7 +1,7 @@
 """One page that steps through a game, and needs no other file."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from string import Template
@@ -23,11 +23,11 @@ _PENS = (("#fbf5e6", "none"), ("#d59cff", "8 3"), ("#5fe0dc", "2 3"), ("#ff9f5a"
 class Commentary:
     """What a review adds, by the number of moves played. `notes` and `summary` are markup.
 
-    `chances` are each player's, in percent. `mistakes` has the player who made each, and `instead`
-    the position after the better move.
+    `chances` are each judged player's, in percent. `mistakes` has the player who made each, and
+    `instead` the position after the better move.
     """
 
-    chances: Sequence[Sequence[int]]
+    chances: Mapping[int, Sequence[int]]
     mistakes: Mapping[int, int]
     instead: Mapping[int, Scene]
     notes: Sequence[str]
@@ -50,12 +50,13 @@ def _frames(scenes: Sequence[Scene], instead: Mapping[int, Scene]) -> str:
     return json.dumps(stored, separators=(",", ":"))
 
 
-def _legend(scene: Scene) -> str:
+def _legend(scene: Scene, seats: Iterable[int]) -> str:
     keys = []
-    for player, (stroke, dashes) in zip(scene.players, _PENS, strict=False):
+    for seat in seats:
+        stroke, dashes = _PENS[seat]
         sample = tag("path", d="M0 4H30", stroke=stroke, stroke_width=3, stroke_dasharray=dashes)
         key = tag("svg", sample, width=30, height=8)
-        keys.append(tag("li", key, tag("bdi", escape(player.name))))
+        keys.append(tag("li", key, tag("bdi", escape(scene.players[seat].name))))
     return tag("ul", *keys)
 
 
@@ -82,13 +83,14 @@ def _figures(scenes: Sequence[Scene], commentary: Commentary | None) -> str:
     scores = [Line([scene.players[seat].score for scene in scenes], *_PENS[seat]) for seat in seats]
     sizes = [_sizes(scenes, color) for color in Color]
     figures = [
-        tag("figure", chart("Scores", scores, turning_point), _legend(scenes[0])),
+        tag("figure", chart("Scores", scores, turning_point), _legend(scenes[0], seats)),
         tag("figure", chart("Largest regions", sizes, turning_point)),
     ]
     if commentary is not None:
-        lines = [_chances(commentary, seat) for seat in seats]
+        lines = [_chances(commentary, seat) for seat in commentary.chances]
         chances = chart("Win chances in %, as each could tell", lines, turning_point, 100)
-        figures[:0] = [tag("figure", chances, _legend(scenes[0]), id="chances"), commentary.summary]
+        legend = _legend(scenes[0], commentary.chances)
+        figures[:0] = [tag("figure", chances, legend, id="chances"), commentary.summary]
     return "".join(figures)
 
 

@@ -4,7 +4,8 @@
 //! were fitted to games of greedy, network and searching players alike. `benches/reviews.py` shows how
 //! well they hold.
 
-use crate::position::{Phase, Position};
+use crate::position::{Phase, Position, win_shares};
+use crate::rules::Rules;
 
 /// The logit scale for each tile in the bag and each point at stake, while building.
 const SCALE_BUILDING: f32 = 0.32;
@@ -23,6 +24,9 @@ const SCORED_BONUS_DISMANTLING: f32 = 0.05;
 const BIAS: f32 = 0.27;
 /// Many points at stake are a sign of opponents who block less than the network expects.
 const BIAS_PER_POINT: f32 = 0.014;
+/// One forecast knows nothing of the luck that a mean over simulations takes in, so its scale is wider.
+const GLANCE_FACTOR: f32 = 1.0;
+const GLANCE_OFFSET: f32 = 1.0;
 
 /// The curve for forecasts from one position.
 pub(crate) struct WinChances {
@@ -35,6 +39,28 @@ pub(crate) struct WinChances {
 }
 
 impl WinChances {
+    /// Whether the curve holds under these rules. With another mix, a game must be played out.
+    pub fn applies(rules: &Rules) -> bool {
+        rules.tiles().eq(Rules::default().tiles())
+    }
+
+    /// Each player's chance from one forecast of the final `scores`. They add up to 1.
+    #[allow(dead_code)]
+    pub fn at_a_glance(position: &Position, scores: [f32; 4]) -> [f32; 4] {
+        if position.phase == Phase::Over {
+            return win_shares(position.scores()).map(|share| share as f32);
+        }
+        let scale = GLANCE_FACTOR * Self::of(position).logit_scale + GLANCE_OFFSET;
+        let players = 0..position.players();
+        let best = players.clone().map(|player| scores[player]).fold(f32::MIN, f32::max);
+        let mut weights = [0.0; 4];
+        for player in players {
+            weights[player] = libm::expf((scores[player] - best) / scale);
+        }
+        let sum: f32 = weights.iter().sum();
+        weights.map(|weight| weight / sum)
+    }
+
     pub fn of(root: &Position) -> Self {
         let mut sizes = root.board.sizes().map(f32::from);
         sizes.sort_by(f32::total_cmp);

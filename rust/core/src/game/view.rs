@@ -88,6 +88,12 @@ impl View {
         game
     }
 
+    /// The player's view after the first `count` moves, or after all if there are fewer.
+    #[must_use]
+    pub fn at(&self, count: usize) -> Self {
+        self.sorted.at(count).view(self.player()).expect("the game has this player")
+    }
+
     /// Like [`Position::key`](crate::Position::key), from what the player can see.
     pub fn key(&self) -> u64 {
         key(&self.sorted.position, Some(self.player()))

@@ -28,7 +28,7 @@ use crate::policy::{Greedy, Policy};
 
 pub use analysis::Analysis;
 pub use budget::Budget;
-pub use guided::{Guidance, GuidedSearch, Leaves};
+pub use guided::{Guidance, GuidedRating, GuidedSearch, Leaves};
 pub use rating::Rating;
 pub use solver::{Solution, solve};
 

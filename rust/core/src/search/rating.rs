@@ -1,29 +1,31 @@
 //! Rating given actions. Each meets the same determinizations, and none is dropped.
 //!
 //! Late in the game a sample is played to its end, so that a sure win counts as one. Before that, a
-//! simulation forecasts the scores.
+//! simulation forecasts the scores, if the mix is the one that the win chances were fitted to.
 
 use std::time::Instant;
 
+use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::eval::WinChances;
 use crate::game::View;
 use crate::memory::check_memory;
 use crate::net::Network;
 use crate::parallel::{Workers, cores};
+use crate::pieces::{Card, Cards, Tile};
 use crate::policy::Policy;
-use crate::position::{Action, Phase, Position, win_shares};
+use crate::position::{Action, Bag, Dealer, Phase, Position, win_shares};
 use crate::rng::{Rng, Stream};
 
 use super::Search;
 use super::budget::TimeManager;
 use super::context::SearchContext;
 use super::params::rating::{DEPTH, LATE_TILES};
-use super::solver::solve_with;
+use super::solver::{TranspositionTable, solve_with};
 use super::tree::Tree;
 
 /// One sample says nothing of its own error.
-const MIN_SAMPLES: u64 = 2;
+pub(super) const MIN_SAMPLES: u64 = 2;
 /// More edges than one simulation can add.
 const TREE_CAPACITY: usize = 256;
 
@@ -66,24 +68,23 @@ impl Search<'_> {
     /// # Ok::<(), colorcore::Error>(())
     /// ```
     pub fn rate(&self, view: &View, actions: &[Action]) -> Result<(Vec<Rating>, u64)> {
-        view.in_turn()?;
-        view.check_all(actions)?;
-        let mut distinct = actions.to_vec();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let sums = self.sample(view, &distinct)?;
-        let ratings = sums.ratings();
-        let of = |action| ratings[distinct.partition_point(|other| other < action)];
-        Ok((actions.iter().map(of).collect(), sums.samples))
+        let fitted = WinChances::applies(view.sorted_game().rules());
+        self.sample(view, actions, if fitted { Method::Forecast } else { Method::SolveOrPlay })
+    }
+
+    /// The same, but the network plays every sample to the end. That is slower and far noisier, and
+    /// free of what the forecasts misjudge.
+    pub fn play_out(&self, view: &View, actions: &[Action]) -> Result<(Vec<Rating>, u64)> {
+        self.sample(view, actions, Method::Play)
     }
 
     /// Samples are added up in their order, so threads do not change the result.
-    fn sample(&self, view: &View, actions: &[Action]) -> Result<Sums> {
-        check_memory(actions.len().pow(2) * size_of::<f64>())?;
-        let mut sums = Sums::new(actions.len());
+    fn sample(&self, view: &View, given: &[Action], method: Method) -> Result<(Vec<Rating>, u64)> {
+        let mut sums = Sums::new(view, given)?;
+        let actions = &sums.actions.clone();
         let width = actions.len() as u64;
         if actions.is_empty() {
-            return Ok(sums);
+            return Ok(sums.ratings());
         }
         let mut time = TimeManager::start(self.budget);
         let mut poll = self.workers.poll();
@@ -95,6 +96,7 @@ impl Search<'_> {
             network: self.network,
             chances: WinChances::of(context.root.position()),
             context,
+            method,
         };
         let threads = self.workers.threads.unwrap_or_else(cores);
         sampler.context.check_solver_tables(threads)?;
@@ -107,7 +109,7 @@ impl Search<'_> {
             let owed = MIN_SAMPLES.saturating_sub(sums.samples);
             let count = left.min(brief).min(2 * sums.samples).max(owed);
             if count == 0 {
-                return Ok(sums);
+                return Ok(sums.ratings());
             }
             let start = Instant::now();
             let first = sums.samples;
@@ -116,23 +118,55 @@ impl Search<'_> {
             workers.share(rows.chunks_mut(actions.len()).enumerate(), |(index, row)| {
                 sampler.fill(first + index as u64, actions, row);
             })?;
-            rows.chunks(actions.len()).for_each(|row| sums.add(row));
+            sums.add(&rows);
             time.count(count * width, start);
         }
     }
 }
 
+/// How a sample ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    /// Small endgames are solved, late games are played out, and others end in a forecast.
+    Forecast,
+    /// The same without forecasts.
+    SolveOrPlay,
+    Play,
+}
+
 /// The searcher's part of the win, and their final score less the highest other one.
 #[derive(Clone, Copy, Default)]
-struct Ending {
-    win: f64,
-    margin: f64,
+pub(super) struct Ending {
+    pub win: f64,
+    pub margin: f64,
 }
 
 impl Ending {
     /// That of a position whose scores are final.
-    fn exact(end: &Position, player: usize) -> Self {
+    pub fn exact(end: &Position, player: usize) -> Self {
         Self { win: win_shares(end.scores())[player], margin: end.margin(player).into() }
+    }
+}
+
+/// Draws that come in the same order whatever is played, so that luck cancels between actions.
+pub(super) struct PairedDraws {
+    tiles: Rng,
+    cards: Rng,
+}
+
+impl PairedDraws {
+    pub fn new(rng: &Rng) -> Self {
+        Self { tiles: rng.fork(1), cards: rng.fork(2) }
+    }
+}
+
+impl Dealer for PairedDraws {
+    fn tile(&mut self, bag: &mut Bag) -> Tile {
+        self.tiles.tile(bag)
+    }
+
+    fn card(&mut self, cpu: impl Cpu, deck: Cards) -> Card {
+        self.cards.card(cpu, deck)
     }
 }
 
@@ -140,44 +174,74 @@ struct Sampler<'a> {
     context: SearchContext<'a>,
     network: &'a Network,
     chances: WinChances,
+    method: Method,
 }
 
 impl Sampler<'_> {
     /// The ending after each of the legal `actions`, with the same hands and draws.
     fn fill(&self, sample: u64, actions: &[Action], endings: &mut [Ending]) {
         let root = self.context.root.position();
-        let searcher = self.context.searcher;
-        let mut table = self.context.solver_table();
+        let mut table =
+            (self.method != Method::Play).then(|| self.context.solver_table()).flatten();
         let no_cards = root.cards.iter().all(|hand| hand.is_empty());
         let late = root.phase == Phase::Dismantle && (root.board.len() <= LATE_TILES || no_cards);
         for (&action, ending) in actions.iter().zip(endings) {
-            let (mut after, mut rng) = self.context.determinize(sample);
-            after.apply(action, &mut rng);
-            let solved =
-                table.as_mut().map(|table| solve_with(table, after.position(), &mut || Ok(())));
-            *ending = if let Some(Ok(solution)) = solved {
-                let scores = [solution.margin, 0, 0, 0];
-                Ending::exact(&Position { scores, ..after.position }, searcher)
-            } else if late {
-                after.beliefs.clear();
-                after.add_belief(Box::new(self.context.belief.clone()));
-                after.play(&mut rng, |context, rng| Some(self.network.choose(context, rng)));
-                Ending::exact(after.position(), searcher)
-            } else {
-                let scores = self.context.simulate(&mut Tree::new(TREE_CAPACITY), action, sample);
-                Ending {
-                    win: self.chances.win(after.position(), scores, searcher).into(),
-                    margin: self.chances.margin(after.position(), scores, searcher).into(),
-                }
-            };
+            let solved = table.as_mut().and_then(|table| self.solved(table, action, sample));
+            *ending = solved.unwrap_or_else(|| match self.method {
+                Method::Forecast if !late => self.forecast(action, sample),
+                _ => self.played_out(action, sample),
+            });
         }
+    }
+
+    fn after(&self, action: Action, sample: u64) -> Position {
+        let (mut after, mut rng) = self.context.determinize(sample);
+        after.apply(action, &mut rng);
+        after.position
+    }
+
+    fn solved(
+        &self,
+        table: &mut TranspositionTable,
+        action: Action,
+        sample: u64,
+    ) -> Option<Ending> {
+        let after = self.after(action, sample);
+        let scores = [solve_with(table, &after, &mut || Ok(())).ok()?.margin, 0, 0, 0];
+        Some(Ending::exact(&Position { scores, ..after }, self.context.searcher))
+    }
+
+    fn forecast(&self, action: Action, sample: u64) -> Ending {
+        let after = self.after(action, sample);
+        let searcher = self.context.searcher;
+        let scores = self.context.simulate(&mut Tree::new(TREE_CAPACITY), action, sample);
+        Ending {
+            win: self.chances.win(&after, scores, searcher).into(),
+            margin: self.chances.margin(&after, scores, searcher).into(),
+        }
+    }
+
+    fn played_out(&self, action: Action, sample: u64) -> Ending {
+        let (mut game, rng) = self.context.determinize(sample);
+        game.beliefs.clear();
+        game.add_belief(Box::new(self.context.belief.clone()));
+        let mut draws = PairedDraws::new(&rng);
+        game.apply(action, &mut draws);
+        // Ties have a generator for each action, so that one choice does not shift all later ones.
+        let mut ties = (0..).map(|ply| rng.fork(0).fork(ply));
+        game.play(&mut draws, |game, _| Some(self.network.choose(game, &mut ties.next()?)));
+        Ending::exact(game.position(), self.context.searcher)
     }
 }
 
 /// What the samples have shown. Margins are counted from those of the first sample, so that a constant
 /// one has no rounding error.
-struct Sums {
-    samples: u64,
+pub(super) struct Sums {
+    /// As they were given.
+    given: Vec<Action>,
+    /// The distinct ones, sorted. A sample has an ending for each.
+    pub actions: Vec<Action>,
+    pub samples: u64,
     firsts: Vec<f64>,
     wins: Vec<f64>,
     margins: Vec<f64>,
@@ -186,13 +250,32 @@ struct Sums {
 }
 
 impl Sums {
-    fn new(actions: usize) -> Self {
-        let zeros = || vec![0.0; actions];
-        let products = vec![zeros(); actions];
-        Self { samples: 0, firsts: Vec::new(), wins: zeros(), margins: zeros(), products }
+    /// Fails unless the view's player may play all of the actions.
+    pub fn new(view: &View, given: &[Action]) -> Result<Self> {
+        view.in_turn()?;
+        view.check_all(given)?;
+        let mut actions = given.to_vec();
+        actions.sort_unstable();
+        actions.dedup();
+        check_memory(actions.len().pow(2) * size_of::<f64>())?;
+        let zeros = vec![0.0; actions.len()];
+        Ok(Self {
+            given: given.to_vec(),
+            samples: 0,
+            firsts: Vec::new(),
+            wins: zeros.clone(),
+            margins: zeros.clone(),
+            products: vec![zeros; actions.len()],
+            actions,
+        })
     }
 
-    fn add(&mut self, row: &[Ending]) {
+    /// Takes whole samples, end to end.
+    pub fn add(&mut self, endings: &[Ending]) {
+        endings.chunks(self.actions.len()).for_each(|row| self.add_sample(row));
+    }
+
+    fn add_sample(&mut self, row: &[Ending]) {
         if self.samples == 0 {
             self.firsts = row.iter().map(|ending| ending.margin).collect();
         }
@@ -207,7 +290,8 @@ impl Sums {
         self.samples += 1;
     }
 
-    fn ratings(&self) -> Vec<Rating> {
+    /// One for each action that was given, and the number of samples.
+    pub fn ratings(&self) -> (Vec<Rating>, u64) {
         let count = self.samples as f64;
         let actions = 0..self.wins.len();
         let margin = |x: usize| self.firsts[x] + self.margins[x] / count;
@@ -222,6 +306,7 @@ impl Sums {
             error: error(covariance(x, x)),
             gap_error: error(covariance(x, x) + covariance(best, best) - 2.0 * covariance(x, best)),
         };
-        actions.map(rating).collect()
+        let of = |action| rating(self.actions.partition_point(|other| other < action));
+        (self.given.iter().map(of).collect(), self.samples)
     }
 }

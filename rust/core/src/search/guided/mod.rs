@@ -4,11 +4,12 @@
 //! each player knows. The search never calls the network: it hands out leaves, and is given answers.
 //!
 //! Begin with [`GuidedSearch`] below, which collects the leaves of all games (`leaves.rs`). `root.rs` is
-//! one game's search, and `visit.rs` one way down its tree.
+//! one game's search, and `visit.rs` one way down its tree. `rating.rs` rates given actions.
 
 mod arms;
 mod certain;
 mod leaves;
+mod rating;
 mod root;
 mod tree;
 mod visit;
@@ -27,6 +28,7 @@ use crate::search::params::guided::MAX_EDGES;
 use super::{Analysis, Budget};
 
 pub use leaves::Leaves;
+pub use rating::GuidedRating;
 use root::{Request, Root};
 
 /// The edges that one game's tree may have. One takes 20 bytes.

@@ -10,7 +10,6 @@ use crate::context::Outcome;
 use crate::error::Result;
 use crate::game::View;
 use crate::memory::reserve;
-use crate::net::{NetBelief, Network};
 use crate::position::Position;
 use crate::rng::{Rng, Stream};
 use crate::search::Analysis;
@@ -53,14 +52,8 @@ impl Root {
     /// It is one of `games` that share the clock, and its tree stops growing at `capacity` edges.
     pub fn new(view: View, seed: u64, guidance: Guidance, games: u32, capacity: usize) -> Self {
         let rng = Rng::new(seed, Stream::Search).fork(view.key());
-        let guess = guidance.read_hands.then(|| {
-            let mut belief = NetBelief::new(&Network::SHIPPED);
-            let game = view.sorted_game();
-            game.history.catch_up(&mut belief, Some(view.player()), game.position.phase);
-            belief.guess(game.position())
-        });
         Self {
-            settings: VisitSettings { guidance, searcher: view.player(), guess, rng },
+            settings: VisitSettings::new(guidance, &view, rng),
             start: Arc::new(RootView::new(view)),
             time: TimeManager::start(guidance.budget.shared_by(games)),
             tree: Tree::new(capacity),

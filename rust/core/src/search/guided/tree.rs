@@ -58,7 +58,7 @@ pub(super) struct Tree {
 }
 
 /// A hash of all that the mover's observation holds. So it settles the legal actions and their ids.
-fn observation_key(position: &Position) -> u64 {
+pub(super) fn observation_key(position: &Position) -> u64 {
     // Each part has a number of its own, so the parts can be summed in any order.
     let part = |number: usize, value: u64| mix(value << 8 | number as u64);
     let pile = |number: usize, tiles: &[Tile]| {

@@ -6,6 +6,8 @@
 
 use crate::cpu::Portable;
 use crate::eval::CardProbabilities;
+use crate::game::View;
+use crate::net::{NetBelief, Network};
 use crate::position::{Phase, Position};
 use crate::rng::Rng;
 use crate::search::params::guided::DETERMINIZATIONS;
@@ -23,12 +25,19 @@ pub(super) struct VisitSettings {
 }
 
 impl VisitSettings {
-    /// Deals the other hands for an action's `n`-th visit, and returns the dealer of its draws.
-    ///
-    /// Every action meets the same determinizations in the same order, so luck cancels. A determinization comes back
-    /// now and then, or no node below the searcher's turn would be met twice.
-    fn determinize(&self, n: u32, position: &mut Position) -> Rng {
-        let mut dealer = self.rng.fork((n % (DETERMINIZATIONS + n.isqrt())).into());
+    pub fn new(guidance: Guidance, view: &View, rng: Rng) -> Self {
+        let guess = guidance.read_hands.then(|| {
+            let mut belief = NetBelief::new(&Network::SHIPPED);
+            let game = view.sorted_game();
+            game.history.catch_up(&mut belief, Some(view.player()), game.position.phase);
+            belief.guess(game.position())
+        });
+        Self { guidance, searcher: view.player(), guess, rng }
+    }
+
+    /// Deals the other hands of the `sample`-th determinization, and returns the dealer of its draws.
+    pub fn determinize(&self, sample: u64, position: &mut Position) -> Rng {
+        let mut dealer = self.rng.fork(sample);
         match &self.guess {
             None => position.redeal(Portable, self.searcher, &mut dealer),
             Some(guess) => guess.redeal(position, self.searcher, &mut dealer),
@@ -109,7 +118,10 @@ impl Visit {
         self.path.push((self.node, index));
         let edge = &mut tree.edges[index];
         if self.dealer.is_none() && self.position.actions_left == 1 {
-            self.dealer = Some(settings.determinize(edge.visits, &mut self.position));
+            // Every action meets the same determinizations in the same order, so luck cancels. One comes
+            // back now and then, or no node below the searcher's turn would be met twice.
+            let sample = edge.visits % (DETERMINIZATIONS + edge.visits.isqrt());
+            self.dealer = Some(settings.determinize(sample.into(), &mut self.position));
         }
         edge.visits = edge.visits.saturating_add(1);
         // A turn's first action draws nothing.

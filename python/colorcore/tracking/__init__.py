@@ -1,0 +1,1 @@
+"""Following a game at a real table, in Python and in the terminal."""
