@@ -24,6 +24,7 @@ PUBLIC = {name: getattr(module, name) for module in (cc, cc.bots) for name in mo
 # Protocols, and what only colorcore makes.
 NOT_CALLED = (
     cc.View,
+    cc.Policy,
     cc.OpenTable,
     cc.Solution,
     cc.Standings,

@@ -218,14 +218,14 @@ def test_an_object_of_every_public_class_has_weak_references(name):
 
 def test_a_result_of_arrays_prints_a_line_for_each():
     scores = np.arange(200, dtype=np.int32).reshape(100, 2)
-    assert repr(cc.Rollouts(scores, scores[:3, 0], np.array([1 / 3, 2 / 3]))).splitlines() == [
-        "Rollouts(",
+    assert repr(cc.Step(np.array([1 / 3, 2 / 3]), scores, scores[:3, 0])).splitlines() == [
+        "Step(",
+        "    rewards=[0.333, 0.667],  # float64, (2,)",
         "    scores=[[  0,   1],",
         "            [  2,   3],",
         "            ...,",
         "            [196, 197],",
         "            [198, 199]],  # int32, (100, 2)",
-        "    lengths=[0, 2, 4],  # int32, (3,)",
-        "    win_rates=[0.333, 0.667],  # float64, (2,)",
+        "    done=[0, 2, 4],  # int32, (3,)",
         ")",
     ]

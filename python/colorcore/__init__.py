@@ -20,13 +20,17 @@ from colorcore.base.errors import (
     SetupError,
 )
 from colorcore.bots.endgame import Solution, solve
+from colorcore.engine import pieces as _pieces
 from colorcore.engine.batch import GameBatch
 from colorcore.engine.board import Board
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move, Place, Remove, Score, parse_move
+from colorcore.engine.network import Network
 from colorcore.engine.outcomes import BatchOutcomes, Outcomes
 from colorcore.engine.pieces import Card, Color, Tile
+from colorcore.engine.policy import Policy
 from colorcore.engine.results import BatchPreview, Evaluation, Preview, Rollouts, Step
+from colorcore.engine.rollouts import rollouts
 from colorcore.engine.rules import Phase, Rules
 from colorcore.engine.steps import PlayedMove
 
@@ -72,11 +76,15 @@ __version__: str = _native.VERSION
 NUM_ACTIONS: int = _native.NUM_ACTIONS
 NUM_FEATURES: int = _native.NUM_FEATURES
 OBSERVATION_SHAPE: tuple[int, int] = _native.OBSERVATION_SHAPE
+CARDS: tuple[Card, ...] = tuple(_pieces.CARDS.values())
+TILES: tuple[Tile, ...] = tuple(_pieces.TILES.values())
 
 __all__ = [
+    "CARDS",
     "NUM_ACTIONS",
     "NUM_FEATURES",
     "OBSERVATION_SHAPE",
+    "TILES",
     "BatchOutcomes",
     "BatchPreview",
     "Board",
@@ -91,12 +99,14 @@ __all__ = [
     "IllegalMoveError",
     "LegalActions",
     "Move",
+    "Network",
     "NotationError",
     "OpenTable",
     "Outcomes",
     "Phase",
     "Place",
     "PlayedMove",
+    "Policy",
     "Preview",
     "Ratings",
     "Reason",
@@ -117,6 +127,7 @@ __all__ = [
     "bots",
     "parse_move",
     "review",
+    "rollouts",
     "selfplay",
     "serve",
     "solve",

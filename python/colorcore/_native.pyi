@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, ClassVar, Final, Literal, Self, SupportsIndex, TypeAlias, final, overload
 
 import numpy as np
@@ -28,25 +28,27 @@ __all__ = [
     "Leaves",
     "LegalActions",
     "Network",
+    "Policy",
+    "Starts",
     "Tracker",
     "View",
     "at",
     "bag_tiles",
     "board",
+    "card_chances",
     "card_name",
     "card_names",
     "card_points",
     "cards",
     "check_memory",
     "check_rules",
-    "choose",
-    "choose_by_network",
     "color_orders",
     "convert",
     "cores",
     "deal",
     "digest",
     "evaluate",
+    "forecasts",
     "from_layout",
     "groups_by_sizes",
     "history",
@@ -59,7 +61,6 @@ __all__ = [
     "phase",
     "played",
     "played_cards",
-    "policy_names",
     "preview",
     "rate",
     "recolor_game",
@@ -67,6 +68,7 @@ __all__ = [
     "recolor_view",
     "rewards",
     "rollout",
+    "rollouts",
     "rules",
     "same_game",
     "same_view",
@@ -90,8 +92,11 @@ _Cell: TypeAlias = tuple[int, int]
 _Names: TypeAlias = list[str] | None
 # The removal reading, and the mix unless it is the default.
 _Rules: TypeAlias = tuple[str, _Names]
-# The seed, the policy and the threads.
-_Options: TypeAlias = tuple[int, str, int | None]
+# The seed, the policies, the threads and `max_actions`.
+_Options: TypeAlias = tuple[int, Sequence[Policy], int | None, int | None]
+_Beliefs: TypeAlias = NDArray[np.float64] | None
+# The fields of a `Rollouts`, and the games if they were kept.
+_Recorded: TypeAlias = tuple[dict[str, Any], Batch | None]
 # Win rates and mean scores by player, and the mean number of actions.
 _Means: TypeAlias = tuple[list[float], list[float], float]
 _Int64: TypeAlias = NDArray[np.int64]
@@ -128,11 +133,12 @@ def from_layout(
     layout: dict[str, Any], rules: _Rules, seed: int, bag: _Names, deck: _Names
 ) -> public.Game: ...
 def rollout(
-    source: GameOrView, scores: NDArray[np.int32], lengths: NDArray[np.int32], options: _Options
-) -> _Means: ...
+    source: GameOrView, beliefs: _Beliefs, games: int, keep: bool, options: _Options
+) -> _Recorded: ...
+def rollouts(starts: Starts, games: int, keep: bool, options: _Options) -> _Recorded: ...
 def evaluate(
-    view: View, actions: Sequence[object], games: int, options: _Options
-) -> list[tuple[int, _Means]]: ...
+    view: View, beliefs: _Beliefs, actions: Sequence[object], games: int, options: _Options
+) -> list[NDArray[Any]]: ...
 def tally_deals(
     players: int, rules: _Rules, games: tuple[int, int], options: _Options
 ) -> _Means: ...
@@ -311,11 +317,9 @@ def order(game: Game) -> tuple[list[str], list[str]]: ...
 def undo(game: Game) -> str | None: ...
 def same_view(one: View, other: View) -> bool: ...
 def digest(view: View) -> int: ...
-def sample(view: View, seed: int) -> public.Game: ...
+def sample(view: View, beliefs: _Beliefs, seed: int) -> public.Game: ...
 def seen(view: View) -> tuple[list[str], list[str | None]]: ...
-def policy_names() -> list[str]: ...
 def check_memory(bytes: int) -> None: ...
-def choose(view: View, policy: str, seed: int) -> int: ...
 
 @final
 class Network:
@@ -323,7 +327,6 @@ class Network:
     @property
     def checksum(self) -> int: ...
 
-def choose_by_network(view: View, network: Network | None, seed: int) -> int: ...
 def steps(source: GameOrView) -> list[tuple[int, str, int, str, str | None]]: ...
 @overload
 def at(source: Game, count: int) -> public.Game: ...
@@ -338,6 +341,29 @@ class Tracker:
     def play(self, move: str) -> Tracker: ...
     def draw(self, tiles: Sequence[str]) -> Tracker: ...
     def deal(self, cards: Sequence[str]) -> Tracker: ...
+
+def forecasts(views: Sequence[View], network: Network | None) -> list[_Float32]: ...
+def card_chances(view: View, network: Network | None) -> _Float32: ...
+
+@final
+class Policy:
+    @staticmethod
+    def names() -> list[str]: ...
+    @staticmethod
+    def named(name: str) -> Policy: ...
+    @staticmethod
+    def net(network: Network | None) -> Policy: ...
+    @property
+    def cost(self) -> int: ...
+    def choose(self, view: View, seed: int) -> int: ...
+
+@final
+class Starts:
+    def __new__(cls, positions: Collection[GameOrView]) -> Self: ...
+    @staticmethod
+    def of_batch(batch: Batch) -> Starts: ...
+    @property
+    def players(self) -> int: ...
 
 @final
 class Chance:
@@ -385,12 +411,14 @@ class Batch:
         self, grouped: bool, features: bool, picked: NDArray[np.bool_]
     ) -> tuple[_Outcomes, _Int64, _Int64]: ...
     def write_padded_groups(self, features: NDArray[np.float32], actions: _Int64) -> None: ...
-    def choose(self, policy: str, call: int, picked: NDArray[np.bool_], out: _Int64) -> None: ...
+    def choose(
+        self, policies: Sequence[Policy], call: int, picked: NDArray[np.bool_], out: _Int64
+    ) -> None: ...
     def step(
         self,
         actions: _Int64,
         picked: NDArray[np.bool_],
-        opponents: tuple[_Int64, list[str | None]] | None,
+        opponents: tuple[_Int64, list[Policy | None]] | None,
         call: int,
         out: tuple[NDArray[np.float32], NDArray[np.int32], NDArray[np.bool_]],
     ) -> None: ...

@@ -49,7 +49,7 @@ def test_the_printed_seed_repeats_the_result_on_any_threads(rollout):
 
 def test_the_pieces_between_progress_updates_are_one_series(rollout, monkeypatch):
     whole = rollout("--games 1000 --seed 1")
-    monkeypatch.setitem(cli.rollout._CHUNK, "random", 300)
+    monkeypatch.setattr(cli.rollout, "_CHUNK_COST", 0)
     pieced = rollout("--games 1000 --seed 1")
     for key in ("win_rates", "mean_scores", "mean_actions"):
         assert pieced[key] == pytest.approx(whole[key])

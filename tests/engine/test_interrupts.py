@@ -31,7 +31,7 @@ def step_against_the_network(batch):
     """A step in which the network takes the first turn of every game."""
     size = len(batch)
     out = np.zeros((size, 2), np.float32), np.zeros((size, 2), np.int32), np.zeros(size, bool)
-    opponents = np.ones(size, np.int64), ["net"]
+    opponents = np.ones(size, np.int64), [cc.Policy.net()._core]
     nobody = np.zeros(size, bool)
     return partial(batch._games.step, np.zeros(size, np.int64), nobody, opponents, 0, out)
 
@@ -40,9 +40,9 @@ def step_against_the_network(batch):
 def test_a_policy_stops_before_the_last_game(on_ctrl_c, threads):
     on_ctrl_c(signal.default_int_handler)
     batch = cc.GameBatch(SIZE, seed=1, threads=threads)
-    actions = np.full(SIZE, -1)
+    actions, policies = np.full(SIZE, -1), [cc.Policy.net()._core]
     with pytest.raises(KeyboardInterrupt):
-        interrupted(partial(batch._games.choose, "net", 0, actions))
+        interrupted(partial(batch._games.choose, policies, 0, np.ones(SIZE, bool), actions))
     assert (actions == -1).any()
     assert (actions != -1).any()
 

@@ -13,7 +13,7 @@ each_policy = pytest.mark.parametrize("policy", ["random", "greedy"])
 
 
 def plain(result):
-    return [array.tolist() for array in vars(result).values()]
+    return [array.tolist() for array in vars(result).values() if array is not None]
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -31,7 +31,8 @@ def test_the_result(game):
 
 def test_a_shared_win_is_split():
     game = dismantling(ROW[:1], tiles=[[]] * 4, cards=[0] * 4, scores=[300, 2, 300, 300])
-    assert plain(game.rollout(1)) == [[[300, 2, 300, 300]], [1], [1 / 3, 0, 1 / 3, 1 / 3]]
+    expected = [[300, 2, 300, 300]], [1], [1 / 3, 0, 1 / 3, 1 / 3], [[0, -298, 0, 0]], [True]
+    assert plain(game.rollout(1)) == list(expected)
 
 
 @each_policy

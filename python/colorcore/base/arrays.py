@@ -2,7 +2,8 @@
 
 import math
 import re
-from typing import TypeVar
+import sys
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from colorcore.base.errors import SetupError
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 _SMALL = 2**24
+# A result with no more rows needs no check of the memory.
+FEW_ROWS = 4096
 
 
 def _reported(path: str, pattern: str, unit: int, missing: float = math.inf) -> float:
@@ -50,7 +53,7 @@ def check_memory(what: str, size: int) -> None:
 
 
 def empty(shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
-    if shape[0] > 4096:
+    if shape[0] > FEW_ROWS:
         check_memory(f"a result of shape {shape}", math.prod(shape) * np.dtype(dtype).itemsize)
     try:
         return np.empty(shape, dtype)
@@ -76,3 +79,34 @@ def output(
     if not (flags.c_contiguous and flags.aligned):
         raise SetupError("out must be contiguous, aligned and in C order")
     return out
+
+
+def as_array(given: Any) -> NDArray[Any]:
+    """An array of any library in NumPy, which has no bfloat16 of its own. That becomes float32."""
+    if isinstance(given, getattr(sys.modules.get("torch"), "Tensor", ())):
+        tensor: Any = given
+        tensor = tensor.detach().cpu()
+        given = tensor.float() if tensor.is_floating_point() else tensor
+    array = np.asarray(given)
+    narrow = array.dtype.kind == "V" and np.can_cast(array.dtype, np.float32)
+    return array.astype(np.float32) if narrow else array
+
+
+def floats(
+    name: str, given: object, shape: tuple[int, ...] | None, dtype: type[Scalar]
+) -> NDArray[Scalar]:
+    """A copy in C order of some numbers. `None` takes any shape, up to 2**24 entries."""
+    try:
+        # NumPy would try to spell out a range of any length.
+        array = as_array(given[: _SMALL + 1] if isinstance(given, range) else given)
+    except ValueError:
+        wanted = "rows of one length" if shape is None else f"the shape {shape}"
+        raise SetupError(f"{name} must have {wanted}") from None
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must be numbers, not {array.dtype}")
+    if shape is not None and array.shape != shape:
+        raise SetupError(f"{name} must have the shape {shape}, not {array.shape}")
+    if shape is None and array.size > _SMALL:
+        raise SetupError(f"{name} has more than {_SMALL} entries")
+    with np.errstate(over="ignore"):
+        return array.astype(dtype, order="C")

@@ -4,7 +4,7 @@ import math
 import operator
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from itertools import islice
 from numbers import Real
 from typing import Any
@@ -20,7 +20,6 @@ MAX_SECONDS = 86_400
 MAX_SIMULATIONS = 10**9
 # Longer sequences are refused unread. Those that are nearly right get the core's exact message.
 MAX_ITEMS = 10_000
-POLICIES = tuple(_native.policy_names())
 
 _ANY_FLOAT = sys.float_info.max
 _NOT_LISTS = (str, bytes, bytearray, memoryview, Mapping)
@@ -139,6 +138,13 @@ def items(name: str, values: object, *, ordered: bool = False) -> list[Any]:
     return found
 
 
+def many(name: str, values: object) -> Collection[Any]:
+    """A sequence of any length, unread. An iterator may be endless, so it has the usual limit."""
+    if isinstance(values, (*_NOT_LISTS, Set, range)) or not isinstance(values, Collection):
+        return items(name, values, ordered=True)
+    return values
+
+
 def notation(value: object) -> str:
     """A string's own letters, which `str()` does not give for a member of a `(str, Enum)`."""
     return str.__str__(value) if isinstance(value, str) else str(value)
@@ -151,7 +157,3 @@ def names(name: str, values: object, kind: type, *, ordered: bool = False) -> li
         if not isinstance(value, (str, kind)):
             raise wrong_type(f"each entry of {name}", f"a {kind.__name__} or its notation", value)
     return [notation(value) for value in found]
-
-
-def rollout_options(seed_: object, policy: object, threads_: object) -> tuple[int, str, int | None]:
-    return seed(seed_), word("policy", policy, POLICIES), threads(threads_)

@@ -8,8 +8,9 @@ from colorcore.base import checks, subclasses
 from colorcore.base.pickling import State, Versioned
 from colorcore.base.public import public
 from colorcore.bots.protocol import Identity, checked_view
-from colorcore.bots.weights import Weights, network_from, network_settings, stored, unstored
 from colorcore.engine.game import View
+from colorcore.engine.policy import NAMED, choice_seed
+from colorcore.engine.weights import Weights, network_from, network_settings, stored, unstored
 
 
 class _PolicyBot(Versioned):
@@ -22,14 +23,12 @@ class _PolicyBot(Versioned):
 
     def choose(self, view: View) -> int:
         """A legal action id. Bots with the same seed make the same series of choices."""
-        # The odd step keeps the series of neighbouring seeds apart.
-        seed = (self._seed + self._choices * 0x9E3779B97F4A7C15) & checks.MAX_SEED
-        action = self._action(checked_view(view), seed)
+        action = self._core().choose(checked_view(view), choice_seed(self._seed, self._choices))
         self._choices += 1
         return action
 
-    def _action(self, view: View, seed: int) -> int:
-        return _native.choose(view, self._policy, seed)
+    def _core(self) -> _native.Policy:
+        return NAMED[self._policy]._core
 
     def _settings(self) -> list[str]:
         return []
@@ -72,8 +71,8 @@ class NetBot(_PolicyBot):
         super().__init__(seed)
         self._network = network_from(weights)
 
-    def _action(self, view: View, seed: int) -> int:
-        return _native.choose_by_network(view, self._network, seed)
+    def _core(self) -> _native.Policy:
+        return _native.Policy.net(self._network)
 
     def _settings(self) -> list[str]:
         return network_settings(self._network)

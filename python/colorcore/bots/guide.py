@@ -1,6 +1,5 @@
 """Showing the search's leaves to a user's network, and checking what it answers."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, Self
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
-from colorcore.base import checks
+from colorcore.base import arrays, checks
 from colorcore.base.cached import cached_property
 from colorcore.base.errors import SetupError
 from colorcore.base.public import public
@@ -95,36 +94,15 @@ class LazyLeaves(Leaves):
         return Leaves, tuple(getattr(self, field.name) for field in fields(self))
 
 
-def as_array(given: Any) -> NDArray[Any]:
-    """A network's answer in NumPy, which has no bfloat16 of its own. That becomes float32."""
-    if isinstance(given, getattr(sys.modules.get("torch"), "Tensor", ())):
-        tensor: Any = given
-        tensor = tensor.detach().cpu()
-        given = tensor.float() if tensor.is_floating_point() else tensor
-    array = np.asarray(given)
-    narrow = array.dtype.kind == "V" and np.can_cast(array.dtype, np.float32)
-    return array.astype(np.float32) if narrow else array
-
-
-def _floats(name: str, given: ArrayLike, shape: tuple[int, ...]) -> Floats:
-    try:
-        array = as_array(given)
-    except ValueError:
-        raise SetupError(f"{name} must have the shape {shape}") from None
-    if array.dtype.kind not in "biuf":
-        raise TypeError(f"{name} must be numbers, not {array.dtype}")
-    if array.shape != shape:
-        raise SetupError(f"{name} must have the shape {shape}, not {array.shape}")
-    with np.errstate(over="ignore"):
-        return array.astype(np.float32, order="C")
-
-
 def _pair(who: str, answer: object, **shapes: tuple[int, ...]) -> list[Floats]:
     """An answer's two arrays, which have these names and shapes."""
     if not isinstance(answer, (tuple, list)) or len(answer) != 2:
         raise checks.wrong_type(f"the {who}'s answer", f"a pair ({', '.join(shapes)})", answer)
     parts = zip(shapes.items(), answer, strict=True)
-    return [_floats(f"the {who}'s {name}", given, shape) for (name, shape), given in parts]
+    return [
+        arrays.floats(f"the {who}'s {name}", given, shape, np.float32)
+        for (name, shape), given in parts
+    ]
 
 
 def ask_guide(guide: Guide, leaves: Leaves, players: int) -> tuple[Floats, Floats]:

@@ -1,10 +1,9 @@
 """What makes an object a bot."""
 
-from dataclasses import dataclass
 from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 from colorcore.base import checks
-from colorcore.base.pickling import Fields
+from colorcore.base.identity import Identity as Identity
 from colorcore.base.public import public
 from colorcore.engine.game import View
 from colorcore.engine.moves import MoveLike
@@ -17,23 +16,6 @@ class Bot(Protocol):
 
     def choose(self, view: View, /) -> MoveLike:
         """An id, a move or its notation, for the view's player, who is to move."""
-
-
-@public("colorcore.bots")
-@dataclass(frozen=True)
-class Identity(Fields):
-    """What a match needs to know of a bot.
-
-    `name` has every setting that changes its play, and is alike in every process. `guide` is a
-    function of someone else's that it calls, whose settings and code count as the bot's. `threads`
-    is how many cores it keeps busy, with `None` for all. With `releases_gil` its games run in
-    threads rather than in processes.
-    """
-
-    name: str
-    guide: object = None
-    threads: int | None = 1
-    releases_gil: bool = False
 
 
 @public("colorcore.bots")

@@ -26,9 +26,9 @@ from colorcore.bots.guide import (
 )
 from colorcore.bots.protocol import Identity, checked_view
 from colorcore.bots.rating import Rating
-from colorcore.bots.weights import Weights, network_from, network_settings, stored, unstored
 from colorcore.engine.game import View
 from colorcore.engine.moves import MoveLike
+from colorcore.engine.weights import Weights, network_from, network_settings, stored, unstored
 
 _DEFAULT_SECONDS = 0.1
 _MAX_BATCH = 4096

@@ -11,9 +11,11 @@ from colorcore import _native
 from colorcore.base import checks
 from colorcore.base.progress import games_bar
 from colorcore.cli import options
+from colorcore.engine import rollout_arguments
+from colorcore.engine.policy import NAMED
 
-# Games between updates of the progress bar.
-_CHUNK = {"random": 250_000, "greedy": 10_000, "net": 200}
+# The games between updates of the progress bar, times the nanoseconds that an action takes.
+_CHUNK_COST = 16_000_000
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--policy",
         type=str.lower,
-        choices=checks.POLICIES,
+        choices=list(NAMED),
         default="random",
         help="how every player chooses (default: random)",
     )
@@ -35,9 +37,12 @@ def configure(parser: ArgumentParser) -> None:
 def _play(arguments: Namespace) -> dict[str, Any]:
     games = checks.integer("--games", arguments.games, 1, checks.MAX_GAMES)
     players = checks.players(arguments.players)
-    settings = checks.rollout_options(arguments.seed, arguments.policy, arguments.threads)
+    settings = rollout_arguments.options(
+        players, arguments.seed, arguments.policy, arguments.threads
+    )
     wins, scores, actions = np.zeros(players), np.zeros(players), 0.0
-    chunk, start = _CHUNK[arguments.policy], time.perf_counter()
+    chunk = max(_CHUNK_COST // settings[1][0].cost, 200)
+    start = time.perf_counter()
     with games_bar(games) as progress:
         for first in range(0, games, chunk):
             count = min(chunk, games - first)

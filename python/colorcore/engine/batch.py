@@ -14,11 +14,12 @@ from colorcore.base.public import public
 from colorcore.engine import columns
 from colorcore.engine.game import Game
 from colorcore.engine.outcomes import BatchOutcomes
+from colorcore.engine.policy import Policies, by_seat
 from colorcore.engine.results import BatchPreview, Step
 from colorcore.engine.rules import Rules, rules_pair
 
 # An agent's seat in each game, and each following seat's policy, or `None` if the caller moves.
-Opponents: TypeAlias = tuple[NDArray[np.int64], list[str | None]]
+Opponents: TypeAlias = tuple[NDArray[np.int64], list[_native.Policy | None]]
 
 
 def check_batch_fits(size: int) -> None:
@@ -250,17 +251,17 @@ class GameBatch(Versioned):
         return ids
 
     def policy_actions(
-        self, policy: str = "random", *, where: ArrayLike | None = None
+        self, policy: Policies = "random", *, where: ArrayLike | None = None
     ) -> NDArray[np.int64]:
-        """An action for each game, by a rollout policy.
+        """An action for each game, by a `Policy`, a name, or one of those for each seat.
 
         It is -1 for a game that is over, or that `where` leaves out.
         """
         picked = columns.picked(where, self._size)
-        policy = checks.word("policy", policy, checks.POLICIES)
+        policies = by_seat(policy, self._players)
         out = arrays.empty((self._size,), np.int64)
         with self._lock:
-            self._games.choose(policy, self._policy_calls, picked, out)
+            self._games.choose(policies, self._policy_calls, picked, out)
             self._policy_calls += 1
         return out
 

@@ -9,7 +9,7 @@ from copy import deepcopy
 from typing import Any, ClassVar, Self, SupportsIndex
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
 from colorcore.base import arrays, checks, subclasses
@@ -20,7 +20,9 @@ from colorcore.engine.game_or_view import GameOrView
 from colorcore.engine.layout import checked_layout
 from colorcore.engine.moves import Move, MoveLike, Place, move_named
 from colorcore.engine.pieces import Card, Color, Tile, cards_named
+from colorcore.engine.policy import Policies
 from colorcore.engine.results import Evaluation
+from colorcore.engine.rollout_arguments import checked_beliefs, options
 from colorcore.engine.rules import Phase, Rules, rules_pair
 from colorcore.engine.symmetry import order_index
 
@@ -207,9 +209,15 @@ class View(GameOrView, _native.View):
         """What the player knew after the first `n` moves."""
         return self._of(_native.at(self, self._count_of_moves(n)))
 
-    def sample(self, seed: SupportsIndex | None = None) -> Game:
-        """A whole game with the same history, uniformly among those that fit the view."""
-        return _native.sample(self, checks.seed(seed))
+    def sample(
+        self, seed: SupportsIndex | None = None, *, beliefs: ArrayLike | None = None
+    ) -> Game:
+        """A whole game with the same history, uniformly among those that fit the view.
+
+        `beliefs` (players, 24) give each other player each of `CARDS` with that chance instead. A 1
+        forces a card and a 0 forbids it.
+        """
+        return _native.sample(self, checked_beliefs(beliefs, self), checks.seed(seed))
 
     def evaluate(
         self,
@@ -217,24 +225,24 @@ class View(GameOrView, _native.View):
         actions: Iterable[MoveLike] | None = None,
         *,
         seed: SupportsIndex | None = None,
-        policy: str = "random",
+        policy: Policies = "random",
         threads: SupportsIndex | None = None,
+        max_actions: SupportsIndex | None = None,
+        beliefs: ArrayLike | None = None,
     ) -> Evaluation:
         """Plays `games` rollouts after each legal action, or each one given.
 
-        All that is hidden is redrawn before the action, and every action meets the same hands.
+        All that is hidden is redrawn before the action, and every action meets the same hands and
+        draws. `max_actions` counts from after it.
         """
-        rows = _native.evaluate(
+        found = _native.evaluate(
             self,
+            checked_beliefs(beliefs, self),
             self.legal_actions() if actions is None else checks.items("actions", actions),
             checks.integer("games", games, 1, checks.MAX_GAMES),
-            checks.rollout_options(seed, policy, threads),
+            options(self.players, seed, policy, threads, max_actions),
         )
-        return Evaluation(
-            np.array([action for action, _ in rows], np.int64),
-            np.array([means[0] for _, means in rows]).reshape(-1, self.players),
-            np.array([means[1] for _, means in rows]).reshape(-1, self.players),
-        )
+        return Evaluation(*found)
 
     def observation(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
         """The position from this player's seat, in the shape `OBSERVATION_SHAPE`."""

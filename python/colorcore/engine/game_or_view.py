@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
 from colorcore.base import arrays, checks
@@ -13,7 +13,9 @@ from colorcore.engine.board import Board
 from colorcore.engine.moves import Move, MoveLike, move_named
 from colorcore.engine.outcomes import Outcomes
 from colorcore.engine.pieces import Card, Tile, cards_named, tiles_named
+from colorcore.engine.policy import Policies
 from colorcore.engine.results import Preview, Rollouts
+from colorcore.engine.rollout_arguments import check_results_fit, checked_beliefs, options
 from colorcore.engine.rules import Phase, Rules
 from colorcore.engine.steps import PlayedMove, steps_of
 
@@ -114,21 +116,28 @@ class GameOrView(_native.GameOrView):
         games: SupportsIndex,
         *,
         seed: SupportsIndex | None = None,
-        policy: str = "random",
+        policy: Policies = "random",
         threads: SupportsIndex | None = None,
+        max_actions: SupportsIndex | None = None,
+        keep: bool = False,
+        beliefs: ArrayLike | None = None,
     ) -> Rollouts:
-        """Plays `games` games from here to the end, and leaves the position as it was.
+        """Plays `games` games on from here, and leaves the position as it was.
 
-        Each redraws the bag and the undealt cards; from a view, the other hands too. `policy` is
-        `"random"`, `"greedy"` or `"net"`. The result does not depend on `threads`.
+            game.rollout(1000, policy=["fast", "greedy"], seed=1).win_rates
+
+        Each redraws the bag and the undealt cards. From a view it redraws the other hands too:
+        uniformly, or by `beliefs` as `sample` does. `policy` is a `Policy`, a name, or one for each
+        seat. `max_actions` stops each game early, and `keep` gives the games as `.final`. The
+        result does not depend on `threads`.
         """
         games = checks.integer("games", games, 1, checks.MAX_GAMES)
-        options = checks.rollout_options(seed, policy, threads)
-        arrays.check_memory(f"a rollout of {games} games", 4 * games * (self.players + 1))
-        scores = arrays.empty((games, self.players), np.int32)
-        lengths = arrays.empty((games,), np.int32)
-        win_rates, _, _ = _native.rollout(self, scores, lengths, options)
-        return Rollouts(scores, lengths, np.array(win_rates))
+        players = self.players
+        settings = options(players, seed, policy, threads, max_actions)
+        keep = checks.flag("keep", keep)
+        check_results_fit(games, players, keep)
+        table = checked_beliefs(beliefs, self)
+        return Rollouts._of(*_native.rollout(self, table, games, keep, settings))
 
     def to_svg(
         self,

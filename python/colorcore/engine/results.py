@@ -1,12 +1,18 @@
 """What the calls that answer with several arrays return."""
 
-from dataclasses import dataclass, fields
+import operator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colorcore.base.pickling import Fields
+from colorcore import _native
+from colorcore.base.pickling import Fields, State
 from colorcore.base.public import public
+
+if TYPE_CHECKING:
+    from colorcore.engine.batch import GameBatch
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -15,8 +21,8 @@ class Arrays(Fields):
 
     def __repr__(self) -> str:
         lines = [f"{type(self).__name__}("]
-        for field in fields(self):
-            value, start = getattr(self, field.name), f"    {field.name}="
+        for name in self._own():
+            value, start = getattr(self, name), f"    {name}="
             if isinstance(value, np.ndarray):
                 with np.printoptions(threshold=24, edgeitems=2, precision=3, suppress=True):
                     shown = np.array2string(value, separator=", ", prefix=start)
@@ -47,21 +53,75 @@ class BatchPreview(Preview):
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Rollouts(Arrays):
-    """Final scores (games, players), actions played (games,) and win rates (players,)."""
+    """What some games came to: `scores` (games, players), and the `lengths` in actions (games,).
+
+    `margins` (games, players) are each final score less the highest other one, and `win_rates`
+    (players,) the shares of the wins. For a game that is not `done` (games,), the scores are as
+    they stand, and the other two take the network's forecast. `final` has the games, if kept.
+    """
+
+    # Version 2 added `margins`, `done` and `final`.
+    _VERSION = 2
 
     scores: NDArray[np.int32]
     lengths: NDArray[np.int32]
     win_rates: NDArray[np.float64]
+    margins: NDArray[np.float32]
+    done: NDArray[np.bool_]
+    final: "GameBatch | None" = field(default=None, init=False)
+
+    @classmethod
+    def _of(cls, fields: dict[str, Any], kept: _native.Batch | None) -> Self:
+        """Without `__init__`, which takes longer than a short rollout."""
+        result = object.__new__(cls)
+        if kept is not None:
+            from colorcore.engine.batch import GameBatch
+
+            fields["final"] = GameBatch._of(kept)
+        object.__setattr__(result, "__dict__", fields)
+        return result
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rollouts) or self.final is None or other.final is None:
+            return super().__eq__(other)
+        # Batches compare by identity.
+        ours, theirs = (Rollouts._of({**vars(one), "final": None}, None) for one in (self, other))
+        return ours == theirs and all(map(operator.eq, self.final, other.final))
+
+    def _restore(self, state: State, version: int) -> None:
+        if version < 2:
+            scores = state["scores"]
+            second, best = np.sort(scores)[:, -2:].T[..., None]
+            margins = (scores - np.where(scores == best, second, best)).astype(np.float32)
+            done = np.ones(len(scores), np.bool_)
+            state = {**state, "margins": margins, "done": done, "final": None}
+        super()._restore(state, version)
 
 
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Arrays):
-    """Actions (n,), with the win rates and mean final scores after each (n, players)."""
+    """Actions (n,), with the win rates and mean scores after each (n, players).
+
+    `margins` (n,) are the mover's final score less the highest other one, on average. Luck is
+    shared, so compare two actions by `gap_errors` (n,): the standard error of each margin's gap to
+    the highest.
+    """
+
+    # Version 2 added `margins` and `gap_errors`.
+    _VERSION = 2
 
     actions: NDArray[np.int64]
     win_rates: NDArray[np.float64]
     mean_scores: NDArray[np.float64]
+    margins: NDArray[np.float64]
+    gap_errors: NDArray[np.float64]
+
+    def _restore(self, state: State, version: int) -> None:
+        if version < 2:
+            margins, gap_errors = np.full((2, len(state["actions"])), np.nan)
+            state = {**state, "margins": margins, "gap_errors": gap_errors}
+        super()._restore(state, version)
 
 
 @public("colorcore")

@@ -23,9 +23,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from colorcore.base import subclasses
+from colorcore.base.arrays import as_array
 from colorcore.base.errors import SetupError, explain
 from colorcore.bots import ProcessBot
-from colorcore.bots.guide import as_array
 from colorcore.bots.protocol import built_in_base
 from colorcore.runner.copying import is_generator, is_handle, is_source, is_users
 from colorcore.runner.entrant import Entrant

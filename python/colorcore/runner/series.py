@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorcore import _native
+from colorcore.base.arrays import as_array
 from colorcore.base.errors import BotError, IllegalMoveError, explain
 from colorcore.base.seeds import derive
 from colorcore.bots.clock import Clock
-from colorcore.bots.guide import as_array
 from colorcore.engine.game import Game, View
 from colorcore.engine.rules import Rules
 from colorcore.runner.entrant import Entrant

@@ -1,6 +1,7 @@
 //! Access to NumPy arrays that never panics.
 
-use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use numpy::ndarray::{self, IntoDimension};
+use numpy::{Element, IntoPyArray, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::errors::refuse;
@@ -28,4 +29,14 @@ pub fn rows<T, const N: usize>(entries: &mut [T]) -> &mut [[T; N]] {
 /// The one row of `N` that `entries` must be.
 pub fn row<T, const N: usize>(entries: &mut [T]) -> PyResult<&mut [T; N]> {
     entries.try_into().map_err(|_| refuse("out has the wrong size"))
+}
+
+/// An array that takes over the entries.
+pub fn shaped<T: Element>(
+    py: Python<'_>,
+    entries: Vec<T>,
+    shape: impl IntoDimension,
+) -> Bound<'_, PyAny> {
+    let array = ndarray::Array::from_shape_vec(shape.into_dimension(), entries);
+    array.expect("the entries fill the shape").into_pyarray(py).into_any()
 }

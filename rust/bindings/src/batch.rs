@@ -13,8 +13,8 @@ use crate::arrays::{Array, rows, write};
 use crate::errors::{check_memory, interruptible, restartable};
 use crate::game::Game;
 use crate::outcomes::{Column, Columns, column, grouping, joined};
+use crate::policy::{Policy, cores};
 use crate::setup::{GivenRules, RulesPair, rules_pair};
-use crate::values::policy_named;
 
 /// The games that become Python's objects between two checks of the memory.
 const ROWS: usize = 256;
@@ -22,6 +22,9 @@ const ROWS: usize = 256;
 const PROGRESS_BYTES: usize = 4096;
 /// An upper bound on the bytes of the slices that a call makes for each game.
 const SLICE_BYTES: usize = 128;
+
+/// The agent's seats, and a policy or `None` for each seat that follows.
+type GivenOpponents<'py> = (PyReadonlyArray1<'py, i64>, Vec<Option<Py<Policy>>>);
 
 #[pyclass(frozen, module = "colorcore._native")]
 pub struct Batch {
@@ -38,7 +41,7 @@ fn cut<'a, T>(mut entries: &'a mut [T], offsets: &[i64]) -> Vec<&'a mut [T]> {
 }
 
 impl Batch {
-    fn holding(env: VectorEnv, threads: Option<usize>) -> Self {
+    pub fn holding(env: VectorEnv, threads: Option<usize>) -> Self {
         Self { env: env.into(), threads, cores: threads.unwrap_or_else(colorcore::cores) }
     }
 
@@ -302,35 +305,34 @@ impl Batch {
     fn choose(
         &self,
         py: Python<'_>,
-        policy: &str,
+        policies: Vec<Py<Policy>>,
         call: u64,
         picked: PyReadonlyArray1<bool>,
         out: Array<'_, i64>,
     ) -> PyResult<()> {
-        let policy = policy_named(policy)?;
+        let policies = &cores(&policies);
         let picked = picked.as_slice()?;
         write(&out, |out| {
             self.with(py, |env, workers| {
-                env.batch.choose(policy, &env.policy_rng(call), picked, out, workers)
+                env.batch.choose(policies, &env.policy_rng(call), picked, out, workers)
             })
         })
     }
 
-    /// `opponents` is the agent's seats, and a policy or `None` for each seat that follows. With
-    /// opponents, a game that ends stays until it is reset.
+    /// With opponents, a game that ends stays until it is reset.
     fn step(
         &self,
         py: Python<'_>,
         actions: PyReadonlyArray1<i64>,
         picked: PyReadonlyArray1<bool>,
-        opponents: Option<(PyReadonlyArray1<i64>, Vec<Option<String>>)>,
+        opponents: Option<GivenOpponents>,
         call: u64,
         out: (Array<'_, f32>, Array<'_, i32>, Array<'_, bool>),
     ) -> PyResult<()> {
         let (rewards, scores, done) = out;
-        let names = opponents.iter().flat_map(|(_, names)| names);
-        let policies = names.map(|name| name.as_deref().map(policy_named).transpose());
-        let policies = &policies.collect::<PyResult<Vec<_>>>()?;
+        let given = opponents.iter().flat_map(|(_, given)| given);
+        let policies: &Vec<_> =
+            &given.map(|one| one.as_ref().map(|one| one.get().core())).collect();
         let seats = opponents.as_ref().map(|(seats, _)| seats.as_slice()).transpose()?;
         let actions = actions.as_slice()?;
         let picked = picked.as_slice()?;

@@ -11,6 +11,7 @@ mod errors;
 mod game;
 mod network;
 mod outcomes;
+mod policy;
 mod rollout;
 mod search;
 mod setup;
@@ -26,22 +27,20 @@ mod native {
         board::Board,
         errors::check_memory,
         game::questions::{
-            bag_tiles, board, cards, choose, convert, digest, groups_by_sizes, history, layout,
+            bag_tiles, board, cards, convert, digest, groups_by_sizes, history, layout,
             legal_moves, observe, order, phase, played, played_cards, preview, rewards, rules,
-            same_game, same_view, sample, seen, tiles, undo, why_illegal, write_mask,
+            same_game, same_view, seen, tiles, undo, why_illegal, write_mask,
         },
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
-        network::{Network, choose_by_network},
+        network::{Network, card_chances, forecasts},
         outcomes::{outcomes, write_padded_groups},
-        rollout::{evaluate, rollout, tally_deals},
+        policy::Policy,
+        rollout::{Starts, evaluate, rollout, rollouts, sample, tally_deals},
         search::{GuidedRating, GuidedSearch, Leaves, rate, search, solve},
         setup::{check_rules, deal, from_layout},
         symmetry::{color_orders, recolor_game, recolor_rows, recolor_view},
         tracker::{Tracker, at, steps},
-        values::{
-            card_name, card_names, card_points, parse_move, policy_names, tile_name, tile_names,
-            triangle,
-        },
+        values::{card_name, card_names, card_points, parse_move, tile_name, tile_names, triangle},
     };
 
     #[pymodule_export]

@@ -1,10 +1,11 @@
-//! Trained weights.
+//! Trained weights, and what they say of a view.
 
-use colorcore::Policy;
+use colorcore::Forecast;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::errors::raise;
+use crate::arrays::shaped;
+use crate::errors::{interruptible, raise, refuse};
 use crate::game::View;
 
 #[pyclass(frozen, module = "colorcore._native")]
@@ -31,7 +32,36 @@ pub fn or_shipped(network: Option<&Network>) -> &colorcore::Network {
     network.map_or(&colorcore::Network::SHIPPED, |network| &network.0)
 }
 
+/// The margins and the win chances.
 #[pyfunction]
-pub fn choose_by_network(view: &View, network: Option<&Network>, seed: u64) -> PyResult<u16> {
-    Ok(or_shipped(network).choose_for(view.core(), seed).map_err(raise)?.0)
+pub fn forecasts<'py>(
+    py: Python<'py>,
+    views: Vec<Py<View>>,
+    network: Option<&Network>,
+) -> PyResult<[Bound<'py, PyAny>; 2]> {
+    let views: Vec<_> = views.iter().map(|view| view.get().core()).collect();
+    let players_of = |view: &&colorcore::View| view.sorted_game().position().players();
+    let players = views.first().map_or(0, players_of);
+    if let Some(index) = views.iter().position(|view| players_of(view) != players) {
+        let own = players_of(&views[index]);
+        return Err(refuse(format!("view {index} has {own} players, but the first {players}")));
+    }
+    let network = or_shipped(network);
+    let found = interruptible(py, None, |workers| network.forecast_views(&views, workers))?;
+    let by_seat = |numbers: fn(&Forecast) -> [f32; 4]| {
+        let rows = found.iter().flat_map(|one| numbers(one).into_iter().take(players));
+        shaped(py, rows.collect(), [views.len(), players])
+    };
+    Ok([by_seat(|one| one.margins), by_seat(|one| one.win_chances)])
+}
+
+#[pyfunction]
+pub fn card_chances<'py>(
+    py: Python<'py>,
+    view: &View,
+    network: Option<&Network>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let rows = or_shipped(network).card_chances(view.core()).map_err(raise)?;
+    let entries = rows.as_flattened().iter().map(|&chance| chance as f32).collect();
+    Ok(shaped(py, entries, [rows.len(), colorcore::Card::COUNT]))
 }

@@ -1,54 +1,160 @@
-//! Rollouts. Each works on a copy of the position, so other threads may use the game meanwhile.
+//! Rollouts. Each works on a copy of the game, so other threads may use that meanwhile.
 
-use colorcore::{Action, RolloutStart, Rollouts, Statistics};
+use colorcore::{Action, Record, RolloutStart, Rollouts, VectorEnv};
+use numpy::PyReadonlyArray2;
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use crate::arrays::{Array, write};
-use crate::errors::{interruptible, raise};
-use crate::game::{Request, Source, View};
+use crate::arrays::shaped;
+use crate::batch::Batch;
+use crate::errors::{check_memory, interruptible, raise};
+use crate::game::{Game, Request, Source, View};
+use crate::policy::{Policy, cores};
 use crate::setup::GivenRules;
-use crate::values::policy_named;
 
-/// The seed, the policy and the threads.
-type Options = (u64, String, Option<usize>);
-/// Win rates and mean scores by player, and the mean length.
-type Means = (Vec<f64>, Vec<f64>, f64);
+/// The positions that are copied between two looks for Ctrl-C.
+const POSITIONS: usize = 4096;
 
-fn means(statistics: &Statistics, players: usize) -> Means {
-    (
-        statistics.win_rates()[..players].to_vec(),
-        statistics.mean_scores()[..players].to_vec(),
-        statistics.mean_length(),
-    )
+/// The seed, the policies, the threads and `max_actions`.
+type Options = (u64, Vec<Py<Policy>>, Option<usize>, Option<u32>);
+/// For each player and card, the chance that they hold it.
+pub type Beliefs<'py> = Option<PyReadonlyArray2<'py, f64>>;
+/// The fields of Python's `Rollouts`, and the games if they were kept.
+type Recorded<'py> = (Bound<'py, PyDict>, Option<Batch>);
+
+/// Where the rollouts and samples of a game or a view begin. Python refuses beliefs for a game.
+pub fn start_of(source: Source, beliefs: Beliefs) -> PyResult<RolloutStart> {
+    match (source, beliefs) {
+        (Source::Game(game), _) => game.with(|game| RolloutStart::from(&*game)),
+        (Source::View(view), None) => Ok(view.into()),
+        (Source::View(view), Some(beliefs)) => {
+            RolloutStart::believing(view, beliefs.as_slice()?.as_chunks().0).map_err(raise)
+        }
+    }
+}
+
+#[pyfunction]
+pub fn sample<'py>(
+    py: Python<'py>,
+    view: &View,
+    beliefs: Beliefs,
+    seed: u64,
+) -> PyResult<Bound<'py, Game>> {
+    if beliefs.is_none() {
+        return Game::wrap(py, view.core().sample(seed));
+    }
+    Game::wrap(py, start_of(Source::View(view.core()), beliefs)?.sample(seed, 0))
+}
+
+/// Copies of many positions.
+#[pyclass(frozen, module = "colorcore._native")]
+pub struct Starts(Vec<RolloutStart>);
+
+#[pymethods]
+impl Starts {
+    #[new]
+    fn new(positions: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let mut starts = reserved(positions.len()?)?;
+        for (index, position) in positions.try_iter()?.enumerate() {
+            let position = position?;
+            let Ok(source) = position.extract() else {
+                let kind = position.get_type().name()?;
+                let message = format!("position {index} must be a Game or a View, not {kind}");
+                return Err(PyTypeError::new_err(message));
+            };
+            starts.push(start_of(source, None)?);
+            if index.is_multiple_of(POSITIONS) {
+                position.py().check_signals()?;
+            }
+        }
+        Ok(Self(starts))
+    }
+
+    #[staticmethod]
+    fn of_batch(py: Python<'_>, batch: &Batch) -> PyResult<Self> {
+        let mut starts = reserved(batch.with(py, |env, _| Ok(env.batch.size()))?)?;
+        batch.with(py, |env, _| {
+            let mut games = (0..env.batch.size()).map(|row| env.batch.game(row));
+            games.try_for_each(|game| game.map(|game| starts.push(game.into())))
+        })?;
+        Ok(Self(starts))
+    }
+
+    /// That of the first position.
+    #[getter]
+    fn players(&self) -> usize {
+        self.0.first().map_or(0, RolloutStart::players)
+    }
+}
+
+fn reserved(count: usize) -> PyResult<Vec<RolloutStart>> {
+    if count > POSITIONS {
+        check_memory(count * size_of::<RolloutStart>())?;
+    }
+    Ok(Vec::with_capacity(count))
 }
 
 fn run<T: Send>(
     py: Python<'_>,
-    (seed, policy, threads): Options,
+    &(seed, ref policies, threads, max_actions): &Options,
     work: impl FnOnce(Rollouts) -> colorcore::Result<T> + Send,
 ) -> PyResult<T> {
-    let policy = policy_named(&policy)?;
-    interruptible(py, threads, |workers| work(Rollouts { seed, policy, workers }))
+    let policies = &cores(policies);
+    interruptible(py, threads, |workers| {
+        work(Rollouts { seed, policies, max_actions, workers, ..Rollouts::default() })
+    })
+}
+
+/// With `by_start`, the arrays have a first axis for the starts.
+fn record<'py>(
+    py: Python<'py>,
+    starts: &[RolloutStart],
+    by_start: bool,
+    (games, keep): (usize, bool),
+    options: &Options,
+) -> PyResult<Recorded<'py>> {
+    let Record { scores, margins, lengths, done, win_rates, games: kept } =
+        run(py, options, |rollouts| rollouts.record(starts, games, keep))?;
+    let players = starts[0].players();
+    let first = usize::from(!by_start);
+    let by_player = &[starts.len(), games, players][first..];
+    let by_game = &[starts.len(), games][first..];
+    let fields = PyDict::new(py);
+    fields.set_item(intern!(py, "scores"), shaped(py, scores, by_player))?;
+    fields.set_item(intern!(py, "lengths"), shaped(py, lengths, by_game))?;
+    let rates = shaped(py, win_rates, &[starts.len(), players][first..]);
+    fields.set_item(intern!(py, "win_rates"), rates)?;
+    fields.set_item(intern!(py, "margins"), shaped(py, margins, by_player))?;
+    fields.set_item(intern!(py, "done"), shaped(py, done, by_game))?;
+    fields.set_item(intern!(py, "final"), py.None())?;
+    let (seed, _, threads, _) = *options;
+    let kept = kept.map(|games| VectorEnv::of(games, seed)).transpose().map_err(raise)?;
+    Ok((fields, kept.map(|env| Batch::holding(env, threads))))
 }
 
 #[pyfunction]
-pub fn rollout(
-    py: Python<'_>,
+pub fn rollout<'py>(
+    py: Python<'py>,
     source: Source,
-    scores: Array<'_, i32>,
-    lengths: Array<'_, i32>,
+    beliefs: Beliefs,
+    games: usize,
+    keep: bool,
     options: Options,
-) -> PyResult<Means> {
-    let start = match source {
-        Source::Game(game) => game.with(|game| RolloutStart::from(&*game))?,
-        Source::View(view) => RolloutStart::from(view),
-    };
-    let statistics = write(&scores, |scores| {
-        write(&lengths, |lengths| {
-            run(py, options, |rollouts| rollouts.record(&start, scores, lengths))
-        })
-    })?;
-    Ok(means(&statistics, start.players()))
+) -> PyResult<Recorded<'py>> {
+    record(py, &[start_of(source, beliefs)?], false, (games, keep), &options)
+}
+
+#[pyfunction]
+pub fn rollouts<'py>(
+    py: Python<'py>,
+    starts: &Starts,
+    games: usize,
+    keep: bool,
+    options: Options,
+) -> PyResult<Recorded<'py>> {
+    record(py, &starts.0, true, (games, keep), &options)
 }
 
 /// The action that each id, move or notation means, or the error for the first illegal one.
@@ -63,23 +169,36 @@ pub fn legal_actions(view: &colorcore::View, moves: &[Bound<'_, PyAny>]) -> PyRe
     moves.iter().map(legal).collect()
 }
 
+/// The actions, win rates, mean scores, margins and gap errors.
 #[pyfunction]
-pub fn evaluate(
-    py: Python<'_>,
+pub fn evaluate<'py>(
+    py: Python<'py>,
     view: &View,
+    beliefs: Beliefs,
     actions: Vec<Bound<'_, PyAny>>,
     games: u64,
     options: Options,
-) -> PyResult<Vec<(u16, Means)>> {
-    let view = view.core();
-    let actions = legal_actions(view, &actions)?;
-    let each = run(py, options, |rollouts| rollouts.evaluate(view, &actions, games))?;
-    let players = view.sorted_game().position().players();
-    let row = |(action, statistics): (&Action, _)| (action.0, means(&statistics, players));
-    Ok(actions.iter().zip(each).map(row).collect())
+) -> PyResult<[Bound<'py, PyAny>; 5]> {
+    let actions = legal_actions(view.core(), &actions)?;
+    let start = start_of(Source::View(view.core()), beliefs)?;
+    let found = run(py, &options, |rollouts| rollouts.evaluate(&start, &actions, games))?;
+    let count = found.len();
+    let players = start.players();
+    let by_player = |means: fn(&colorcore::Statistics) -> [f64; 4]| {
+        let rows = found.iter().flat_map(|one| means(&one.statistics).into_iter().take(players));
+        shaped(py, rows.collect(), [count, players])
+    };
+    Ok([
+        shaped(py, actions.iter().map(|action| i64::from(action.0)).collect(), count),
+        by_player(colorcore::Statistics::win_rates),
+        by_player(colorcore::Statistics::mean_scores),
+        shaped(py, found.iter().map(|one| one.margin).collect(), count),
+        shaped(py, found.iter().map(|one| one.gap_error).collect(), count),
+    ])
 }
 
-/// Plays the games with numbers in `games`, each from a fresh deal.
+/// Plays the games with numbers in `games`, each from a fresh deal. It gives the win rates and mean
+/// scores by player, and the mean length.
 #[pyfunction]
 pub fn tally_deals(
     py: Python<'_>,
@@ -87,8 +206,9 @@ pub fn tally_deals(
     rules: GivenRules,
     games: (u64, u64),
     options: Options,
-) -> PyResult<Means> {
+) -> PyResult<(Vec<f64>, Vec<f64>, f64)> {
     let start = RolloutStart::deals(players, &rules.0).map_err(raise)?;
-    let statistics = run(py, options, |rollouts| rollouts.statistics(&start, games.0..games.1))?;
-    Ok(means(&statistics, players))
+    let sums = run(py, &options, |rollouts| rollouts.statistics(&start, games.0..games.1))?;
+    let [wins, scores] = [sums.win_rates(), sums.mean_scores()].map(|all| all[..players].to_vec());
+    Ok((wins, scores, sums.mean_length()))
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use colorcore::{Card, Cards, Cell, Error, Move, POLICIES, Phase, Policy, Removal, Sizes, Tile};
+use colorcore::{Card, Cards, Cell, Error, Move, Phase, Removal, Sizes, Tile};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -55,18 +55,6 @@ impl Named for Phase {
 
 impl Named for Removal {
     const NAMES: &[(Self, &str)] = &[(Self::Slide, "slide"), (Self::Edge, "edge")];
-}
-
-pub fn policy_named(name: &str) -> PyResult<&'static dyn Policy> {
-    let found = POLICIES.iter().find(|(known, _)| *known == name);
-    found
-        .map(|(_, policy)| *policy)
-        .ok_or_else(|| refuse(format!("{name:?} is not a known policy")))
-}
-
-#[pyfunction]
-pub fn policy_names() -> Vec<&'static str> {
-    POLICIES.iter().map(|(name, _)| *name).collect()
 }
 
 #[pyfunction]

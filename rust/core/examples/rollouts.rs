@@ -16,7 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let workers = Workers { threads: Some(1), ..Workers::default() };
     let deals = RolloutStart::deals(players, &Rules::default())?;
     let start = Instant::now();
-    let statistics = Rollouts { seed: 1, policy, workers }.statistics(&deals, 0..games.into())?;
+    let rollouts = Rollouts { seed: 1, policies: &[policy], workers, ..Rollouts::default() };
+    let statistics = rollouts.statistics(&deals, 0..games.into())?;
 
     println!("{:.0} games a second", f64::from(games) / start.elapsed().as_secs_f64());
     println!("{:.3} actions a game", statistics.mean_length());

@@ -53,7 +53,9 @@ pub use encoding::{
 };
 pub use error::{Error, Reason, Result};
 pub use eval::{CardProbabilities, Evaluation, HandGuess, Rated};
-pub use game::{Chance, Deal, Draw, Due, Event, Game, Held, Layout, PlayedMove, Tracker, View};
+pub use game::{
+    ByCard, Chance, Deal, Draw, Due, Event, Game, Held, Layout, PlayedMove, Tracker, View,
+};
 pub use geometry::Cell;
 pub use memory::check_memory;
 pub use movegen::LegalSet;
@@ -66,7 +68,7 @@ pub use pieces::{Card, Cards, Color, MAX_TILES, Recoloring, Sizes, Tile};
 pub use policy::{Greedy, POLICIES, Policy, Random};
 pub use position::{Action, NUM_ACTIONS, Phase, Position, reward, win_shares};
 pub use rng::Rng;
-pub use rollout::{RolloutStart, Rollouts, Statistics};
+pub use rollout::{Evaluated, Forecast, Record, RolloutStart, Rollouts, Statistics};
 pub use rules::{Removal, Rules};
 pub use search::{
     Analysis, Budget, Guidance, GuidedRating, GuidedSearch, Leaves, Rating, Search, Solution, solve,

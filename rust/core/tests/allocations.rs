@@ -54,12 +54,10 @@ fn many_games_allocate_no_more_than_one() {
         let view = game.view(0).unwrap();
         for start in [RolloutStart::deals(2, &rules).unwrap(), (&game).into(), (&view).into()] {
             for (policy, many) in [(&Random as &dyn Policy, 300), (&Greedy, 10)] {
-                let rollouts = Rollouts { seed: 1, policy, workers };
+                let rollouts = Rollouts { policies: &[policy], workers, ..Rollouts::default() };
                 let [for_one, for_many] = [1, many].map(|games| {
-                    let mut scores = vec![0; start.players() * games];
-                    let mut lengths = vec![0; games];
                     allocations(|| {
-                        rollouts.record(&start, &mut scores, &mut lengths).unwrap();
+                        rollouts.record(std::slice::from_ref(&start), games, false).unwrap();
                         rollouts.statistics(&start, 0..games as u64).unwrap()
                     })
                 });

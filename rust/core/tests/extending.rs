@@ -60,7 +60,7 @@ fn a_policy_with_a_belief_plays_the_same_in_a_batch_and_as_a_bot() {
     let rng = &Rng::seeded(0);
     while game.position().phase() != Phase::Over {
         let mut actions = [0];
-        batch.choose(&Outbid, rng, &[true], &mut actions, workers).unwrap();
+        batch.choose(&[&Outbid], rng, &[true], &mut actions, workers).unwrap();
         let out = Stepped { rewards: &mut [0.0; 2], scores: &mut [0; 2], done: &mut [false] };
         let opponents = Opponents { seats: &[0], policies: &[Some(&Outbid)], rng };
         batch.step(&actions, &[true], Some(opponents), out, workers).unwrap();
@@ -77,7 +77,8 @@ fn it_plays_in_rollouts() {
     let start = RolloutStart::deals(2, &Rules::default()).unwrap();
     let mean = |rollouts: Rollouts| rollouts.statistics(&start, 0..40).unwrap().mean_scores()[0];
     assert!(
-        mean(Rollouts { policy: &Outbid, ..Rollouts::default() }) > 1.5 * mean(Rollouts::default())
+        mean(Rollouts { policies: &[&Outbid], ..Rollouts::default() })
+            > 1.5 * mean(Rollouts::default())
     );
 }
 

@@ -7,13 +7,14 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from colorcore._native import NUM_ACTIONS
+from colorcore import _native
 from colorcore.adapters.bounds import observation_bounds
 from colorcore.adapters.episodes import next_seed
 from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.bots import Bot, GreedyBot, NetBot, RandomBot
 from colorcore.bots.protocol import is_built_in, is_repeatable
+from colorcore.engine.policy import NAMED, Policy
 from colorcore.engine.rules import Rules, checked_players
 
 Opponents: TypeAlias = Bot | str | Sequence[Bot | str]
@@ -27,9 +28,9 @@ _BASELINES = {"random": RandomBot, "greedy": GreedyBot, "net": NetBot}
 def _opponent(given: object) -> Bot | str:
     """A baseline is kept as the name of its policy, which a batch can play natively."""
     if isinstance(given, str):
-        return checks.word("an opponent", given, checks.POLICIES)
+        return checks.word("an opponent", given, list(NAMED))
     if isinstance(given, type) or not isinstance(given, Bot):
-        raise checks.wrong_type("an opponent", "a policy's name or a bot with choose(view)", given)
+        raise checks.wrong_type("an opponent", "a Policy, a name or a bot with choose(view)", given)
     # A bot with settings, such as weights of its own, is not the policy.
     alike = (name for name, kind in _BASELINES.items() if type(given) is kind)
     return next((name for name in alike if repr(given) == repr(_BASELINES[name](0))), given)
@@ -63,9 +64,11 @@ class Settings:
         self.opponents = [_opponent(opponent) for opponent in opponents]
 
     @property
-    def policies(self) -> list[str | None]:
+    def policies(self) -> list[_native.Policy | None]:
         """By opponent, the policy by which the core plays it, or `None` for a bot."""
-        return [opponent if isinstance(opponent, str) else None for opponent in self.opponents]
+        found = (NAMED[one] if isinstance(one, str) else one for one in self.opponents)
+        # A subclass may choose in its own way.
+        return [one._core if type(one) is Policy else None for one in found]
 
     def arguments(self) -> dict[str, Any]:
         """Those that make these settings again."""
@@ -90,7 +93,7 @@ class Settings:
         for opponent in self.opponents:
             seed = next_seed(generator)
             if isinstance(opponent, str):
-                bots.append(_BASELINES[opponent](seed))
+                bots.append(NAMED[opponent].for_game(seed))
             elif is_repeatable(opponent):
                 bots.append(opponent.for_game(seed))
             else:
@@ -109,7 +112,7 @@ class Settings:
 
 def id_spaces() -> tuple["spaces.Box[Any]", "spaces.Discrete[np.int64]"]:
     """The observation, and the action ids."""
-    return spaces.Box(*observation_bounds()), spaces.Discrete(NUM_ACTIONS)
+    return spaces.Box(*observation_bounds()), spaces.Discrete(_native.NUM_ACTIONS)
 
 
 def never_to_move() -> SetupError:

@@ -12,7 +12,7 @@ use crate::arrays::{Array, row, rows, write};
 use crate::board::Board;
 use crate::errors::raise;
 use crate::setup::{RulesPair, layout_dict, rules_pair};
-use crate::values::{Named, names, policy_named};
+use crate::values::{Named, names};
 
 type SizesTuple = (u8, u8, u8, u8);
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
@@ -188,20 +188,10 @@ pub fn digest(view: &View) -> u64 {
     hasher.finish()
 }
 
-#[pyfunction]
-pub fn sample<'py>(py: Python<'py>, view: &View, seed: u64) -> PyResult<Bound<'py, Game>> {
-    Game::wrap(py, view.core().sample(seed))
-}
-
 /// The tiles that a view has seen drawn, and the cards dealt with `None` for hidden ones.
 #[pyfunction]
 pub fn seen(view: &View) -> (Vec<String>, Vec<Option<String>>) {
     let view = view.core();
     let cards = view.dealt_cards().into_iter().map(|card| card.map(|card| card.to_string()));
     (names(view.drawn_tiles()), cards.collect())
-}
-
-#[pyfunction]
-pub fn choose(view: &View, policy: &str, seed: u64) -> PyResult<u16> {
-    Ok(policy_named(policy)?.choose_for(view.core(), seed).map_err(raise)?.0)
 }

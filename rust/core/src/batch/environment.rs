@@ -43,7 +43,7 @@ struct Origin {
 /// let workers = Workers::default();
 /// let mut env = VectorEnv::new(8, 2, Rules::default(), 7, workers)?;
 /// let mut actions = [0; 8];
-/// env.batch.choose(&Greedy, &env.policy_rng(0), &[true; 8], &mut actions, workers)?;
+/// env.batch.choose(&[&Greedy], &env.policy_rng(0), &[true; 8], &mut actions, workers)?;
 /// let out = Stepped { rewards: &mut [0.0; 16], scores: &mut [0; 16], done: &mut [false; 8] };
 /// env.step(&actions, &[true; 8], out, workers)?;
 /// assert_eq!(env.batch.game(3)?.actions().len(), 1);

@@ -15,9 +15,8 @@ use crate::error::{Result, ensure};
 use crate::game::{Game, History};
 use crate::memory::check_growth;
 use crate::parallel::{Cost, Workers};
-use crate::policy::Policy;
-use crate::position::{Action, Phase, Position};
-use crate::rng::Rng;
+use crate::policy::Seat;
+use crate::position::{Phase, Position};
 
 pub use environment::VectorEnv;
 pub use step::{Opponents, Stepped};
@@ -51,23 +50,6 @@ impl BatchGame {
     }
 }
 
-/// A policy with its initial belief, which is made once for all the games of a call.
-struct Chooser<'a> {
-    policy: &'a dyn Policy,
-    initial: Option<Box<dyn Belief>>,
-}
-
-impl Chooser<'_> {
-    /// Chooses in a game whose context may not have the belief yet.
-    #[inline(always)]
-    fn choose(&self, context: &mut Context, history: &History, rng: &mut Rng) -> Action {
-        if let Some(initial) = &self.initial {
-            history.ensure_belief(context, &**initial);
-        }
-        self.policy.choose(context, rng)
-    }
-}
-
 /// Games with the same number of players. One that has ended stays as it is.
 ///
 /// Every slice that a method takes has one entry for each game, or it is refused.
@@ -78,7 +60,7 @@ impl Chooser<'_> {
 /// let game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
 /// let mut batch = Batch::new(8, |_| Ok(game.clone()), Workers::default())?;
 /// let mut actions = [0; 8];
-/// batch.choose(&Greedy, &Rng::seeded(1), &[true; 8], &mut actions, Workers::default())?;
+/// batch.choose(&[&Greedy], &Rng::seeded(1), &[true; 8], &mut actions, Workers::default())?;
 /// assert!(actions.iter().all(|&id| id < 144));
 /// # Ok::<(), colorcore::Error>(())
 /// ```
@@ -213,11 +195,9 @@ impl Batch {
         check_growth(BELIEF_BYTES * self.games.iter().enumerate().filter(lacking).count())
     }
 
-    /// Fails unless the games can get the policy's belief.
-    fn chooser<'a>(&self, policy: &'a dyn Policy, picked: Option<&[bool]>) -> Result<Chooser<'a>> {
-        let initial = policy.belief();
-        initial.iter().try_for_each(|initial| self.check_belief_fits(&**initial, picked))?;
-        Ok(Chooser { policy, initial })
+    /// Fails unless the games can get the belief of a seat's policy.
+    fn check_seat_fits(&self, seat: &Seat, picked: Option<&[bool]>) -> Result<()> {
+        seat.initial.iter().try_for_each(|initial| self.check_belief_fits(&**initial, picked))
     }
 
     /// A thread is worth it if it gets a whole chunk.

@@ -9,7 +9,7 @@ use crate::encoding::{
 use crate::error::Result;
 use crate::memory::check_growth;
 use crate::parallel::{Cost, Workers};
-use crate::policy::Policy;
+use crate::policy::{Policy, Seats};
 use crate::position::{Action, NUM_ACTIONS};
 use crate::rng::Rng;
 
@@ -129,21 +129,27 @@ impl Batch {
 
     /// An action for each picked game, by the game's own fork of `rng`. The other entries, and those of
     /// finished games, are -1.
+    /// `policies` has one for all players, or one for each.
     pub fn choose(
         &mut self,
-        policy: &dyn Policy,
+        policies: &[&dyn Policy],
         rng: &Rng,
         picked: &[bool],
         out: &mut [i64],
         workers: Workers,
     ) -> Result<()> {
         self.check_len("picked", picked.len())?;
-        let chooser = self.chooser(policy, Some(picked))?;
-        self.update(out, policy.cost(), workers, |index, game, out| {
+        let seats = Seats::new(policies, self.players)?;
+        seats.0.iter().try_for_each(|seat| self.check_seat_fits(seat, Some(picked)))?;
+        self.update(out, seats.cost(), workers, |index, game, out| {
             *out = -1;
             if picked[index] && !game.is_over() {
                 let rng = &mut rng.fork(index as u64);
-                *out = chooser.choose(&mut game.context, &game.history, rng).0.into();
+                *out = seats
+                    .mover(&game.context)
+                    .choose(&mut game.context, &game.history, rng)
+                    .0
+                    .into();
             }
         })
     }

@@ -3,11 +3,11 @@
 use crate::error::{Error, Result, ensure};
 use crate::game::Game;
 use crate::parallel::{Cost, Workers};
-use crate::policy::Policy;
+use crate::policy::{Policy, Seat};
 use crate::position::{Action, Phase, Position};
 use crate::rng::Rng;
 
-use super::{Batch, BatchGame, Chooser};
+use super::{Batch, BatchGame};
 
 /// Where a step writes what it did.
 ///
@@ -77,7 +77,7 @@ pub struct Opponents<'a> {
 
 impl Opponents<'_> {
     /// Moves in one game until it is the caller's turn. Returns the number of actions.
-    fn reply(&self, choosers: &[Option<Chooser>], index: usize, game: &mut BatchGame) -> u32 {
+    fn reply(&self, choosers: &[Option<Seat>], index: usize, game: &mut BatchGame) -> u32 {
         let rng = &mut self.rng.fork(index as u64);
         game.context.play(&mut game.history, |context, history| {
             let players = context.position.players();
@@ -130,13 +130,14 @@ impl Batch {
     }
 
     /// Checks the opponents, and readies their policies.
-    fn choosers<'a>(&self, opponents: Opponents<'a>) -> Result<Vec<Option<Chooser<'a>>>> {
+    fn choosers<'a>(&self, opponents: Opponents<'a>) -> Result<Vec<Option<Seat<'a>>>> {
         self.check_seats(opponents.seats)?;
         let others = self.players - 1;
         let given = opponents.policies.len();
         ensure!(given == others, "there are {others} other seats, not {given}");
-        let chooser = |policy| self.chooser(policy, None);
-        opponents.policies.iter().map(|policy| policy.map(chooser).transpose()).collect()
+        let seats: Vec<_> = opponents.policies.iter().map(|policy| policy.map(Seat::new)).collect();
+        seats.iter().flatten().try_for_each(|seat| self.check_seat_fits(seat, None))?;
+        Ok(seats)
     }
 
     /// Refuses the first illegal action.

@@ -16,7 +16,7 @@ fn games(env: &VectorEnv) -> Vec<Game> {
 
 fn chosen(env: &mut VectorEnv, policy: &dyn Policy, call: u64) -> Vec<i64> {
     let mut actions = vec![0; SIZE];
-    env.batch.choose(policy, &env.policy_rng(call), &[true; SIZE], &mut actions, on(2)).unwrap();
+    env.batch.choose(&[policy], &env.policy_rng(call), &[true; SIZE], &mut actions, on(2)).unwrap();
     actions
 }
 

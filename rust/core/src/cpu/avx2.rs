@@ -364,11 +364,11 @@ mod tests {
         for start in deals.map(Result::unwrap).chain([jam]) {
             for (&(_, policy), games) in POLICIES.iter().zip([100, 5].into_iter().chain([1; 9])) {
                 assert_all_agree(|| {
-                    let mut ends = Vec::new();
-                    start.play(policy, &rng(1), 0..games, &mut |scores, length| {
-                        ends.push((scores.to_vec(), length));
-                    });
-                    ends
+                    let rollouts =
+                        Rollouts { policies: &[policy], workers: on(1), ..Rollouts::default() };
+                    let record =
+                        rollouts.record(std::slice::from_ref(&start), games, false).unwrap();
+                    (record.scores, record.lengths)
                 });
             }
         }

@@ -45,7 +45,6 @@ impl WinChances {
     }
 
     /// Each player's chance from one forecast of the final `scores`. They add up to 1.
-    #[allow(dead_code)]
     pub fn at_a_glance(position: &Position, scores: [f32; 4]) -> [f32; 4] {
         if position.phase == Phase::Over {
             return win_shares(position.scores()).map(|share| share as f32);

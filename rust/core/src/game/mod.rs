@@ -7,6 +7,7 @@
 
 mod chance;
 mod deal;
+mod hands;
 mod history;
 mod layout;
 mod play;
@@ -18,6 +19,8 @@ mod view;
 
 pub use chance::{Chance, Draw, Event};
 pub use deal::Deal;
+pub use hands::ByCard;
+pub(crate) use hands::HandDistribution;
 pub(crate) use history::{History, MAX_ACTIONS};
 pub use layout::{Held, Layout};
 pub use play::Game;

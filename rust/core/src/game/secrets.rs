@@ -2,7 +2,7 @@
 
 use crate::bits::bits;
 use crate::cpu::Portable;
-use crate::pieces::{Card, Cards};
+use crate::pieces::{Card, Cards, Tile};
 use crate::rng::Rng;
 
 use super::Game;
@@ -13,6 +13,12 @@ pub(super) trait Determinizer {
     fn take(&mut self, cards: &mut Cards, count: usize) -> Cards;
     /// Puts things that are sorted in some order.
     fn arrange<T>(&mut self, items: &mut [T]);
+
+    /// Takes the hand that a player holds now out of `cards`.
+    #[inline]
+    fn hand(&mut self, _player: usize, cards: &mut Cards, count: usize) -> Cards {
+        self.take(cards, count)
+    }
 }
 
 /// Takes the first cards, and leaves everything sorted.
@@ -45,6 +51,24 @@ impl Determinizer for Rng {
     }
 }
 
+/// Gives the players these hands, and leaves the rest to chance.
+struct GivenHands<'a>([Cards; 4], &'a mut Rng);
+
+impl Determinizer for GivenHands<'_> {
+    fn take(&mut self, cards: &mut Cards, count: usize) -> Cards {
+        self.1.take(cards, count)
+    }
+
+    fn arrange<T>(&mut self, items: &mut [T]) {
+        self.1.arrange(items);
+    }
+
+    fn hand(&mut self, player: usize, cards: &mut Cards, _: usize) -> Cards {
+        *cards = *cards - self.0[player];
+        self.0[player]
+    }
+}
+
 /// Puts `cards` at these places of the deck.
 #[inline]
 fn stack(places: &mut [Card], cards: Cards, chooser: &mut impl Determinizer) {
@@ -59,6 +83,19 @@ impl Game {
         self.reorder_bag(chooser);
         self.reorder_deck(viewer, chooser);
         self.history.sort_start_hands();
+    }
+
+    /// The same with given hands, which must fit what `viewer` sees.
+    pub(crate) fn replace_hands(&mut self, viewer: usize, hands: [Cards; 4], rng: &mut Rng) {
+        self.replace_secrets(viewer, &mut GivenHands(hands, rng));
+    }
+
+    /// Puts the tiles and the cards to come in this order.
+    pub(crate) fn replace_draws(&mut self, tiles: &[Tile], cards: &[Card]) {
+        let drawn = self.tiles_drawn();
+        let dealt = self.cards_dealt();
+        self.history.bag[drawn..].copy_from_slice(tiles);
+        self.history.deck[dealt..].copy_from_slice(cards);
     }
 
     /// Hidden are the order of the tiles to come, and which of a pair was drawn first.
@@ -87,7 +124,7 @@ impl Game {
             let [early, late] = self.history.witnessed.played[player];
             let held = &mut self.position.cards[player];
             if player != viewer {
-                *held = chooser.take(&mut unseen, held.len());
+                *held = chooser.hand(player, &mut unseen, held.len());
             }
             let mut others = late | *held;
             let first = if player == viewer {

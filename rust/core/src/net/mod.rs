@@ -18,7 +18,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::pieces::Card;
 
-pub(crate) use belief::NetBelief;
+pub(crate) use belief::{NetBelief, scale_to_hand};
 use mlp::{Block, Mlp};
 
 /// What a trainer needs of the networks' insides.

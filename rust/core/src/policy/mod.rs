@@ -7,6 +7,7 @@
 mod greedy;
 mod network;
 mod random;
+mod seats;
 
 use crate::context::{Belief, Context};
 use crate::error::Result;
@@ -18,6 +19,7 @@ use crate::rng::Rng;
 
 pub use greedy::Greedy;
 pub use random::Random;
+pub(crate) use seats::{Seat, Seats};
 
 /// The policies that can be asked for by name, in Python and on the command line too.
 pub static POLICIES: &[(&str, &dyn Policy)] =

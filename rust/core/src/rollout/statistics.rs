@@ -1,9 +1,41 @@
-//! Sums over finished games.
+//! How one game ended, and sums over many.
 
-use crate::position::win_shares;
+use crate::position::Position;
 
-/// A whole win. Any number of winners, 1 to 4, shares it evenly.
-const WIN: f64 = 12.0;
+/// A whole win. Any number of winners, 1 to 4, shares it evenly, and a chance is rounded to it.
+pub(super) const WIN: u32 = 12 << 16;
+
+/// Where one game ended or was stopped.
+pub(super) struct Ending {
+    pub scores: [i32; 4],
+    /// Each final score less the highest other one.
+    pub margins: [f32; 4],
+    /// Each player's part of a [`WIN`].
+    pub wins: [u32; 4],
+    pub length: u32,
+    pub done: bool,
+}
+
+impl Ending {
+    /// That of a game that is over.
+    #[inline]
+    pub fn exact(position: &Position, length: u32) -> Self {
+        let mut best = i32::MIN;
+        let mut second = i32::MIN;
+        for &score in position.scores() {
+            second = second.max(score.min(best));
+            best = best.max(score);
+        }
+        let winners = position.scores().iter().filter(|&&score| score == best).count();
+        let share = WIN / winners as u32;
+        let scores = position.scores;
+        let margins =
+            scores.map(|score| (score - if score == best { second } else { best }) as f32);
+        let won = |player| position.scores().get(player) == Some(&best);
+        let wins = std::array::from_fn(|player| share * u32::from(won(player)));
+        Self { scores, margins, wins, length, done: true }
+    }
+}
 
 /// The sums over some games. They are whole numbers, so the order of adding does not matter.
 ///
@@ -17,19 +49,20 @@ const WIN: f64 = 12.0;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Statistics {
-    pub(super) games: u64,
+    games: u64,
     actions: u64,
     scores: [u64; 4],
     wins: [u64; 4],
 }
 
 impl Statistics {
-    pub(super) fn count(&mut self, scores: &[i32], length: u32) {
+    #[inline]
+    pub(super) fn count(&mut self, ending: &Ending) {
         self.games += 1;
-        self.actions += u64::from(length);
-        for (player, (&score, share)) in scores.iter().zip(win_shares(scores)).enumerate() {
-            self.scores[player] += score as u64;
-            self.wins[player] += (WIN * share + 0.5) as u64;
+        self.actions += u64::from(ending.length);
+        for player in 0..4 {
+            self.scores[player] += ending.scores[player] as u64;
+            self.wins[player] += u64::from(ending.wins[player]);
         }
     }
 
@@ -44,10 +77,10 @@ impl Statistics {
 
     /// Each player's part of the wins.
     pub fn win_rates(&self) -> [f64; 4] {
-        self.wins.map(|wins| wins as f64 / (WIN * self.games as f64))
+        self.wins.map(|wins| wins as f64 / (f64::from(WIN) * self.games as f64))
     }
 
-    /// Each player's mean final score.
+    /// Each player's mean score where the games ended or were stopped.
     pub fn mean_scores(&self) -> [f64; 4] {
         self.scores.map(|sum| sum as f64 / self.games as f64)
     }

@@ -18,7 +18,7 @@ use crate::bits::bounded;
 use crate::board::{LazyRemovability, SizeCache, Spot};
 use crate::cpu::{Cpu, Portable, dispatch};
 use crate::pieces::{Card, Cards};
-use crate::position::{Phase, Position, VARIANTS};
+use crate::position::{Action, Dealer, Phase, Position, VARIANTS};
 use crate::rng::{Rng, Stream};
 
 /// How many games are played side by side.
@@ -29,14 +29,16 @@ pub(super) const GAMES: usize = 16;
 /// Its alignment keeps the field's vectors within cache lines. `Position` itself asks for less, since
 /// such memory is slow to allocate.
 #[repr(C, align(64))]
-pub(super) struct Playout {
+pub(super) struct Playout<D> {
     pub position: Position,
+    /// It chooses the actions, and the dealer decides the draws.
     pub rng: Rng,
+    pub dealer: D,
     pub actions: u32,
 }
 
 /// Plays up to [`GAMES`] games to their end.
-pub(super) fn play_out(games: &mut [Playout]) {
+pub(super) fn play_out(games: &mut [Playout<impl Dealer>]) {
     // Plain loops: an adapter that is not inlined would be compiled without the processor's features.
     dispatch!(|cpu| {
         let mut picks = [None; GAMES];
@@ -45,21 +47,23 @@ pub(super) fn play_out(games: &mut [Playout]) {
             for (pick, game) in picks.iter_mut().zip(&mut *games) {
                 *pick = pick_placement(cpu, game);
             }
-            for (pick, Playout { position, rng, .. }) in picks.iter().zip(&mut *games) {
+            for (pick, Playout { position, dealer, .. }) in picks.iter().zip(&mut *games) {
                 if let Some(Pick { anchor, index, slot, rotation }) = *pick {
                     let [anchor, index] = [anchor, index].map(|n| bounded::<32>(n.into()));
-                    position.lay(cpu, (Spot { anchor, index }, slot.into(), rotation.into()), rng);
+                    let spot = Spot { anchor, index };
+                    dealer.record(position, Action::lay(spot, (3 * slot + rotation).into()), 0);
+                    position.lay(cpu, (spot, slot.into(), rotation.into()), dealer);
                     building = true;
                 }
             }
         }
-        for Playout { position, rng, actions } in games {
+        for Playout { position, rng, dealer, actions } in games {
             let mut removability = LazyRemovability::new(&position.board);
             let mut sizes = SizeCache::new(&position.board);
             // A copy can stay in a register.
             let rng = &mut rng.clone();
             while position.phase == Phase::Dismantle {
-                *actions += dismantle(cpu, position, &mut removability, &mut sizes, rng);
+                *actions += dismantle(cpu, position, &mut removability, &mut sizes, rng, dealer);
             }
         }
     });
@@ -76,7 +80,8 @@ struct Pick {
 
 /// Plays the cards that come up before the next placement. `None` once the first phase is over.
 #[inline(always)]
-fn pick_placement(cpu: impl Cpu, Playout { position, rng, actions }: &mut Playout) -> Option<Pick> {
+fn pick_placement(cpu: impl Cpu, game: &mut Playout<impl Dealer>) -> Option<Pick> {
+    let Playout { position, rng, dealer, actions } = game;
     let mut cards = position.cards_on_offer();
     while position.phase == Phase::Build {
         let spots = position.board.open.len();
@@ -97,7 +102,8 @@ fn pick_placement(cpu: impl Cpu, Playout { position, rng, actions }: &mut Playou
         let card = Card::nth(cpu.nth_bit(cards.0.into(), any));
         cards -= card;
         if let Some(points) = position.board.points(card) {
-            position.score(cpu, card, points, rng);
+            dealer.record(position, Action::score(card), points);
+            position.score(cpu, card, points, dealer);
             cards = position.cards_on_offer();
             *actions += 1;
         }
@@ -116,6 +122,7 @@ fn dismantle(
     removability: &mut LazyRemovability,
     size_cache: &mut SizeCache,
     rng: &mut Rng,
+    dealer: &mut impl Dealer,
 ) -> u32 {
     let mut tiles = removability.candidates(&position.board);
     let mut cards = position.cards_on_offer();
@@ -135,8 +142,11 @@ fn dismantle(
         if removability.passes(cpu, &position.board, tile, position.removal) {
             if scoring {
                 let card = Card::nth(rng.pick(cpu, cards.0.into()));
-                position.score(cpu, card, card.points(sizes).unwrap_or(0), rng);
+                let points = card.points(sizes).unwrap_or(0);
+                dealer.record(position, Action::score(card), points);
+                position.score(cpu, card, points, dealer);
             }
+            dealer.record(position, Action::remove(tile), 0);
             removability.removed(&position.board, tile);
             position.remove(tile);
             return 1 + u32::from(scoring);
@@ -144,15 +154,15 @@ fn dismantle(
         tiles = tiles.without(tile);
     }
     *removability = LazyRemovability::default();
-    play_in_jam(position, rng.next());
+    play_in_jam(position, rng.next(), dealer);
     1
 }
 
 /// The field is jammed, so any tile that does not split it may go. That is rare, so all actions are listed.
 #[cold]
-fn play_in_jam(position: &mut Position, seed: u64) {
+fn play_in_jam(position: &mut Position, seed: u64, dealer: &mut impl Dealer) {
     let rng = &mut Rng::new(seed, Stream::Rollout);
-    position.play(position.legal().sample(Portable, rng), rng);
+    position.play(position.legal().sample(Portable, rng), dealer);
 }
 
 #[cfg(test)]

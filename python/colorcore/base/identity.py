@@ -1,0 +1,23 @@
+"""What a match knows a bot by. It lies here since a policy, which is below the bots, has one."""
+
+from dataclasses import dataclass
+
+from colorcore.base.pickling import Fields
+from colorcore.base.public import public
+
+
+@public("colorcore.bots")
+@dataclass(frozen=True)
+class Identity(Fields):
+    """What a match needs to know of a bot.
+
+    `name` has every setting that changes its play, and is alike in every process. `guide` is a
+    function of someone else's that it calls, whose settings and code count as the bot's. `threads`
+    is how many cores it keeps busy, with `None` for all. With `releases_gil` its games run in
+    threads rather than in processes.
+    """
+
+    name: str
+    guide: object = None
+    threads: int | None = 1
+    releases_gil: bool = False
