@@ -4,12 +4,15 @@ use colorcore::datagen::{
     BeliefNet, ColorOrder, NetBelief, ValueEncoder, ValueInputs, scale_to_hand,
 };
 use colorcore::{
-    Action, Card, CardProbabilities, Cards, Context, Deal, Evaluation, Game, Grouping, Network,
-    Rng, Rules,
+    Action, Budget, Card, CardProbabilities, Cards, Context, Deal, Evaluation, Game, Grouping,
+    Network, Outcome, Phase, Rng, Rules, Search,
 };
 
 /// How many placements the players rate beyond one of each group.
 const LOOKS: usize = 10;
+/// A search compares so many actions, in so many determinizations.
+const COMPARED: usize = 8;
+const DETERMINIZATIONS: u64 = 2;
 
 /// What the belief net is shown of an action, and the answer. Cards are in the order of its outputs.
 #[derive(Clone)]
@@ -18,6 +21,16 @@ pub struct BeliefSample {
     /// For each card that the next player has not seen: its probability before the action, and whether
     /// the mover holds it.
     pub cards: [Option<(f32, bool)>; Card::COUNT],
+}
+
+/// An action that the search has rated.
+pub struct Searched {
+    /// With the mover's guess of the hands.
+    pub value_inputs: ValueInputs,
+    /// Each player's points after it.
+    pub scores: [i32; 4],
+    /// By how much the search expects each final score to be above the mean.
+    pub forecast: [f32; 4],
 }
 
 /// One action of a game.
@@ -33,6 +46,8 @@ pub struct Sample {
     pub value_inputs: [ValueInputs; 2],
     /// Unless the mover has no card left.
     pub belief: Option<BeliefSample>,
+    /// The mover's best actions, if the position was searched.
+    pub searched: Vec<Searched>,
 }
 
 /// The settings of one game.
@@ -46,6 +61,8 @@ pub struct SelfPlay {
     pub epsilon: f32,
     /// Whether the players mind only the sizes that a placement makes, and not its shape.
     pub sizes_only: bool,
+    /// The part of the positions that are searched. It changes no action.
+    pub searched: f32,
 }
 
 impl SelfPlay {
@@ -62,15 +79,15 @@ impl SelfPlay {
             } else {
                 self.choose(network, context, &hands, rng)
             };
-            let mover = context.position().current_player();
             let outcome = context.outcome(action);
-            let mut scores = [0; 4];
-            scores[..self.players].copy_from_slice(context.position().scores());
-            scores[mover] += i32::from(outcome.points);
+            let mut search_rng = rng.fork(samples.len() as u64);
+            let searched = (search_rng.unit() < self.searched)
+                .then(|| search(network, context, &belief, search_rng.below(u32::MAX).into()));
             samples.push(Sample {
-                mover,
+                mover: context.position().current_player(),
                 explored,
-                scores,
+                scores: scores_after(context, outcome),
+                searched: searched.unwrap_or_default(),
                 forecast: network.forecast_after(context, None, action),
                 value_inputs: [Some(&hands), None]
                     .map(|hands| ValueEncoder::new(context, hands).encode(outcome)),
@@ -98,6 +115,29 @@ impl SelfPlay {
         let alike: Vec<_> = (0..actions.len()).filter(|&index| groups[index] == wanted).collect();
         actions[alike[rng.below(alike.len() as u32) as usize]]
     }
+}
+
+fn scores_after(context: &Context, outcome: Outcome) -> [i32; 4] {
+    let position = context.position();
+    let mut scores = [0; 4];
+    scores[..position.players()].copy_from_slice(position.scores());
+    scores[position.current_player()] += i32::from(outcome.points);
+    scores
+}
+
+fn search(network: &Network, context: &Context, belief: &NetBelief, seed: u64) -> Vec<Searched> {
+    // The net is not asked about the last tile.
+    if context.position().phase() == Phase::Dismantle && context.position().board().len() == 1 {
+        return Vec::new();
+    }
+    let search = Search { seed, ..Search::new(network, Budget::Simulations(1)) };
+    let encoder = ValueEncoder::new(context, Some(&belief.guess(context.position())));
+    let describe = |(action, forecast)| {
+        let outcome = context.outcome(action);
+        let scores = scores_after(context, outcome);
+        Searched { value_inputs: encoder.encode(outcome), scores, forecast }
+    };
+    search.compare(context, belief, COMPARED, DETERMINIZATIONS).into_iter().map(describe).collect()
 }
 
 /// Each group is as likely, or cards would hardly ever be tried.
@@ -131,7 +171,9 @@ mod tests {
 
     fn play(players: usize, removal: Removal, epsilon: f32, sizes_only: bool) -> Vec<Sample> {
         let rules = Rules::new(removal, None).unwrap();
-        SelfPlay { players, rules, seed: 1, epsilon, sizes_only }.play(&Network::SHIPPED).unwrap()
+        SelfPlay { players, rules, seed: 1, epsilon, sizes_only, searched: 0.0 }
+            .play(&Network::SHIPPED)
+            .unwrap()
     }
 
     #[test]

@@ -6,7 +6,7 @@ mod targets;
 mod trainer;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -15,14 +15,15 @@ use colorcore::{Deal, Game, Greedy, Network, Phase, Policy, Rules, win_shares};
 use run::Run;
 
 const USAGE: &str = "\
-usage: colorcore-training FOLDER [--games N] [--threads N]
+usage: colorcore-training FOLDER [--games N] [--threads N] [--refine WEIGHTS]
 
 Trains a network until N games have been played in all, and keeps it in FOLDER/weights.net.
+With --refine it begins with those weights, and learns from the search too.
 Stop it at any time: the same command goes on from there.";
 /// What the shipped network had.
 const GAMES: u64 = 560_000;
 /// The games between two reports.
-const REPORT: u64 = 20_000;
+const REPORT: u64 = 10_000;
 const TRIALS: u64 = 1000;
 /// Far from the seeds of the games that are learned from.
 const FIRST_TRIAL_DEAL: u64 = 1 << 61;
@@ -43,12 +44,14 @@ fn main() -> ExitCode {
 fn train(mut arguments: pico_args::Arguments) -> Result<(), Box<dyn Error>> {
     let total = arguments.opt_value_from_str("--games")?.unwrap_or(GAMES);
     let threads = arguments.opt_value_from_str("--threads")?.unwrap_or_else(colorcore::cores);
+    let refined: Option<PathBuf> = arguments.opt_value_from_str("--refine")?;
+    let trained = refined.map(|path| read_network(&path)).transpose()?;
     let folder = match &arguments.finish()[..] {
         [folder] if !folder.to_string_lossy().starts_with('-') => PathBuf::from(folder),
         _ => return Err(format!("give one folder\n{USAGE}").into()),
     };
     let named = |error| format!("{}: {error}", folder.display());
-    let mut run = Run::open(&folder).map_err(named)?;
+    let mut run = Run::open(&folder, trained.as_ref()).map_err(named)?;
     let start = Instant::now();
     let first = run.games;
     let mut errors = Vec::new();
@@ -71,6 +74,11 @@ fn train(mut arguments: pico_args::Arguments) -> Result<(), Box<dyn Error>> {
     }
     println!("The network is in {}.", folder.join("weights.net").display());
     Ok(())
+}
+
+fn read_network(path: &Path) -> Result<Network, String> {
+    let bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    Network::from_bytes(&bytes).map_err(|error| format!("{} {error}", path.display()))
 }
 
 /// Only a yardstick: nothing is learned from these games.

@@ -14,21 +14,30 @@ use crate::trainer::Trainer;
 const ROUND: u64 = 200;
 /// The learning rate falls from the first to the second over the training.
 const RATES: [f32; 2] = [1e-3, 2e-5];
+/// The same for a network that has been trained already.
+const REFINING_RATES: [f32; 2] = [3e-4, 1e-5];
 
 pub struct Run {
     /// How many have been played.
     pub games: u64,
+    /// Whether it began with a trained network, and learns from the search too.
+    refining: bool,
     belief_net: Trainer,
     value_net: Trainer,
 }
 
 impl Run {
-    /// Goes on from what `folder` holds, if anything.
-    pub fn open(folder: &Path) -> io::Result<Self> {
+    /// Goes on from what `folder` holds, or else begins with `trained` or with random weights.
+    pub fn open(folder: &Path, trained: Option<&Network>) -> io::Result<Self> {
         let rng = &mut fastrand::Rng::with_seed(0);
         let belief_net = Trainer::new(BeliefNet::WIDTHS, rng);
         let value_net = Trainer::new(ValueNet::WIDTHS, rng);
-        let mut run = Self { games: 0, belief_net, value_net };
+        let mut run = Self { games: 0, refining: trained.is_some(), belief_net, value_net };
+        if let Some(network) = trained {
+            let weights = &mut datagen::weights(network).iter().copied();
+            run.belief_net.load(weights);
+            run.value_net.load(weights);
+        }
         fs::create_dir_all(folder)?;
         let bytes = match fs::read(folder.join("state")) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(run),
@@ -76,10 +85,11 @@ impl Run {
         let network = &self.network();
         let end = total.min(self.games + ROUND);
         let games: Vec<u64> = (self.games..end).collect();
+        let refining = self.refining;
         let play = |games: &[u64]| {
             let mut samples = Samples::default();
             // No match is likely to be played on these deals.
-            games.iter().try_for_each(|game| samples.play(network, 1 << 62 | game))?;
+            games.iter().try_for_each(|game| samples.play(network, 1 << 62 | game, refining))?;
             Ok(samples)
         };
         let mut samples = Samples::default();
@@ -92,7 +102,8 @@ impl Run {
         })?;
 
         let left = 1.0 - self.games as f32 / total as f32;
-        let rate = RATES[1] + (RATES[0] - RATES[1]) * left * left;
+        let [first, last] = if refining { REFINING_RATES } else { RATES };
+        let rate = last + (first - last) * left * left;
         let rng = &mut fastrand::Rng::with_seed(self.games);
         let Self { belief_net, value_net, .. } = self;
         let mut belief_rng = rng.fork();
@@ -117,22 +128,34 @@ mod tests {
     use super::*;
 
     #[test]
+    fn refining_begins_with_the_given_network_and_learns_from_the_search() {
+        let folder = &std::env::temp_dir().join(format!("colorcore-refine-{}", std::process::id()));
+        let [searched, plain] = [true, false].map(|refining| {
+            let mut run = Run { refining, ..Run::open(folder, Some(&Network::SHIPPED)).unwrap() };
+            assert_eq!(run.network().checksum(), Network::SHIPPED.checksum());
+            run.round(8, 1).unwrap()
+        });
+        assert!((searched[0] - plain[0]).abs() > 0.01);
+        fs::remove_dir_all(folder).unwrap();
+    }
+
+    #[test]
     fn neither_a_stop_nor_threads_change_it_and_damage_is_seen() {
         let folder = &std::env::temp_dir().join(format!("colorcore-{}", std::process::id()));
-        let mut straight = Run::open(folder).unwrap();
+        let mut straight = Run::open(folder, None).unwrap();
         let untrained = straight.network().checksum();
         straight.round(24, 1).unwrap();
         assert_ne!(straight.network().checksum(), untrained);
         straight.save(folder).unwrap();
 
-        let mut resumed = Run::open(folder).unwrap();
+        let mut resumed = Run::open(folder, None).unwrap();
         assert_eq!(straight.round(48, 1), resumed.round(48, 3));
         assert!(straight.state() == resumed.state());
 
         let mut state = resumed.state();
         state[19] ^= 1;
         fs::write(folder.join("state"), state).unwrap();
-        assert!(Run::open(folder).is_err());
+        assert!(Run::open(folder, None).is_err());
         fs::remove_dir_all(folder).unwrap();
     }
 }

@@ -1,6 +1,6 @@
 //! From games to training samples with their targets, and the gradient of each net's loss.
 
-use colorcore::datagen::{CERTAIN, ONE, OUTPUT_POINTS, ValueInputs, outputs_of};
+use colorcore::datagen::{CERTAIN, ONE, OUTPUT_POINTS, ValueInputs, ValueNet, outputs_of};
 use colorcore::{Network, Removal, Rules};
 
 use crate::datagen::{BeliefSample, SelfPlay};
@@ -14,7 +14,12 @@ const KEPT: f32 = 0.5;
 /// This part of the games is played with no eye for shape, or the belief net would take every player's
 /// placements for signs. The value net learns nothing from them.
 const SIZES_ONLY: f32 = 0.25;
+/// The rows of a batch.
 const BATCH: usize = 256;
+/// The part of the positions that are searched, when the training uses the search.
+const SEARCHED: f32 = 0.7;
+/// What an error in the difference between two actions counts for, against one in a forecast.
+const COMPARISON_WEIGHT: f32 = 2.0;
 /// Each game takes one entry of each, so the usual settings come up most.
 const PLAYERS: [usize; 6] = [2, 2, 2, 2, 3, 4];
 const REMOVALS: [Removal; 3] = [Removal::Slide, Removal::Slide, Removal::Edge];
@@ -26,20 +31,54 @@ struct ValueSample {
     gains: [f32; 4],
 }
 
+impl ValueSample {
+    /// From the `scores` after an action of `mover`, and the final ones above their mean.
+    fn new(
+        seen: ValueInputs,
+        players: usize,
+        mover: usize,
+        scores: [i32; 4],
+        target: [f32; 4],
+    ) -> Self {
+        let mean = scores.iter().sum::<i32>() as f32 / players as f32;
+        let of = |player: usize| (target[player] - scores[player] as f32 + mean) / OUTPUT_POINTS;
+        Self { seen, players, gains: [0, 1, 2, 3].map(|seat| of((mover + seat) % players)) }
+    }
+
+    fn chances(&self, seat: usize) -> impl Iterator<Item = f32> {
+        self.seen.hands[seat].into_iter().map(|chance| f32::from(chance) / f32::from(CERTAIN))
+    }
+
+    /// By how much the net's `outputs` overrate each seat against the others.
+    fn errors(&self, outputs: &[f32]) -> [f32; 4] {
+        let mut errors = [0.0; 4];
+        for (seat, error) in errors.iter_mut().enumerate().take(self.players) {
+            let [cards, own] = outputs_of(seat);
+            let worth = self.chances(seat).zip(&outputs[cards..]).map(|(chance, one)| chance * one);
+            *error = outputs[own] + worth.sum::<f32>() - self.gains[seat];
+        }
+        let mean = errors.iter().sum::<f32>() / self.players as f32;
+        errors.map(|error| error - mean)
+    }
+}
+
 #[derive(Default)]
 pub struct Samples {
-    values: Vec<ValueSample>,
+    /// Each is one action, or several of one position, of which only the differences are learned.
+    values: Vec<Vec<ValueSample>>,
     beliefs: Vec<BeliefSample>,
 }
 
 impl Samples {
     /// Plays one game, and adds some of its positions.
-    pub fn play(&mut self, network: &Network, seed: u64) -> colorcore::Result<()> {
+    pub fn play(&mut self, network: &Network, seed: u64, searching: bool) -> colorcore::Result<()> {
         let mut rng = fastrand::Rng::with_seed(seed);
         let players = PLAYERS[rng.usize(..PLAYERS.len())];
         let rules = Rules::new(REMOVALS[rng.usize(..REMOVALS.len())], None)?;
         let sizes_only = rng.f32() < SIZES_ONLY;
-        let game = SelfPlay { players, rules, seed, epsilon: EPSILON, sizes_only }.play(network)?;
+        let searched = if searching && !sizes_only { SEARCHED } else { 0.0 };
+        let game = SelfPlay { players, rules, seed, epsilon: EPSILON, sizes_only, searched }
+            .play(network)?;
         if sizes_only {
             self.beliefs.extend(game.into_iter().filter_map(|sample| sample.belief));
             return Ok(());
@@ -50,15 +89,23 @@ impl Samples {
         for sample in game.into_iter().rev() {
             // What follows a random action says nothing of the play before it.
             target = if before_exploring { sample.forecast } else { target };
-            let mean = sample.scores.iter().sum::<i32>() as f32 / players as f32;
-            let of = |player: usize| {
-                (target[player] - sample.scores[player] as f32 + mean) / OUTPUT_POINTS
-            };
-            let gains = [0, 1, 2, 3].map(|seat| of((sample.mover + seat) % players));
+            let mover = sample.mover;
             for seen in sample.value_inputs {
                 if !before_exploring && rng.f32() < KEPT {
-                    self.values.push(ValueSample { seen, players, gains });
+                    self.values.push(vec![ValueSample::new(
+                        seen,
+                        players,
+                        mover,
+                        sample.scores,
+                        target,
+                    )]);
                 }
+            }
+            if sample.searched.len() > 1 {
+                let compared = sample.searched.into_iter().map(|one| {
+                    ValueSample::new(one.value_inputs, players, mover, one.scores, one.forecast)
+                });
+                self.values.push(compared.collect());
             }
             self.beliefs.extend(sample.belief.filter(|_| rng.f32() < KEPT));
             for (target, forecast) in target.iter_mut().zip(sample.forecast) {
@@ -81,7 +128,8 @@ impl Samples {
         rate: f32,
         rng: &mut fastrand::Rng,
     ) -> f32 {
-        train(trainer, &self.values, rate, rng, |one| &one.seen.inputs, value_gradient)
+        let sets = self.values.iter().map(Vec::as_slice).collect();
+        train(trainer, sets, rate, rng, |one| &one.seen.inputs, value_gradient)
     }
 
     /// Returns the mean square of its error about an unseen card.
@@ -91,53 +139,65 @@ impl Samples {
         rate: f32,
         rng: &mut fastrand::Rng,
     ) -> f32 {
-        train(trainer, &self.beliefs, rate, rng, |one| &one.inputs, belief_gradient)
+        let sets = self.beliefs.chunks(1).collect();
+        train(trainer, sets, rate, rng, |one| &one.inputs, |one, out| belief_gradient(&one[0], out))
     }
 }
 
-/// Goes through the samples once, in a random order, and returns the mean loss.
+/// Goes through sets of samples once, in a random order, and returns the mean loss.
 ///
-/// `gradient` replaces a sample's outputs by the loss's gradient, and returns the loss.
+/// `gradient` replaces a set's outputs by the loss's gradient, and returns the loss.
 fn train<T, const INPUTS: usize>(
     trainer: &mut Trainer,
-    samples: &[T],
+    mut sets: Vec<&[T]>,
     rate: f32,
     rng: &mut fastrand::Rng,
     inputs: impl Fn(&T) -> &[i16; INPUTS],
-    gradient: impl Fn(&T, &mut [f32]) -> f32,
+    gradient: impl Fn(&[T], &mut [f32]) -> f32,
 ) -> f32 {
-    let mut samples = samples.iter().collect::<Vec<_>>();
+    rng.shuffle(&mut sets);
+    let rows: usize = sets.iter().map(|set| set.len()).sum();
+    let batch = (BATCH * sets.len() / rows.max(1)).max(1);
     let mut loss = 0.0;
-    rng.shuffle(&mut samples);
-    for batch in samples.chunks_exact(BATCH) {
-        let row = |one: &&T| inputs(one).map(|input| f32::from(input) / ONE as f32);
-        let rows = Matrix::from(batch.iter().map(row).collect::<Vec<_>>());
-        trainer.step(rows, rate, |n, outputs| loss += gradient(batch[n], outputs));
+    for sets in sets.chunks_exact(batch) {
+        let row = |one: &T| inputs(one).map(|input| f32::from(input) / ONE as f32);
+        let rows: Vec<_> = sets.iter().copied().flatten().map(row).collect();
+        let count = rows.len();
+        trainer.step(Matrix::from(rows), rate, |mut outputs| {
+            let width = outputs.len() / count;
+            for set in sets {
+                let own = outputs.split_off_mut(..width * set.len()).expect("a sample has a row");
+                loss += gradient(set, own);
+            }
+        });
     }
-    loss / (samples.len() / BATCH * BATCH).max(1) as f32
+    loss / (sets.len() / batch * batch).max(1) as f32
 }
 
-fn value_gradient(sample: &ValueSample, outputs: &mut [f32]) -> f32 {
-    let ValueSample { seen, players, gains } = sample;
-    let chances = seen.hands.map(|all| all.map(|one| f32::from(one) / f32::from(CERTAIN)));
-    let mut errors = [0.0; 4];
-    for seat in 0..*players {
-        let [cards, own] = outputs_of(seat);
-        let worth = chances[seat].iter().zip(&outputs[cards..]).map(|(chance, one)| chance * one);
-        errors[seat] = outputs[own] + worth.sum::<f32>() - gains[seat];
+fn value_gradient(set: &[ValueSample], outputs: &mut [f32]) -> f32 {
+    const WIDTH: usize = ValueNet::WIDTHS[3];
+    let outputs = outputs.as_chunks_mut::<WIDTH>().0;
+    let mut errors: Vec<_> = set.iter().zip(&*outputs).map(|(one, row)| one.errors(row)).collect();
+    let mut weight = 1.0;
+    if set.len() > 1 {
+        // The actions met the same luck, which cancels in their differences.
+        for seat in 0..4 {
+            let mean = errors.iter().map(|errors| errors[seat]).sum::<f32>() / set.len() as f32;
+            errors.iter_mut().for_each(|errors| errors[seat] -= mean);
+        }
+        weight = COMPARISON_WEIGHT;
     }
-    // Only differences between the players count.
-    let mean = errors.iter().sum::<f32>() / *players as f32;
-    outputs.fill(0.0);
-    for seat in 0..*players {
-        let [cards, own] = outputs_of(seat);
-        let error = errors[seat] - mean;
-        outputs[own] = error;
-        for (output, chance) in outputs[cards..].iter_mut().zip(chances[seat]) {
-            *output += chance * error;
+    for ((sample, outputs), errors) in set.iter().zip(outputs).zip(&errors) {
+        outputs.fill(0.0);
+        for (seat, error) in errors.iter().enumerate().take(sample.players) {
+            let [cards, own] = outputs_of(seat);
+            outputs[own] = weight * error;
+            for (output, chance) in outputs[cards..].iter_mut().zip(sample.chances(seat)) {
+                *output += chance * weight * error;
+            }
         }
     }
-    (OUTPUT_POINTS * (errors[0] - mean)).powi(2)
+    (OUTPUT_POINTS * errors[0][0]).powi(2)
 }
 
 fn belief_gradient(belief: &BeliefSample, outputs: &mut [f32]) -> f32 {

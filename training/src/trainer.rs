@@ -46,6 +46,21 @@ impl Trainer {
         rounded
     }
 
+    /// The inverse of [`Self::rounded`]. It takes as many numbers as it needs.
+    pub fn load(&mut self, rounded: &mut impl Iterator<Item = i16>) {
+        for Layer { weights, .. } in &mut self.0 {
+            for mut pair in weights.axis_chunks_iter_mut(Axis(0), 2) {
+                for mut output in pair.columns_mut() {
+                    for (n, whole) in rounded.by_ref().take(2).enumerate() {
+                        if let Some(weight) = output.get_mut(n) {
+                            *weight = f32::from(whole) / WEIGHT_UNIT;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
     /// All that it has learned, in a fixed order.
     pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
         self.0
@@ -54,14 +69,9 @@ impl Trainer {
             .flatten()
     }
 
-    /// One step on a batch with a row of `inputs` for each sample. `loss_gradient` replaces each row of
-    /// outputs by the loss's gradient.
-    pub fn step(
-        &mut self,
-        inputs: Matrix,
-        rate: f32,
-        mut loss_gradient: impl FnMut(usize, &mut [f32]),
-    ) {
+    /// One step on a batch with a row of `inputs` for each sample. `loss_gradient` replaces the
+    /// outputs, row after row, by the loss's gradient.
+    pub fn step(&mut self, inputs: Matrix, rate: f32, loss_gradient: impl FnOnce(&mut [f32])) {
         let count = inputs.nrows();
         let mut signals = vec![inputs];
         for (n, Layer { weights, .. }) in self.0.iter().enumerate() {
@@ -73,9 +83,7 @@ impl Trainer {
             signals.push(outputs);
         }
         let mut errors = signals.remove(3);
-        for (n, mut row) in errors.rows_mut().into_iter().enumerate() {
-            loss_gradient(n, row.as_slice_mut().expect("it was made row by row"));
-        }
+        loss_gradient(errors.as_slice_mut().expect("it was made row by row"));
         for (n, (layer, inputs)) in self.0.iter_mut().zip(signals).enumerate().rev() {
             let mut gradient = Matrix::zeros(layer.weights.dim());
             let share = 1.0 / count as f32;
@@ -126,7 +134,7 @@ mod tests {
         let fixed = inputs.map(|input| (input * ONE as f32) as i16);
         let outputs = ValueNet::run(trainer.rounded().as_chunks().0, &fixed);
         let mut floats = Vec::new();
-        trainer.step(Matrix::from(vec![inputs]), 0.0, |_, outputs| floats = outputs.to_vec());
+        trainer.step(Matrix::from(vec![inputs]), 0.0, |outputs| floats = outputs.to_vec());
         assert_eq!(floats.len(), outputs.len());
         for (output, wanted) in outputs.into_iter().zip(floats) {
             assert!((f32::from(output) / ONE as f32 - wanted).abs() < 0.01);

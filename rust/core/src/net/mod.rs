@@ -36,6 +36,11 @@ pub mod datagen {
     pub fn network(weights: &[i16]) -> super::Network {
         super::Network::from_weights(bytemuck::cast_slice(weights))
     }
+
+    /// The inverse of [`network`].
+    pub fn weights(network: &super::Network) -> &[i16] {
+        bytemuck::cast_slice(std::slice::from_ref(network.weights()))
+    }
 }
 
 /// The layers that revise the odds of a player's cards after their action.

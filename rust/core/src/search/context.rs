@@ -40,7 +40,6 @@ impl<'a> SearchContext<'a> {
     /// For a budget of this `size`. The view's player must be to move.
     pub fn new(search: &Search<'a>, view: &View, size: f32, rng: Rng) -> Self {
         let game = view.sorted_game();
-        let position = game.position();
         let mut root = game.context(None);
         if let Some(mut belief) = search.policy.belief() {
             game.catch_up(&mut *belief);
@@ -48,21 +47,26 @@ impl<'a> SearchContext<'a> {
         }
         let mut belief = NetBelief::new(search.network);
         game.catch_up(&mut belief);
+        Self::at(search, root, belief, size, rng)
+    }
 
+    /// For the mover of `root`, which must keep the policy's belief.
+    pub fn at(search: &Search<'a>, root: Context, belief: NetBelief, size: f32, rng: Rng) -> Self {
+        let position = root.position();
         let dismantling = position.phase == Phase::Dismantle;
         let reached = leaf::DEPTHS.iter().take_while(|&&(least, _)| size >= least);
         let cards = (position.cards[0] | position.cards[1]).len();
         let effort = position.board.len() as f32 + cards as f32 * endgame::EFFORT_PER_CARD;
         let reach = endgame::REACH + libm::log2f(size) * endgame::REACH_PER_DOUBLING;
         Self {
-            root,
-            searcher: view.player(),
+            searcher: position.current_player(),
             evaluation: search.evaluation,
             policy: search.policy,
             hands: belief.guess(position),
             belief,
             depth: reached.last().unwrap_or(&leaf::DEPTHS[0]).1[usize::from(dismantling)],
             solves: position.players == 2 && dismantling && effort <= reach.min(endgame::MAX_REACH),
+            root,
             rng,
         }
     }

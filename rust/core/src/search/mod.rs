@@ -10,6 +10,8 @@
 
 mod analysis;
 mod budget;
+#[cfg(feature = "datagen")]
+mod comparison;
 mod context;
 mod guided;
 mod halving;
