@@ -5,7 +5,7 @@ use colorcore::datagen::{
 };
 use colorcore::{
     Action, Budget, Card, CardProbabilities, Cards, Context, Deal, Evaluation, Game, Grouping,
-    Network, Outcome, Phase, Rng, Rules, Search,
+    Network, Outcome, Phase, Removal, Rng, Rules, Search,
 };
 
 /// How many placements the players rate beyond one of each group.
@@ -13,6 +13,16 @@ const LOOKS: usize = 10;
 /// A search compares so many actions, in so many determinizations.
 const COMPARED: usize = 8;
 const DETERMINIZATIONS: u64 = 2;
+
+/// Each game takes one entry of each, so the usual settings come up most.
+const PLAYERS: [usize; 6] = [2, 2, 2, 2, 3, 4];
+const REMOVALS: [Removal; 3] = [Removal::Slide, Removal::Slide, Removal::Edge];
+
+/// A game's players and rules.
+pub fn settings(rng: &mut fastrand::Rng) -> colorcore::Result<(usize, Rules)> {
+    let players = PLAYERS[rng.usize(..PLAYERS.len())];
+    Ok((players, Rules::new(REMOVALS[rng.usize(..REMOVALS.len())], None)?))
+}
 
 /// What the belief net is shown of an action, and the answer. Cards are in the order of its outputs.
 #[derive(Clone)]
@@ -131,13 +141,14 @@ fn search(network: &Network, context: &Context, belief: &NetBelief, seed: u64) -
         return Vec::new();
     }
     let search = Search { seed, ..Search::new(network, Budget::Simulations(1)) };
+    let compared = search.compare(context, belief, COMPARED, DETERMINIZATIONS);
     let encoder = ValueEncoder::new(context, Some(&belief.guess(context.position())));
     let describe = |(action, forecast)| {
         let outcome = context.outcome(action);
         let scores = scores_after(context, outcome);
         Searched { value_inputs: encoder.encode(outcome), scores, forecast }
     };
-    search.compare(context, belief, COMPARED, DETERMINIZATIONS).into_iter().map(describe).collect()
+    compared.into_iter().map(describe).collect()
 }
 
 /// Each group is as likely, or cards would hardly ever be tried.
@@ -165,8 +176,6 @@ fn revise(belief: &mut NetBelief, context: &Context, action: Action) -> Option<B
 
 #[cfg(test)]
 mod tests {
-    use colorcore::Removal;
-
     use super::*;
 
     fn play(players: usize, removal: Removal, epsilon: f32, sizes_only: bool) -> Vec<Sample> {

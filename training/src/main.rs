@@ -1,6 +1,7 @@
-//! Trains the network by self-play. `docs/network.md` describes the method.
+//! Trains the network and tunes the fast policy, by self-play. `docs/network.md` describes the methods.
 
 mod datagen;
+mod fast;
 mod run;
 mod targets;
 mod trainer;
@@ -10,25 +11,29 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use colorcore::{Deal, Game, Greedy, Network, Phase, Policy, Rules, win_shares};
+use colorcore::{Deal, Game, Greedy, Network, Policy, Rng, Rules, win_shares};
 
+use fast::Tuning;
 use run::Run;
 
 const USAGE: &str = "\
 usage: colorcore-training FOLDER [--games N] [--threads N] [--refine WEIGHTS]
+       colorcore-training --fast FILE [--games N]
 
 Trains a network until N games have been played in all, and keeps it in FOLDER/weights.net.
 With --refine it begins with those weights, and learns from the search too.
-Stop it at any time: the same command goes on from there.";
+Stop it at any time: the same command goes on from there.
+
+With --fast it tunes the fast policy in a few minutes, and writes its numbers to FILE.";
 /// What the shipped network had.
 const GAMES: u64 = 560_000;
+/// What the shipped fast policy had.
+const FAST_GAMES: u64 = 100_000;
 /// The games between two reports.
 const REPORT: u64 = 10_000;
-const TRIALS: u64 = 1000;
+const TRIALS: u64 = 4000;
 /// Far from the seeds of the games that are learned from.
 const FIRST_TRIAL_DEAL: u64 = 1 << 61;
-/// More than a game has actions, so that each choice has a seed of its own.
-const SEEDS_PER_TRIAL: u64 = 100;
 
 fn main() -> ExitCode {
     let mut arguments = pico_args::Arguments::from_env();
@@ -42,7 +47,14 @@ fn main() -> ExitCode {
 }
 
 fn train(mut arguments: pico_args::Arguments) -> Result<(), Box<dyn Error>> {
-    let total = arguments.opt_value_from_str("--games")?.unwrap_or(GAMES);
+    let total = arguments.opt_value_from_str("--games")?;
+    if let Some(file) = arguments.opt_value_from_str::<_, PathBuf>("--fast")? {
+        if !arguments.finish().is_empty() {
+            return Err(format!("--fast takes no other option than --games\n{USAGE}").into());
+        }
+        return tune_fast(&file, total.unwrap_or(FAST_GAMES));
+    }
+    let total = total.unwrap_or(GAMES);
     let threads = arguments.opt_value_from_str("--threads")?.unwrap_or_else(colorcore::cores);
     let refined: Option<PathBuf> = arguments.opt_value_from_str("--refine")?;
     let trained = refined.map(|path| read_network(&path)).transpose()?;
@@ -76,27 +88,47 @@ fn train(mut arguments: pico_args::Arguments) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+fn tune_fast(file: &Path, total: u64) -> Result<(), Box<dyn Error>> {
+    let mut tuning = Tuning::new();
+    let mut losses = Vec::new();
+    println!("     games  points lost a choice  wins against greedy");
+    while tuning.games < total {
+        losses.push(tuning.round(total)?);
+        if tuning.games.is_multiple_of(REPORT) || tuning.games == total {
+            let policy = tuning.policy()?;
+            let bytes: Vec<_> =
+                policy.parameters().iter().flat_map(|number| number.to_le_bytes()).collect();
+            std::fs::write(file, bytes).map_err(|error| format!("{}: {error}", file.display()))?;
+            let loss = losses.iter().sum::<f32>() / losses.len() as f32;
+            println!(
+                "{:10} {loss:21.3} {:19.1}%",
+                tuning.games,
+                100.0 * wins_against_greedy(&policy)?
+            );
+            losses.clear();
+        }
+    }
+    Ok(())
+}
+
 fn read_network(path: &Path) -> Result<Network, String> {
     let bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
     Network::from_bytes(&bytes).map_err(|error| format!("{} {error}", path.display()))
 }
 
 /// Only a yardstick: nothing is learned from these games.
-fn wins_against_greedy(network: &Network) -> colorcore::Result<f64> {
+fn wins_against_greedy(policy: &dyn Policy) -> colorcore::Result<f64> {
     let mut wins = 0.0;
     for trial in 0..TRIALS {
-        let mut game = Game::new(2, Rules::default(), &Deal::seeded(FIRST_TRIAL_DEAL + trial / 2))?;
+        let seed = FIRST_TRIAL_DEAL + trial / 2;
         let seat = trial as usize % 2;
-        while game.position().phase() != Phase::Over {
-            let view = game.view(game.position().current_player())?;
-            let seed = SEEDS_PER_TRIAL * trial + game.actions().len() as u64;
-            game.play(if view.player() == seat {
-                network.choose_for(&view, seed)?
-            } else {
-                Greedy.choose_for(&view, seed)?
-            })?;
-        }
-        wins += win_shares(game.position().scores())[seat];
+        let mut context = Game::new(2, Rules::default(), &Deal::seeded(seed))?.context(None);
+        policy.belief().into_iter().for_each(|belief| context.add_belief(belief));
+        context.play(&mut Rng::seeded(seed), |context, rng| {
+            let mover = if context.position().current_player() == seat { policy } else { &Greedy };
+            Some(mover.choose(context, rng))
+        });
+        wins += win_shares(context.position().scores())[seat];
     }
     Ok(wins / TRIALS as f64)
 }

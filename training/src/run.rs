@@ -30,8 +30,8 @@ impl Run {
     /// Goes on from what `folder` holds, or else begins with `trained` or with random weights.
     pub fn open(folder: &Path, trained: Option<&Network>) -> io::Result<Self> {
         let rng = &mut fastrand::Rng::with_seed(0);
-        let belief_net = Trainer::new(BeliefNet::WIDTHS, rng);
-        let value_net = Trainer::new(ValueNet::WIDTHS, rng);
+        let belief_net = Trainer::new(&BeliefNet::WIDTHS, rng);
+        let value_net = Trainer::new(&ValueNet::WIDTHS, rng);
         let mut run = Self { games: 0, refining: trained.is_some(), belief_net, value_net };
         if let Some(network) = trained {
             let weights = &mut datagen::weights(network).iter().copied();

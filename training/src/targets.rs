@@ -1,10 +1,10 @@
 //! From games to training samples with their targets, and the gradient of each net's loss.
 
+use colorcore::Network;
 use colorcore::datagen::{CERTAIN, ONE, OUTPUT_POINTS, ValueInputs, ValueNet, outputs_of};
-use colorcore::{Network, Removal, Rules};
 
-use crate::datagen::{BeliefSample, SelfPlay};
-use crate::trainer::{Matrix, Trainer};
+use crate::datagen::{BeliefSample, SelfPlay, settings};
+use crate::trainer::Trainer;
 
 /// How much of a target comes from beyond the next forecast: the lambda of TD(lambda).
 const LAMBDA: f32 = 0.75;
@@ -14,15 +14,10 @@ const KEPT: f32 = 0.5;
 /// This part of the games is played with no eye for shape, or the belief net would take every player's
 /// placements for signs. The value net learns nothing from them.
 const SIZES_ONLY: f32 = 0.25;
-/// The rows of a batch.
-const BATCH: usize = 256;
 /// The part of the positions that are searched, when the training uses the search.
 const SEARCHED: f32 = 0.7;
 /// What an error in the difference between two actions counts for, against one in a forecast.
 const COMPARISON_WEIGHT: f32 = 2.0;
-/// Each game takes one entry of each, so the usual settings come up most.
-const PLAYERS: [usize; 6] = [2, 2, 2, 2, 3, 4];
-const REMOVALS: [Removal; 3] = [Removal::Slide, Removal::Slide, Removal::Edge];
 
 /// What the value net saw, and by how much each seat's points to come were above the mean.
 struct ValueSample {
@@ -73,8 +68,7 @@ impl Samples {
     /// Plays one game, and adds some of its positions.
     pub fn play(&mut self, network: &Network, seed: u64, searching: bool) -> colorcore::Result<()> {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let players = PLAYERS[rng.usize(..PLAYERS.len())];
-        let rules = Rules::new(REMOVALS[rng.usize(..REMOVALS.len())], None)?;
+        let (players, rules) = settings(&mut rng)?;
         let sizes_only = rng.f32() < SIZES_ONLY;
         let searched = if searching && !sizes_only { SEARCHED } else { 0.0 };
         let game = SelfPlay { players, rules, seed, epsilon: EPSILON, sizes_only, searched }
@@ -129,7 +123,7 @@ impl Samples {
         rng: &mut fastrand::Rng,
     ) -> f32 {
         let sets = self.values.iter().map(Vec::as_slice).collect();
-        train(trainer, sets, rate, rng, |one| &one.seen.inputs, value_gradient)
+        trainer.epoch(sets, rate, rng, |one| floats(one.seen.inputs), value_gradient)
     }
 
     /// Returns the mean square of its error about an unseen card.
@@ -140,38 +134,18 @@ impl Samples {
         rng: &mut fastrand::Rng,
     ) -> f32 {
         let sets = self.beliefs.chunks(1).collect();
-        train(trainer, sets, rate, rng, |one| &one.inputs, |one, out| belief_gradient(&one[0], out))
+        trainer.epoch(
+            sets,
+            rate,
+            rng,
+            |one| floats(one.inputs),
+            |one, out| belief_gradient(&one[0], out),
+        )
     }
 }
 
-/// Goes through sets of samples once, in a random order, and returns the mean loss.
-///
-/// `gradient` replaces a set's outputs by the loss's gradient, and returns the loss.
-fn train<T, const INPUTS: usize>(
-    trainer: &mut Trainer,
-    mut sets: Vec<&[T]>,
-    rate: f32,
-    rng: &mut fastrand::Rng,
-    inputs: impl Fn(&T) -> &[i16; INPUTS],
-    gradient: impl Fn(&[T], &mut [f32]) -> f32,
-) -> f32 {
-    rng.shuffle(&mut sets);
-    let rows: usize = sets.iter().map(|set| set.len()).sum();
-    let batch = (BATCH * sets.len() / rows.max(1)).max(1);
-    let mut loss = 0.0;
-    for sets in sets.chunks_exact(batch) {
-        let row = |one: &T| inputs(one).map(|input| f32::from(input) / ONE as f32);
-        let rows: Vec<_> = sets.iter().copied().flatten().map(row).collect();
-        let count = rows.len();
-        trainer.step(Matrix::from(rows), rate, |mut outputs| {
-            let width = outputs.len() / count;
-            for set in sets {
-                let own = outputs.split_off_mut(..width * set.len()).expect("a sample has a row");
-                loss += gradient(set, own);
-            }
-        });
-    }
-    loss / (sets.len() / batch * batch).max(1) as f32
+fn floats<const N: usize>(inputs: [i16; N]) -> [f32; N] {
+    inputs.map(|input| f32::from(input) / ONE as f32)
 }
 
 fn value_gradient(set: &[ValueSample], outputs: &mut [f32]) -> f32 {
@@ -183,7 +157,9 @@ fn value_gradient(set: &[ValueSample], outputs: &mut [f32]) -> f32 {
         // The actions met the same luck, which cancels in their differences.
         for seat in 0..4 {
             let mean = errors.iter().map(|errors| errors[seat]).sum::<f32>() / set.len() as f32;
-            errors.iter_mut().for_each(|errors| errors[seat] -= mean);
+            for errors in &mut errors {
+                errors[seat] -= mean;
+            }
         }
         weight = COMPARISON_WEIGHT;
     }

@@ -47,11 +47,6 @@ pub(crate) const fn bounded<const N: usize>(index: usize) -> usize {
     index % N
 }
 
-/// The entry of a table of 256 in which to remember `key`, by Fibonacci hashing.
-pub(crate) fn hash_byte(key: u32) -> usize {
-    (key.wrapping_mul(0x9E37_79B1) >> 24) as usize
-}
-
 /// The members of `set`, ascending.
 pub(crate) fn bits(set: u32) -> Bits {
     Bits(set)

@@ -48,8 +48,8 @@ pub use batch::{Batch, Opponents, Stepped, VectorEnv};
 pub use board::Board;
 pub use context::{Belief, Context, Grouping, Outcome, Preview};
 pub use encoding::{
-    FEATURE_LIMIT, Features, GroupFeatures, NUM_FEATURES, OBSERVATION_COLUMNS, OBSERVATION_ROWS,
-    Observation, PADDED_GROUPS, PaddedGroups, observe,
+    FEATURE_LIMIT, FEATURE_NAMES, Features, GroupFeatures, NUM_FEATURES, OBSERVATION_COLUMNS,
+    OBSERVATION_ROWS, Observation, PADDED_GROUPS, PaddedGroups, observe,
 };
 pub use error::{Error, Reason, Result};
 pub use eval::{CardProbabilities, Evaluation, HandGuess, Rated};
@@ -65,7 +65,7 @@ pub use net::Network;
 pub use net::datagen;
 pub use parallel::{Cost, MAX_THREADS, Workers, cores};
 pub use pieces::{Card, Cards, Color, MAX_TILES, Recoloring, Sizes, Tile};
-pub use policy::{Greedy, POLICIES, Policy, Random};
+pub use policy::{Exploring, Fast, Greedy, Mlp, POLICIES, Policy, Random};
 pub use position::{Action, NUM_ACTIONS, Phase, Position, reward, win_shares};
 pub use rng::Rng;
 pub use rollout::{Evaluated, Forecast, Record, RolloutStart, Rollouts, Statistics};

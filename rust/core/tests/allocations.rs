@@ -55,7 +55,8 @@ fn many_games_allocate_no_more_than_one() {
         for start in [RolloutStart::deals(2, &rules).unwrap(), (&game).into(), (&view).into()] {
             for (policy, many) in [(&Random as &dyn Policy, 300), (&Greedy, 10)] {
                 let rollouts = Rollouts { policies: &[policy], workers, ..Rollouts::default() };
-                let [for_one, for_many] = [1, many].map(|games| {
+                // The first call makes the thread's one frontier.
+                let [_, for_one, for_many] = [1, 1, many].map(|games| {
                     allocations(|| {
                         rollouts.record(std::slice::from_ref(&start), games, false).unwrap();
                         rollouts.statistics(&start, 0..games as u64).unwrap()

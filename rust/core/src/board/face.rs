@@ -1,12 +1,14 @@
 //! A tile and the way that it is turned, with its colours in the form that laying needs.
 
+use bytemuck::{Pod, Zeroable};
 use wide::u32x4;
 
 use crate::bits::{bounded, each};
 use crate::pieces::{Color, Tile};
 
 /// Two bits for the colour at each place, as the tables number them, and then the orientation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Face(u8);
 
 /// A face's colours, as masks that find its links in all four colours at once: a lane is a colour.

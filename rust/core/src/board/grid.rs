@@ -7,8 +7,6 @@
 //! Addresses count in thirds of a cell, because a tile's point is a corner and not a cell. The factor
 //! of three is odd, so it only permutes the entries, and can stay in.
 
-use std::hint::select_unpredictable;
-
 use crate::bits::each;
 use crate::geometry::{Point, SIDES};
 
@@ -38,12 +36,20 @@ pub(super) static RING: [[i32; RING_CELLS]; 6] = {
     ring
 };
 
+/// For each turn, the addresses of a tile's three hexagons from its point.
+pub(super) static HEXAGONS: [[i32; 3]; 6] = {
+    let mut hexagons = [[0; 3]; 6];
+    each!(n in 6 * 3 => { hexagons[n / 3][n % 3] = address(Point::ZERO.hexagon(n / 3, n % 3)) });
+    hexagons
+};
+
 /// The place in a [`RING`] of one of the four cells beside a tile's hexagon.
 pub(super) const fn ring_place(hexagon: usize, side: usize) -> usize {
     (3 * hexagon + side) % 9
 }
 
 /// A number for each cell, or 0 for a cell that has none yet.
+#[derive(Clone)]
 pub(super) struct Grid([u8; CELLS]);
 
 impl Grid {
@@ -55,16 +61,5 @@ impl Grid {
 
     pub fn set(&mut self, address: i32, number: u8) {
         self.0[address as usize % CELLS] = number;
-    }
-
-    /// The cell's number. If it has none, it gets the one after `last`.
-    ///
-    /// A byte is enough: the first tile has 9 cells around it, and each of 28 others adds at most 8.
-    #[inline(always)]
-    pub fn number(&mut self, address: i32, last: &mut u8) -> u8 {
-        let known = self.get(address);
-        *last += u8::from(known == 0);
-        self.set(address, select_unpredictable(known == 0, *last, known));
-        self.get(address)
     }
 }

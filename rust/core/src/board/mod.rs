@@ -11,7 +11,8 @@
 //! | can a tile get out? | `slide.rs` and `edge.rs`, one for each removal rule |
 //! | which tiles may be removed? | `removability.rs`, from the last two answers |
 //! | what would each action do to the sizes? | `sizes_after.rs` |
-//! | how can a region grow? | `frontier.rs` |
+//! | which empty cells are beside a region? | `frontier.rs` |
+//! | how can a region grow? | `growth.rs` |
 
 mod articulation;
 mod edge;
@@ -19,6 +20,7 @@ mod face;
 mod flood;
 mod frontier;
 mod grid;
+mod growth;
 mod placements;
 mod removability;
 mod sizes_after;
@@ -30,8 +32,9 @@ mod union_find;
 
 pub(crate) use face::Face;
 pub(crate) use flood::SizeCache;
-pub(crate) use frontier::{Growth, RegionFrontier};
+pub(crate) use growth::{Growth, Growths};
 pub(crate) use removability::{LazyRemovability, Removability};
+pub(crate) use sizes_after::{BLOCK, LayingSizes, MAX_BLOCKS};
 pub(crate) use spots::{OpenSpots, Spot};
 pub use storage::Board;
 pub(crate) use tile_set::TileSet;

@@ -1,8 +1,8 @@
 //! What each tile action would do to the four sizes, for all actions at once.
 //!
-//! A new hexagon joins each region of its colour that it touches. A tile may have two hexagons of a
-//! colour, and a region that both touch must count once. So each empty cell beside the field gets a
-//! vector with a lane for each region. The lane holds the region's size if the cell touches it.
+//! A new hexagon joins each region of its colour whose frontier it lies in. A tile may have two hexagons
+//! of a colour, and a region that both touch must count once. So a spot needs six sums for each colour:
+//! one for each of its three cells, and one for each pair.
 //!
 //! ```text
 //!                       red regions   A  B  C
@@ -11,172 +11,174 @@
 //!      C C C            x | y         2  1  3     red on both makes 2 + 1 + 3, and 2 more
 //! ```
 //!
-//! The bitwise or of two vectors is the union of their regions, and its sum is their size. One
-//! vector has eight lanes for each colour, so a spot needs only six such sums: for each of its three
-//! cells, and for each pair. A shuffle then picks the right sum for every rotation of both tiles.
+//! The open spots lie across the lanes of a vector, in *blocks* of 32. So one step adds a region to the
+//! sums of 32 spots, and one comparison finds the placements that lead to the same sizes.
 
-use crate::bits::each;
-use crate::cpu::{Cpu, Lanes};
-use crate::geometry::tables::SPOTS;
+use arrayvec::ArrayVec;
+
+use crate::bits::{bounded, each};
+use crate::cpu::{Aligned, Cpu, Lanes, dispatch};
+use crate::geometry::tables::SPOTS_PER_TILE;
 use crate::pieces::{Color, MAX_TILES, ROTATIONS, Sizes, Tile};
 
-use super::grid::{Grid, OUTER_SIDES, RING, RING_CELLS, address, ring_place};
-use super::{Board, Regions, Spot, TileSet};
+use super::frontier::{Frontier, Region};
+use super::{Board, Regions, TileSet};
 
-/// The regions of each colour that one vector has lanes for.
-const REGIONS: usize = 8;
-/// The lane of [`Cpu::sum_unions`] that sums nothing.
-const NO_SUM: i8 = 6;
-/// One for each colour in each rotation.
-const TILE_LANES: usize = 4 * ROTATIONS;
+/// The spots of a block.
+pub(crate) const BLOCK: usize = 32;
+pub(crate) const MAX_BLOCKS: usize = MAX_TILES * SPOTS_PER_TILE / BLOCK;
+/// The cells of a spot that a colour may be laid on, as bit masks.
+const SUBSETS: [usize; 6] = [0b001, 0b010, 0b100, 0b011, 0b110, 0b101];
 
-/// For each of a tile's spots, padded to 32: the addresses of its three cells.
-type SpotCells = [[i32; 3]; 32];
+/// For each colour and each of the [`SUBSETS`], the colour's size once it is laid there.
+type Block = Aligned<[Lanes; 4 * SUBSETS.len()]>;
 
-/// By the tile's orientation.
-static SPOT_CELLS: [SpotCells; 2] = {
-    let mut cells = [[[0; 3]; 32]; 2];
-    each!(orientation in 2 => {
-        each!(n in 32 * 3 => {
-            let spot = SPOTS[orientation][n / 3];
-            cells[orientation][n / 3][n % 3] = address(spot.at.hexagon(spot.orientation as usize, n % 3));
-        });
-    });
-    cells
-};
-
-/// What a kind of tile does to each colour, in each of its three rotations.
-#[derive(Clone, Copy)]
-struct Joins {
-    /// The lane of [`Cpu::sum_unions`] that adds up the regions which the colour joins.
-    sums: [[i8; 4]; ROTATIONS],
-    /// The tile's own hexagons of the colour.
-    hexagons: [[i8; 4]; ROTATIONS],
-}
-
-static JOINS: [Joins; 32] = {
-    // Indexed by the bit mask of the spot's cells that get the colour.
-    const SUM: [i8; 8] = [NO_SUM, 0, 1, 3, 2, 5, 4, NO_SUM];
-    let mut joins = [Joins { sums: [[0; 4]; ROTATIONS], hexagons: [[0; 4]; ROTATIONS] }; 32];
+/// By kind of tile, rotation and hexagon: the entry of a [`Block`] with the size of that hexagon's colour.
+static ENTRIES: [[[u8; 3]; ROTATIONS]; 32] = {
+    let mut entries = [[[0; 3]; ROTATIONS]; 32];
     each!(kind in Tile::KINDS => {
+        let colors = Tile::nth(kind).colors();
         each!(rotation in ROTATIONS => {
-            let mut places = [0usize; 4];
-            each!(n in 3 => { places[Tile::nth(kind).colors()[n] as usize] |= 1 << ((rotation + n) % 3) });
-            each!(color in 4 => {
-                joins[kind].sums[rotation][color] = (REGIONS * color) as i8 + SUM[places[color]];
-                joins[kind].hexagons[rotation][color] = places[color].count_ones() as i8;
+            let mut cells = [0; 4];
+            each!(n in 3 => { cells[colors[n] as usize] |= 1 << ((rotation + n) % 3) });
+            each!(n in 3 * SUBSETS.len() => {
+                let color = colors[n % 3] as usize;
+                if SUBSETS[n / 3] == cells[color] {
+                    entries[kind][rotation][n % 3] = (SUBSETS.len() * color + n / 3) as u8;
+                }
             });
         });
     });
-    joins
+    entries
 };
 
-/// The vector of each numbered cell. A colour with more than [`REGIONS`] regions needs several pages.
-type Page = [Lanes; 256];
-
-/// Numbers the cells beside the field, so that they need 256 vectors and not one for each address.
-struct FrontierIndex {
-    grid: Grid,
-    /// For each tile, the numbers of the cells around it.
-    rings: [[u8; RING_CELLS]; MAX_TILES],
-    /// For each tile, its address and its spots' cells from there.
-    anchors: [(i32, &'static SpotCells); MAX_TILES],
+/// The sizes after every placement. A spot is known by its rank among the open ones.
+#[derive(Default)]
+pub(crate) struct LayingSizes {
+    now: Sizes,
+    spots: usize,
+    blocks: ArrayVec<Block, MAX_BLOCKS>,
 }
 
-impl FrontierIndex {
-    #[inline(always)]
-    fn number(&mut self, board: &Board) {
-        let mut last = 0;
-        for tile in board.present {
-            let base = address(board.point(tile));
-            self.anchors[tile] = (base, &SPOT_CELLS[board.orientation(tile)]);
-            for (number, step) in self.rings[tile].iter_mut().zip(RING[board.orientation(tile)]) {
-                *number = self.grid.number(base + step, &mut last);
+impl LayingSizes {
+    /// In place, since it is large. It can then be asked about these `tiles`.
+    pub fn fill(&mut self, board: &Board, regions: &Regions, tiles: &[Tile]) {
+        let frontier = Frontier::of(board, regions);
+        self.now = regions.sizes;
+        self.spots = board.open.len() as usize;
+        dispatch!(|cpu| {
+            let frontier = &*frontier;
+            // The numbers of each spot's three cells.
+            let mut cells = [[[0; BLOCK]; MAX_BLOCKS]; 3];
+            let mut rank = 0;
+            board.open.each(|spot| {
+                for (place, cells) in cells.iter_mut().enumerate() {
+                    cells.as_flattened_mut()[rank] = frontier.number(spot, place) as i8;
+                }
+                rank += 1;
+            });
+            for _ in 0..self.spots.div_ceil(BLOCK) {
+                self.blocks.push(Block::default());
             }
-        }
-    }
-
-    #[inline(always)]
-    fn cells(&self, spot: Spot) -> [usize; 3] {
-        let (base, cells) = self.anchors[spot.anchor];
-        let [x, y, z] = cells[spot.index];
-        let number = |step| usize::from(self.grid.get(base + step));
-        [number(x), number(y), number(z)]
-    }
-
-    /// Writes each region's size beside its hexagons. Its lane is its rank among `roots`.
-    #[inline(always)]
-    fn fill(&self, board: &Board, regions: &Regions, roots: &[TileSet; 4], pages: &mut [Page]) {
-        for tile in board.present {
-            for place in 0..3 {
-                let color = board.face(tile).color(place);
-                let earlier = TileSet::before(regions.find(tile, color));
-                let rank = (roots[color as usize] & earlier).len();
-                let page = &mut pages[rank / REGIONS];
-                let lane = REGIONS * color as usize + rank % REGIONS;
-                for side in 0..OUTER_SIDES {
-                    let cell = usize::from(self.rings[tile][ring_place(place, side)]);
-                    page[cell].0[lane] = regions.size(tile, color) as i8;
+            for color in Color::ALL {
+                if tiles.iter().any(|tile| tile.colors().contains(&color)) {
+                    for block in 0..self.blocks.len() {
+                        let cells = [0, 1, 2].map(|place| Lanes(cells[place][block]));
+                        self.fill_block(cpu, frontier, color, block, cells);
+                    }
                 }
             }
+        });
+    }
+
+    #[inline(always)]
+    fn fill_block(
+        &mut self,
+        cpu: impl Cpu,
+        all: &Frontier,
+        color: Color,
+        block: usize,
+        cells: [Lanes; 3],
+    ) {
+        let mut sums = SUBSETS.map(|subset| Lanes([subset.count_ones() as i8; BLOCK]));
+        for root in all.roots[color as usize] {
+            let Region { frontier, size } = all.region(root, color);
+            let size = cpu.splat(size as i8);
+            let x = cpu.and(cpu.members(frontier, cells[0]), size);
+            let y = cpu.and(cpu.members(frontier, cells[1]), size);
+            let z = cpu.and(cpu.members(frontier, cells[2]), size);
+            for (sum, joined) in
+                sums.iter_mut().zip([x, y, z, cpu.or(x, y), cpu.or(y, z), cpu.or(z, x)])
+            {
+                *sum = cpu.add(*sum, joined);
+            }
         }
+        let now = cpu.splat(self.now[color as usize] as i8);
+        for (size, sum) in
+            self.blocks[block].0[SUBSETS.len() * color as usize..].iter_mut().zip(sums)
+        {
+            *size = cpu.max(sum, now);
+        }
+    }
+
+    /// The number of blocks.
+    #[inline(always)]
+    pub fn blocks(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// -1 in the lanes of a block that stand for a spot. The others are not meaningful.
+    #[inline(always)]
+    pub fn spots(&self, cpu: impl Cpu, block: usize) -> Lanes {
+        cpu.above(cpu.splat((self.spots - BLOCK * block).min(BLOCK) as i8), Lanes::NUMBERS)
+    }
+
+    /// The sizes after one placement.
+    #[inline(always)]
+    pub fn get(&self, rank: usize, tile: Tile, rotation: usize) -> Sizes {
+        let block = &self.blocks[rank / BLOCK].0;
+        // In a word, since a load of four bytes that were stored one by one would stall.
+        let mut sizes = u32::from_le_bytes(self.now);
+        for (color, entry) in tile.colors().into_iter().zip(ENTRIES[tile.index()][rotation]) {
+            let size = block[usize::from(entry)].0[rank % BLOCK] as u32;
+            let shift = 8 * bounded::<4>(color as usize);
+            sizes = sizes & !(0xFF << shift) | size << shift;
+        }
+        sizes.to_le_bytes()
+    }
+
+    /// The same for all spots of a block.
+    #[inline(always)]
+    pub fn block(&self, block: usize, tile: Tile, rotation: usize) -> [Sizes; BLOCK] {
+        let mut colors = self.now.map(|size| Lanes([size as i8; BLOCK]));
+        for (color, entry) in tile.colors().into_iter().zip(ENTRIES[tile.index()][rotation]) {
+            colors[color as usize] = self.blocks[block].0[usize::from(entry)];
+        }
+        std::array::from_fn(|lane| [0, 1, 2, 3].map(|color| colors[color].0[lane] as u8))
+    }
+
+    /// For each rotation of a tile, -1 in the lanes of the spots where its own colours get these sizes.
+    #[inline(always)]
+    pub fn matching(
+        &self,
+        cpu: impl Cpu,
+        block: usize,
+        tile: Tile,
+        sizes: Sizes,
+    ) -> [Lanes; ROTATIONS] {
+        let block = &self.blocks[block].0;
+        let mut matching = [cpu.splat(-1); ROTATIONS];
+        for (hexagon, color) in tile.colors().into_iter().enumerate() {
+            let wanted = cpu.splat(sizes[color as usize] as i8);
+            for (spots, entries) in matching.iter_mut().zip(&ENTRIES[tile.index()]) {
+                *spots = cpu.and(*spots, cpu.equal(block[usize::from(entries[hexagon])], wanted));
+            }
+        }
+        matching
     }
 }
 
 impl Board {
-    /// Calls `each` for every open spot with the sizes after laying each of `tiles` there in each
-    /// rotation, in the order of the action ids. Entries past the last tile are not meaningful.
-    #[inline(always)]
-    pub(crate) fn sizes_after_laying(
-        &self,
-        cpu: impl Cpu,
-        regions: &Regions,
-        tiles: &[Tile],
-        mut each: impl FnMut(Spot, [Sizes; 8]),
-    ) {
-        // A colour that is not laid joins nothing, so its regions may share a lane.
-        let all = regions.roots(cpu);
-        let mut roots = [TileSet::NONE; 4];
-        for color in tiles.iter().flat_map(|tile| tile.colors()) {
-            roots[color as usize] = all[color as usize];
-        }
-        // Zeroing the pages is much of the cost, so only as many are made as are needed.
-        let most = roots.iter().fold(0, |most, set| set.len().max(most));
-        let pages: &mut [Page] = match most.div_ceil(REGIONS) {
-            0 | 1 => &mut [[Lanes([0; 32]); 256]],
-            2 => &mut [[Lanes([0; 32]); 256]; 2],
-            #[expect(clippy::large_stack_arrays, reason = "a rollout allocates nothing")]
-            _ => &mut [[Lanes([0; 32]); 256]; MAX_TILES / REGIONS],
-        };
-        let mut index = FrontierIndex {
-            grid: Grid::EMPTY,
-            rings: [[0; RING_CELLS]; MAX_TILES],
-            anchors: [(0, &SPOT_CELLS[0]); MAX_TILES],
-        };
-        index.number(self);
-        index.fill(self, regions, &roots, pages);
-
-        let mut picks = Lanes([NO_SUM; 32]);
-        let mut added = Lanes::default();
-        for (slot, tile) in tiles.iter().enumerate() {
-            let Joins { sums, hexagons } = &JOINS[tile.index()];
-            picks.0[TILE_LANES * slot..][..TILE_LANES].copy_from_slice(sums.as_flattened());
-            added.0[TILE_LANES * slot..][..TILE_LANES].copy_from_slice(hexagons.as_flattened());
-        }
-        let now = Lanes(bytemuck::cast([regions.sizes; 8]));
-        let first = &pages[0];
-        let others = &pages[1..];
-        self.open.each(|spot| {
-            let [x, y, z] = index.cells(spot);
-            let mut sums = cpu.sum_unions(first[x], first[y], first[z]);
-            for page in others {
-                sums = cpu.add(sums, cpu.sum_unions(page[x], page[y], page[z]));
-            }
-            let joined = cpu.add(cpu.permute(sums, picks), added);
-            each(spot, bytemuck::cast(cpu.max(joined, now).0));
-        });
-    }
-
     /// For each of `tiles`, the sizes after removing it. The other entries are not meaningful.
     #[inline(always)]
     pub(crate) fn sizes_after_removing(
@@ -215,17 +217,15 @@ mod tests {
             // With more on the field, nobody holds a tile.
             let board = Board::new(&field.placements().take(29).collect::<Vec<_>>()).unwrap();
             let tiles = [0, 1].map(|_| Tile::nth(rng.below(20) as usize));
-            board.sizes_after_laying(
-                Portable,
-                &Regions::of(Portable, &board),
-                &tiles,
-                |spot, sizes| {
-                    let mut after = board;
-                    let variant = rng.below(6) as usize;
-                    after.lay(Portable, tiles[variant / 3], board.footprint(spot), variant % 3);
-                    assert_eq!(sizes[variant], after.sizes());
-                },
-            );
+            let mut laying = super::LayingSizes::default();
+            laying.fill(&board, &Regions::of(Portable, &board), &tiles);
+            for (rank, spot) in spots(&board).into_iter().enumerate() {
+                let mut after = board;
+                let tile = tiles[rng.below(2) as usize];
+                let rotation = rng.below(3) as usize;
+                after.lay(Portable, tile, board.footprint(spot), rotation);
+                assert_eq!(laying.get(rank, tile, rotation), after.sizes());
+            }
         }
     }
 

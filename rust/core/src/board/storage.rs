@@ -135,6 +135,12 @@ impl Board {
         self.present
     }
 
+    /// A lane for each tile that was laid: its two coordinates and its face.
+    #[inline(always)]
+    pub(super) fn lanes(&self) -> [Lanes; 3] {
+        [self.a, self.b, bytemuck::cast(self.faces)]
+    }
+
     pub(crate) fn face(&self, index: usize) -> Face {
         self.faces[index]
     }

@@ -142,13 +142,19 @@ impl Regions {
         TileSet::from_bits(cpu.signs(cpu.equal(self.roots[color as usize], root)))
     }
 
+    /// The tiles whose region of this colour has this size.
+    #[inline(always)]
+    pub fn of_size(&self, cpu: impl Cpu, color: Color, size: u8) -> TileSet {
+        let sizes = self.region_sizes[color as usize];
+        TileSet::from_bits(cpu.signs(cpu.equal(sizes, cpu.splat(size as i8))))
+    }
+
     /// The tiles of a largest region of this colour, and the size of the next, which may be as large.
     #[inline(always)]
     pub fn largest(&self, cpu: impl Cpu, color: Color) -> (TileSet, u8) {
         let hexagons = self.region_sizes[color as usize];
-        let size = self.sizes[color as usize].max(1);
-        let tiles = cpu.signs(cpu.equal(hexagons, cpu.splat(size as i8)));
-        let Some(tile) = TileSet::from_bits(tiles).iter().next() else { return (TileSet::NONE, 0) };
+        let tiles = self.of_size(cpu, color, self.sizes[color as usize].max(1));
+        let Some(tile) = tiles.iter().next() else { return (TileSet::NONE, 0) };
         let region = self.members(cpu, tile, color);
         (region, cpu.peak(cpu.and(hexagons, cpu.lanes_of(!region.bits()))))
     }

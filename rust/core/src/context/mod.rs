@@ -2,10 +2,11 @@
 //!
 //! Rollouts, batches, searches and self-play all hold a [`Context`]. [`Context::apply`] plays one action,
 //! and [`Context::play`] is the loop over it. `belief.rs` is what a policy may remember of earlier
-//! actions, and `outcomes.rs` looks one action ahead.
+//! actions, and `outcomes.rs` looks one action ahead, with `placements.rs` for the first phase.
 
 mod belief;
 mod outcomes;
+mod placements;
 
 use std::any::Any;
 
@@ -17,8 +18,9 @@ use crate::position::{Action, Dealer, Decoded, Phase, Position};
 
 pub use belief::Belief;
 pub(crate) use belief::TrackedBelief;
-pub(crate) use outcomes::{GroupIndices, Outcomes};
 pub use outcomes::{Grouping, Outcome, Preview};
+pub(crate) use outcomes::{Groups, Outcomes};
+pub(crate) use placements::{Group, PlacementSet, Placements};
 
 /// A position, its regions and legal actions, and the beliefs that its policies have asked for.
 ///

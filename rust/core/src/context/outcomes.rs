@@ -3,16 +3,18 @@
 //! Some 390 placements lead to only 8 or 9 different results, so a player who minds only the sizes
 //! needs to look at one action of each group.
 
-use arrayvec::ArrayVec;
-use wide::u32x8;
+use std::ops::Range;
 
-use crate::bits::{bits, bounded, hash_byte};
-use crate::board::{Spot, TileSet};
+use arrayvec::ArrayVec;
+
+use crate::board::{BLOCK, TileSet};
 use crate::cpu::{Cpu, dispatch};
 use crate::pieces::{MAX_TILES, ROTATIONS, Sizes};
-use crate::position::{Action, Decoded, NUM_ACTIONS, Phase};
+use crate::position::{Action, Decoded, NUM_ACTIONS, Phase, VARIANTS};
+use crate::rng::Rng;
 
 use super::Context;
+use super::placements::{Group, PlacementSet, Placements};
 
 /// Which actions count as one. A card is always a group of its own.
 ///
@@ -58,8 +60,6 @@ pub struct Outcome {
 
 /// A list of outcomes that needs no heap. There are never more than legal actions.
 pub(crate) type Outcomes = ArrayVec<Outcome, NUM_ACTIONS>;
-/// For each legal action, ascending, the index of its group.
-pub(crate) type GroupIndices = ArrayVec<u16, NUM_ACTIONS>;
 
 /// Where to write what each legal action would do. Each column has an entry for each action.
 ///
@@ -82,67 +82,97 @@ pub struct Preview<'a> {
     pub points: &'a mut [i16],
 }
 
-impl Preview<'_> {
-    /// Writes `N` actions with consecutive ids, if they fit, and moves the columns on past their rows.
+/// The mover's actions in groups [`Grouping::ByTile`], and the way to each group's members.
+pub(crate) struct Groups<'a> {
+    context: &'a Context,
+    placements: Placements<'a>,
+    /// By ascending action.
+    pub outcomes: Outcomes,
+}
+
+impl<'a> Groups<'a> {
+    /// It is large, so it is made empty and then filled in place.
     #[inline(always)]
-    fn write<const N: usize>(&mut self, first: Action, after: &[Sizes; N], scored: u8) {
-        if let Some(actions) = self.actions.split_off_mut(..N)
-            && let Some(sizes) = self.sizes.split_off_mut(..N)
-            && let Some(points) = self.points.split_off_mut(..N)
-        {
-            actions.iter_mut().zip(i64::from(first.0)..).for_each(|(out, id)| *out = id);
-            let sizes = sizes.as_flattened_mut().iter_mut();
-            sizes.zip(after.as_flattened()).for_each(|(out, &size)| *out = size.into());
-            points.fill(scored.into());
-        }
+    pub fn empty(context: &'a Context) -> Self {
+        Self { context, placements: Placements::empty(context), outcomes: Outcomes::new() }
     }
-}
 
-/// Puts actions into groups.
-struct Grouper<'a> {
-    outcomes: &'a mut Outcomes,
-    /// The key of each group.
-    keys: &'a mut ArrayVec<u32, NUM_ACTIONS>,
-    /// By a hash of its key, the group that was met last. It spares most searches of `keys`.
-    recent: [u16; 256],
-}
-
-impl Grouper<'_> {
-    /// Counts an action in the group with these sizes and this tile of the hand. Returns the group.
-    #[inline(always)]
-    fn add(&mut self, action: Action, sizes: Sizes, second_tile: bool) -> u16 {
-        // No size needs its highest bit.
-        let key = u32::from_le_bytes(sizes) | u32::from(second_tile) << 31;
-        let group = &mut self.recent[hash_byte(key)];
-        if self.keys.get(usize::from(*group)) != Some(&key) {
-            let found = self.keys.iter().position(|&other| other == key);
-            *group = found.unwrap_or(self.keys.len()) as u16;
-            if found.is_none() {
-                self.keys.push(key);
-                self.outcomes.push(Outcome { action, sizes, points: 0, count: 0 });
+    pub fn fill(&mut self) {
+        let Self { context, placements, outcomes } = self;
+        dispatch!(|cpu| {
+            if context.position.phase == Phase::Build {
+                placements.fill(context);
+                placements.each_group(cpu, |_, outcome| outcomes.push(outcome));
             }
-        }
-        self.outcomes[usize::from(*group)].count += 1;
-        *group
+            context.each_non_placement(cpu, |outcome| outcomes.push(outcome));
+        });
     }
 
-    /// Gives an action a group of its own. No call of `add` may follow.
-    #[inline(always)]
-    fn add_alone(&mut self, action: Action, sizes: Sizes, points: u8) -> u16 {
-        self.outcomes.push(Outcome { action, sizes, points, count: 1 });
-        self.outcomes.len() as u16 - 1
+    /// The member of a group that has this rank in it, by id.
+    pub fn member(&self, group: Outcome, rank: u16) -> Outcome {
+        let Some(placed) = Group::of(group) else { return group };
+        dispatch!(|cpu| {
+            let mut members = PlacementSet::default();
+            self.placements.add_members(cpu, placed, &mut members);
+            Outcome { action: self.placements.nth(cpu, &members, rank.into()), ..group }
+        })
+    }
+
+    /// Calls `each` with `count` different members of a group, from those with these `ranks`. They are
+    /// evenly spaced from a random start, so each is as likely, and they lie all around the field.
+    pub fn sample(
+        &self,
+        group: Outcome,
+        ranks: Range<u16>,
+        count: u16,
+        rng: &mut Rng,
+        each: &mut dyn FnMut(Outcome),
+    ) {
+        debug_assert!(usize::from(count) <= ranks.len());
+        let Some(placed) = Group::of(group).filter(|_| count > 0) else {
+            return (0..count).for_each(|_| each(group));
+        };
+        dispatch!(|cpu| {
+            let mut members = PlacementSet::default();
+            self.placements.add_members(cpu, placed, &mut members);
+            let len = ranks.len() as u32;
+            let start = rng.below(len);
+            for n in 0..u32::from(count) {
+                let rank = u32::from(ranks.start) + (start + n * len) / u32::from(count);
+                each(Outcome { action: self.placements.nth(cpu, &members, rank), ..group });
+            }
+        });
+    }
+
+    /// For each legal action, the index of its group.
+    fn indices(&self) -> Vec<u16> {
+        let position = &self.context.position;
+        let placed = self.outcomes.partition_point(|&outcome| Group::of(outcome).is_some());
+        let spots = if placed > 0 { position.board.open.len() as usize } else { 0 };
+        let mut indices = Vec::with_capacity(VARIANTS * spots + self.outcomes.len());
+        dispatch!(|cpu| for block in 0..spots.div_ceil(BLOCK) {
+            let mut by_variant = [[0; BLOCK]; VARIANTS];
+            for (index, group) in self.outcomes.iter().copied().map_while(Group::of).enumerate() {
+                let rotations = &mut by_variant[ROTATIONS * group.slot..];
+                for (found, spots) in
+                    rotations.iter_mut().zip(self.placements.matching(cpu, block, group))
+                {
+                    for (found, member) in found.iter_mut().zip(spots.0) {
+                        *found |= index as u16 & member as u16;
+                    }
+                }
+            }
+            for lane in 0..BLOCK.min(spots - BLOCK * block) {
+                indices.extend_from_slice(&by_variant.each_ref().map(|spots| spots[lane]));
+                indices.truncate(indices.len() + position.variants() - VARIANTS);
+            }
+        });
+        indices.extend(placed as u16..self.outcomes.len() as u16);
+        indices
     }
 }
 
 impl Context {
-    /// Calls `each` for every open spot with the sizes after each variant there, in the order of
-    /// the ids. Entries past the last variant are not meaningful.
-    #[inline(always)]
-    pub(crate) fn each_spot(&self, cpu: impl Cpu, each: impl FnMut(Spot, [Sizes; 8])) {
-        let position = &self.position;
-        position.board.sizes_after_laying(cpu, &self.regions, position.tiles_on_offer(), each);
-    }
-
     /// By tile, the sizes after each legal removal. The other entries are not meaningful.
     #[inline(always)]
     pub(crate) fn sizes_after_removals(&self, cpu: impl Cpu) -> [Sizes; MAX_TILES] {
@@ -169,27 +199,72 @@ impl Context {
         Outcome { action, sizes, points: self.points(action), count: 1 }
     }
 
-    /// Writes what every legal action would do.
-    pub fn preview(&self, out: &mut Preview) {
-        dispatch!(|cpu| {
-            let mut out = Preview { actions: out.actions, sizes: out.sizes, points: out.points };
-            if self.position.phase == Phase::Build {
-                let tiles = self.position.tiles_on_offer().len();
-                self.each_spot(cpu, |spot, after| {
-                    for (slot, rotations) in
-                        after.as_chunks::<ROTATIONS>().0[..tiles].iter().enumerate()
-                    {
-                        out.write(Action::lay(spot, ROTATIONS * slot), rotations, 0);
-                    }
+    #[inline(always)]
+    fn each_non_placement(&self, cpu: impl Cpu, mut each: impl FnMut(Outcome)) {
+        if self.position.phase == Phase::Dismantle {
+            let after = self.sizes_after_removals(cpu);
+            for tile in self.non_placements.removals {
+                each(Outcome {
+                    action: Action::remove(tile),
+                    sizes: after[tile],
+                    points: 0,
+                    count: 1,
                 });
-            } else {
-                let after = self.sizes_after_removals(cpu);
-                for tile in self.non_placements.removals {
-                    out.write(Action::remove(tile), &[after[tile]], 0);
-                }
             }
-            for action in self.non_placements.cards.iter().map(Action::score) {
-                out.write(action, &[self.sizes()], self.points(action));
+        }
+        for action in self.non_placements.cards.iter().map(Action::score) {
+            each(Outcome { action, sizes: self.sizes(), points: self.points(action), count: 1 });
+        }
+    }
+
+    /// Calls `each` for every legal action, ascending.
+    #[inline(always)]
+    fn each_outcome(&self, mut each: impl FnMut(Outcome)) {
+        dispatch!(|cpu| {
+            if self.position.phase == Phase::Build {
+                let mut placements = Placements::empty(self);
+                placements.fill(self);
+                let variants = self.position.variants();
+                let mut block = [[Sizes::default(); BLOCK]; VARIANTS];
+                let mut rank = 0;
+                self.position.board.open.each(
+                    #[inline(always)]
+                    |spot| {
+                        if rank % BLOCK == 0 {
+                            for (variant, sizes) in block[..variants].iter_mut().enumerate() {
+                                *sizes = placements.block(rank / BLOCK, variant);
+                            }
+                        }
+                        for (variant, sizes) in block[..variants].iter().enumerate() {
+                            let action = Action::lay(spot, variant);
+                            each(Outcome {
+                                action,
+                                sizes: sizes[rank % BLOCK],
+                                points: 0,
+                                count: 1,
+                            });
+                        }
+                        rank += 1;
+                    },
+                );
+            }
+            self.each_non_placement(cpu, each);
+        });
+    }
+
+    /// Writes what every legal action would do, as far as the columns reach.
+    pub fn preview(&self, out: &mut Preview) {
+        let len = out.actions.len().min(out.sizes.len()).min(out.points.len());
+        let actions = &mut out.actions[..len];
+        let sizes = &mut out.sizes[..len];
+        let points = &mut out.points[..len];
+        let mut row = 0;
+        self.each_outcome(move |outcome| {
+            if row < len {
+                actions[row] = outcome.action.0.into();
+                sizes[row] = outcome.sizes.map(i16::from);
+                points[row] = outcome.points.into();
+                row += 1;
             }
         });
     }
@@ -206,93 +281,52 @@ impl Context {
     /// # Ok::<(), colorcore::Error>(())
     /// ```
     pub fn outcomes(&self, grouping: Grouping) -> (Vec<Outcome>, Vec<u16>) {
-        let mut outcomes = Outcomes::new();
-        let mut groups = GroupIndices::new();
-        self.list_groups(grouping, &mut outcomes, &mut groups);
-        (outcomes.to_vec(), groups.to_vec())
+        if grouping == Grouping::None {
+            let mut outcomes = Vec::with_capacity(self.legal().len());
+            self.each_outcome(|outcome| outcomes.push(outcome));
+            let indices = (0..outcomes.len() as u16).collect();
+            return (outcomes, indices);
+        }
+        let mut groups = Groups::empty(self);
+        groups.fill();
+        let mut indices = groups.indices();
+        if grouping == Grouping::ByTile {
+            return (groups.outcomes.to_vec(), indices);
+        }
+        let (merged, places) = merge_by_sizes(&groups.outcomes);
+        for index in &mut indices {
+            *index = places[usize::from(*index)];
+        }
+        (merged, indices)
     }
 
-    /// Like [`Self::outcomes`], into the caller's empty lists, which are too large to be returned.
-    pub(crate) fn list_groups(
-        &self,
-        by: Grouping,
-        outcomes: &mut Outcomes,
-        all: &mut GroupIndices,
-    ) {
-        let note = |some: &[u16]| all.try_extend_from_slice(some).expect("an action has one entry");
-        self.group(by, outcomes, note);
-    }
-
-    /// The groups alone.
+    /// The groups alone, into the caller's empty list.
     pub(crate) fn list_outcomes(&self, grouping: Grouping, outcomes: &mut Outcomes) {
-        self.group(grouping, outcomes, |_| ());
-    }
-
-    /// Calls `note` with the groups of the legal actions, a few at a time.
-    fn group(&self, grouping: Grouping, outcomes: &mut Outcomes, mut note: impl FnMut(&[u16])) {
-        dispatch!(|cpu| {
-            let keys = &mut ArrayVec::new();
-            let mut grouper = Grouper { outcomes, keys, recent: [u16::MAX; 256] };
-            if self.position.phase == Phase::Build {
-                self.group_placements(cpu, grouping, &mut grouper, &mut note);
-            } else {
-                let after = self.sizes_after_removals(cpu);
-                for tile in self.non_placements.removals {
-                    note(&[match grouping {
-                        Grouping::BySizes => grouper.add(Action::remove(tile), after[tile], false),
-                        _ => grouper.add_alone(Action::remove(tile), after[tile], 0),
-                    }]);
-                }
-            }
-            for action in self.non_placements.cards.iter().map(Action::score) {
-                note(&[grouper.add_alone(action, self.sizes(), self.points(action))]);
-            }
-        });
-    }
-
-    /// Calls `note` for each spot with the groups of its variants.
-    ///
-    /// Most placements are *quiet*: they change no size. Once the group of a variant's quiet
-    /// placements is known, one comparison finds them, and they are only counted.
-    #[inline(always)]
-    fn group_placements(
-        &self,
-        cpu: impl Cpu,
-        grouping: Grouping,
-        grouper: &mut Grouper,
-        note: &mut impl FnMut(&[u16]),
-    ) {
-        let variants = self.position.variants();
-        let now = u32x8::splat(u32::from_ne_bytes(self.sizes()));
-        let mut quiet_groups = [0; 8];
-        let mut quiet_counts = [0u16; 8];
-        let mut known = 0;
-        self.each_spot(cpu, |spot, after| {
-            let quiet = bytemuck::cast::<_, u32x8>(after).simd_eq(now).to_bitmask();
-            let counted = quiet & known;
-            for (variant, count) in quiet_counts.iter_mut().enumerate() {
-                *count += u16::from(counted as u16 & 1 << variant != 0);
-            }
-            let mut groups = quiet_groups;
-            for variant in bits(!counted & ((1 << variants) - 1)).map(bounded::<8>) {
-                let action = Action::lay(spot, variant);
-                if grouping == Grouping::None {
-                    groups[variant] = grouper.add_alone(action, after[variant], 0);
-                    continue;
-                }
-                let second_tile = grouping == Grouping::ByTile && variant >= ROTATIONS;
-                groups[variant] = grouper.add(action, after[variant], second_tile);
-                if quiet & 1 << variant != 0 {
-                    quiet_groups[variant] = groups[variant];
-                    known |= 1 << variant;
-                }
-            }
-            note(&groups[..variants]);
-        });
-        for variant in bits(known) {
-            grouper.outcomes[usize::from(quiet_groups[variant])].count += quiet_counts[variant];
+        if grouping == Grouping::ByTile {
+            let mut groups = Groups::empty(self);
+            groups.fill();
+            outcomes.extend(groups.outcomes.iter().copied());
+        } else {
+            outcomes.extend(self.outcomes(grouping).0);
         }
     }
+}
+
+/// Merges the tile actions that lead to the same sizes. Also gives the new index of each old group.
+fn merge_by_sizes(outcomes: &[Outcome]) -> (Vec<Outcome>, Vec<u16>) {
+    let mut merged = Vec::<Outcome>::new();
+    let place = |&outcome: &Outcome| {
+        let alike =
+            |other: &Outcome| other.sizes == outcome.sizes && outcome.action.card().is_none();
+        let index = merged.iter().position(alike).unwrap_or(merged.len());
+        match merged.get_mut(index) {
+            Some(group) => group.count += outcome.count,
+            None => merged.push(outcome),
+        }
+        index as u16
+    };
+    let places = outcomes.iter().map(place).collect();
+    (merged, places)
 }
 
 #[cfg(test)]

@@ -103,6 +103,9 @@ impl Cpu for Avx2 {
         fn add(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_add_epi8(vector(x), vector(y))) }
         fn sub(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_sub_epi8(vector(x), vector(y))) }
         fn and(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_and_si256(vector(x), vector(y))) }
+        fn or(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_or_si256(vector(x), vector(y))) }
+        fn and_not(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_andnot_si256(vector(y), vector(x))) }
+        fn meets(x: Lanes, y: Lanes) -> bool { _mm256_testz_si256(vector(x), vector(y)) == 0 }
         fn abs(x: Lanes) -> Lanes { lanes(_mm256_abs_epi8(vector(x))) }
         fn min(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_min_epu8(vector(x), vector(y))) }
         fn max(x: Lanes, y: Lanes) -> Lanes { lanes(_mm256_max_epu8(vector(x), vector(y))) }
@@ -138,14 +141,15 @@ impl Cpu for Avx2 {
             lanes(_mm256_blendv_epi8(low, high, _mm256_slli_epi16::<3>(indices)))
         }
 
-        fn sum_unions(x: Lanes, y: Lanes, z: Lanes) -> Lanes {
-            let [x, y, z] = [x, y, z].map(vector);
-            let zero = _mm256_setzero_si256();
-            let mut sums = zero;
-            for union in [_mm256_or_si256(z, x), _mm256_or_si256(y, z), _mm256_or_si256(x, y), z, y, x] {
-                sums = _mm256_or_si256(_mm256_slli_epi64::<8>(sums), _mm256_sad_epu8(union, zero));
-            }
-            lanes(sums)
+        fn members(set: Lanes, numbers: Lanes) -> Lanes {
+            let numbers = vector(numbers);
+            let places = _mm256_and_si256(_mm256_srli_epi16::<3>(numbers), _mm256_set1_epi8(15));
+            let [low, high]: [__m128i; 2] = bytemuck::cast(set);
+            let low = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(low), places);
+            let high = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(high), places);
+            let powers = _mm256_set1_epi64x(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
+            let bits = _mm256_shuffle_epi8(powers, _mm256_and_si256(numbers, _mm256_set1_epi8(7)));
+            lanes(_mm256_cmpeq_epi8(_mm256_and_si256(_mm256_blendv_epi8(low, high, numbers), bits), bits))
         }
 
         fn select(mask: Lanes, x: Lanes, y: Lanes) -> Lanes {
@@ -276,6 +280,8 @@ mod tests {
             same!(fast.add(x, y));
             same!(fast.sub(x, y));
             same!(fast.and(x, y));
+            same!(fast.or(x, y));
+            same!(fast.and_not(x, y));
             same!(fast.abs(x));
             same!(fast.times(x, y.0[0]));
             same!(fast.min(x, y));
@@ -321,8 +327,9 @@ mod tests {
     #[cfg_attr(not(avx2_runs_here), ignore = "needs a processor with AVX2")]
     fn counting_agrees() {
         each_seed(|fast, rng| {
-            let [x, y, z] = from_fn(|_| lanes(rng, 15));
-            same!(fast.sum_unions(x, y, z));
+            let [x, y] = from_fn(|_| lanes(rng, 255));
+            same!(fast.members(x, y));
+            same!(fast.meets(x, Lanes::unit(y.0[0] as usize % 32)));
             // A user's weights may be anything, so even sums that overflow must agree.
             let sums = from_fn(|_| rng.next() as i32);
             let weights = from_fn(|_| rng.next() as i16);

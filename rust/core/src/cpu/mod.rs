@@ -6,19 +6,25 @@
 //! kernels, takes no `cpu`, and is compiled once.
 //!
 //! Begin with the trait [`Cpu`]. `portable.rs` is the safe form of each operation.
+//! `column.rs` is arithmetic on eight rows at once, which the compiler vectorises by itself.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod column;
 mod portable;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
+pub(crate) use column::{Column, ROWS};
 pub(crate) use portable::Portable;
+
+use bytemuck::{Pod, Zeroable};
 
 use crate::bits::{bounded, each};
 
-/// 32 signed bytes: one for each tile, card or region.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// 32 signed bytes: one for each tile, card or spot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Lanes(pub [i8; 32]);
 
 impl Lanes {
@@ -43,6 +49,11 @@ impl Lanes {
     }
 }
 
+/// Keeps vectors within cache lines. A load of one that was just stored across two is slow.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(crate) struct Aligned<T: ?Sized>(pub T);
+
 /// Proof that the processor has a set of features, and the operations that use them.
 ///
 /// Arithmetic works lane by lane, and wraps.
@@ -57,6 +68,9 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn add(self, x: Lanes, y: Lanes) -> Lanes;
     fn sub(self, x: Lanes, y: Lanes) -> Lanes;
     fn and(self, x: Lanes, y: Lanes) -> Lanes;
+    fn or(self, x: Lanes, y: Lanes) -> Lanes;
+    /// The bits of `x` that `y` lacks.
+    fn and_not(self, x: Lanes, y: Lanes) -> Lanes;
     /// The magnitude, to be read as unsigned.
     fn abs(self, x: Lanes) -> Lanes;
     /// The smaller, as unsigned numbers.
@@ -78,9 +92,10 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn look_up(self, table: [u8; 4], indices: Lanes) -> Lanes;
     /// The lane of `x` that each lane names, 0 to 31.
     fn permute(self, x: Lanes, indices: Lanes) -> Lanes;
-    /// Lanes `8 * n` to `8 * n + 7` get the sums over those same lanes of `x`, `y`, `z`, `x | y`,
-    /// `y | z`, `z | x`, nothing, and nothing. No lane is negative, and no sum is above 127.
-    fn sum_unions(self, x: Lanes, y: Lanes, z: Lanes) -> Lanes;
+    /// -1 in the lanes whose number, 0 to 255, is in `set`, which has a bit for each. 0 elsewhere.
+    fn members(self, set: Lanes, numbers: Lanes) -> Lanes;
+    /// Whether the two have a bit in common.
+    fn meets(self, x: Lanes, y: Lanes) -> bool;
     /// The sum of `x * y * weights`. `x` and `y` are at least 0, and a product is at most 4,096.
     fn dot(self, x: Lanes, y: Lanes, weights: Lanes) -> i32;
     /// Adds `pair[0] * weights[2 * n] + pair[1] * weights[2 * n + 1]` to each `sums[n]`.

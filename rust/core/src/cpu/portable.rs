@@ -71,6 +71,9 @@ impl Cpu for Portable {
         fn add(x: Lanes, y: Lanes) -> Lanes { lanes(signed(x) + signed(y)) }
         fn sub(x: Lanes, y: Lanes) -> Lanes { lanes(signed(x) - signed(y)) }
         fn and(x: Lanes, y: Lanes) -> Lanes { lanes(signed(x) & signed(y)) }
+        fn or(x: Lanes, y: Lanes) -> Lanes { lanes(signed(x) | signed(y)) }
+        fn and_not(x: Lanes, y: Lanes) -> Lanes { lanes(signed(x) & !signed(y)) }
+        fn meets(x: Lanes, y: Lanes) -> bool { signed(x) & signed(y) != i8x32::ZERO }
         fn abs(x: Lanes) -> Lanes { lanes(unsigned(x).min(unsigned(lanes(i8x32::ZERO - signed(x))))) }
         fn min(x: Lanes, y: Lanes) -> Lanes { lanes(unsigned(x).min(unsigned(y))) }
         fn max(x: Lanes, y: Lanes) -> Lanes { lanes(unsigned(x).max(unsigned(y))) }
@@ -87,14 +90,12 @@ impl Cpu for Portable {
             lanes(part(0) | part(1) | part(2) | part(3))
         }
 
-        fn permute(x: Lanes, indices: Lanes) -> Lanes {
-            Lanes(indices.0.map(|index| x.0[bounded::<32>(index as usize)]))
-        }
+        fn permute(x: Lanes, indices: Lanes) -> Lanes { lanes(unsigned(x).shuffle(unsigned(indices))) }
 
-        fn sum_unions(x: Lanes, y: Lanes, z: Lanes) -> Lanes {
-            let [x, y, z]: [[u64; 4]; 3] = bytemuck::cast([x.0, y.0, z.0]);
-            let unions = |n: usize| [x[n], y[n], z[n], x[n] | y[n], y[n] | z[n], z[n] | x[n], 0, 0];
-            lanes([0, 1, 2, 3].map(|n| unions(n).map(|bytes| (bytes.wrapping_mul(EACH) >> 56) as u8)))
+        fn members(set: Lanes, numbers: Lanes) -> Lanes {
+            let bytes = unsigned(set).shuffle(numbers.0.map(|number| number as u8 / 8).into());
+            let bits = u8x32::from(numbers.0.map(|number| 1u8 << (number & 7)));
+            lanes((bytes & bits).simd_eq(bits))
         }
 
         fn select(mask: Lanes, x: Lanes, y: Lanes) -> Lanes {

@@ -1,12 +1,13 @@
 //! The position after an action, as a row of numbers for a network. `docs/outcomes.md` lists them.
 //!
-//! A row uses only what the mover sees, and it is the same under any renaming of the colours.
+//! A row uses only what the mover sees, and it is the same under any renaming of the colours. Eight rows
+//! are made at once, column by column, which is also how a policy scores them.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::context::{Context, Outcome};
-use crate::cpu::{Cpu, Lanes, dispatch};
-use crate::pieces::{Cards, Sizes};
+use crate::cpu::{Column, Lanes, ROWS, dispatch};
+use crate::pieces::Sizes;
 use crate::position::{Decoded, Phase, Position};
 use crate::rules::Removal;
 
@@ -14,177 +15,266 @@ use super::prospects::{CardSets, PROSPECT_UNIT, Prospects};
 use super::{HEXAGON, HeuristicBelief, Shape, Shapes, count_hexagons, flag};
 
 /// The length of a row.
-pub const NUM_FEATURES: usize = size_of::<FeatureRow>() / size_of::<f32>();
+pub const NUM_FEATURES: usize = size_of::<Columns>() / size_of::<Column>();
 /// No feature is further than this from 0. Most stay within 2.
 pub const FEATURE_LIMIT: f32 = 16.0;
 
+/// The name of each column.
+#[rustfmt::skip]
+pub static FEATURE_NAMES: [&str; NUM_FEATURES] = [
+    "building", "first_action", "bag", "field", "phase_ending", "lead",
+    "own_cards", "opponent_cards", "players", "edge", "is_card", "points",
+    "own_points", "own_near_points", "own_far_points",
+    "own_all_points", "own_best_card", "own_playable",
+    "unseen_points", "unseen_near_points", "unseen_far_points",
+    "unseen_all_points", "unseen_best_card", "unseen_playable",
+    "guessed_points", "guessed_near_points", "guessed_far_points",
+    "guessed_all_points", "guessed_best_card", "guessed_playable",
+    "own_points_change", "own_near_points_change", "own_far_points_change",
+    "own_all_points_change", "own_best_card_change", "own_playable_change",
+    "unseen_points_change", "unseen_near_points_change", "unseen_far_points_change",
+    "unseen_all_points_change", "unseen_best_card_change", "unseen_playable_change",
+    "guessed_points_change", "guessed_near_points_change", "guessed_far_points_change",
+    "guessed_all_points_change", "guessed_best_card_change", "guessed_playable_change",
+    "drift_effect_own", "drift_effect_unseen", "drift_effect_guessed",
+    "swing_effect_own", "swing_effect_unseen", "swing_effect_guessed",
+    "drift_effect_own_change", "drift_effect_unseen_change", "drift_effect_guessed_change",
+    "swing_effect_own_change", "swing_effect_unseen_change", "swing_effect_guessed_change",
+    "kept_tiles_effect_own", "kept_tiles_effect_unseen", "kept_tiles_effect_guessed",
+    "next_tiles_effect_own", "next_tiles_effect_unseen", "next_tiles_effect_guessed",
+    "color1_size", "color1_size_change", "color1_drift", "color1_swing",
+    "color2_size", "color2_size_change", "color2_drift", "color2_swing",
+    "color3_size", "color3_size_change", "color3_drift", "color3_swing",
+    "color4_size", "color4_size_change", "color4_drift", "color4_swing",
+];
+
 /// What one outcome looks like to its mover.
 pub type Features = [f32; NUM_FEATURES];
+/// The same for [`ROWS`] outcomes.
+pub(crate) type FeatureBlock = [Column; NUM_FEATURES];
 
-/// The columns. Where there are three of a kind, they are for the three [`CardSets`].
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+/// Where there are three of a kind, they are for the three [`CardSets`].
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct FeatureRow {
-    building: f32,
-    first_action: f32,
-    bag: f32,
-    field: f32,
-    phase_ending: f32,
-    lead: f32,
-    cards: [f32; 2],
-    players: f32,
-    edge: f32,
-    is_card: f32,
-    points: f32,
-    prospects: [[f32; 6]; 3],
-    prospect_changes: [[f32; 6]; 3],
+struct Columns {
+    building: Column,
+    first_action: Column,
+    bag: Column,
+    field: Column,
+    phase_ending: Column,
+    lead: Column,
+    cards: [Column; 2],
+    players: Column,
+    edge: Column,
+    is_card: Column,
+    points: Column,
+    prospects: [Prospects; 3],
+    prospect_changes: [Prospects; 3],
     /// What the drift and the swing of all colours would do to the cards.
-    shape_effects: [[f32; 3]; 2],
-    shape_effect_changes: [[f32; 3]; 2],
+    shape_effects: [[Column; 3]; 2],
+    shape_effect_changes: [[Column; 3]; 2],
     /// The same for the hexagons on the mover's other tiles, and on the next player's.
-    tile_effects: [[f32; 3]; 2],
+    tile_effects: [[Column; 3]; 2],
     /// The largest first: its size, the change of that, its drift and its swing.
-    colors: [[f32; 4]; 4],
+    colors: [[Column; 4]; 4],
 }
 
-/// What the rows of one position share.
-struct FeatureEncoder<'a> {
+/// A number of hexagons for each colour.
+type ByColor = [Column<i32>; 4];
+
+/// What the action of each row does.
+#[derive(Default)]
+struct Actions {
+    sizes: ByColor,
+    drift: ByColor,
+    swing: ByColor,
+    /// The hexagons on the tiles that the mover keeps.
+    kept: ByColor,
+    points: Column<i32>,
+    /// The index of the card, or -1.
+    played: Column<i32>,
+}
+
+/// Makes the rows of one position.
+pub(crate) struct FeatureEncoder<'a> {
     position: &'a Position,
-    own: Cards,
-    unseen: Cards,
-    guess: Lanes,
     sizes: Sizes,
-    shapes: &'a Shapes<'a>,
-    prospects: [Prospects; 3],
+    shapes: Option<&'a Shapes<'a>>,
+    sets: CardSets,
+    prospects: [Prospects<f32>; 3],
     /// For each set of cards and each colour, what one more hexagon is worth.
     slopes: [[i32; 4]; 3],
+    /// The opponents' mean number of cards.
+    held: f32,
     /// What a card of each set counts for. An unseen one counts by the chance that an opponent has it.
     chances: [f32; 3],
-    lead: i32,
-    /// The part that no action changes.
-    shared: FeatureRow,
 }
 
 impl<'a> FeatureEncoder<'a> {
-    #[inline(always)]
-    fn new(cpu: impl Cpu, context: &'a Context, shapes: &'a Shapes, guess: Lanes) -> Self {
-        let position = &context.position;
-        let mover = position.current_player();
-        let players = position.players();
-        let own = position.cards(mover);
-        let unseen = position.unseen(mover);
-        let held = position.opponents(mover).map(|player| position.cards(player).len());
-        let held = held.sum::<usize>() as f32 / (players - 1) as f32;
-        let sizes = context.sizes();
-        let sets = CardSets::new(cpu, own, unseen, guess);
-        let building = position.phase == Phase::Build;
-        Self {
-            position,
-            own,
-            unseen,
-            guess,
-            sizes,
-            shapes,
-            prospects: sets.prospects(cpu, sizes),
-            slopes: sets.slopes(cpu, sizes),
-            chances: [1.0, held / unseen.len().max(1) as f32, 1.0],
-            lead: position.margin(mover),
-            shared: FeatureRow {
-                building: flag(building),
-                first_action: flag(position.actions_left == 2),
-                bag: flag(building) * position.bag.len() as f32 / 16.0,
-                cards: [0.0, held / 4.0],
-                players: (players - 2) as f32 / 2.0,
-                edge: flag(position.removal == Removal::Edge),
-                ..FeatureRow::default()
-            },
-        }
-    }
-
-    /// The points that each set of cards would gain if the colours changed by so much.
-    #[inline(always)]
-    fn effect(&self, changes: [i32; 4]) -> [f32; 3] {
-        [0, 1, 2].map(|set| {
-            let sum: i32 = (0..4).map(|color| self.slopes[set][color] * changes[color]).sum();
-            sum as f32 * self.chances[set] * (1.0 / (PROSPECT_UNIT * HEXAGON) as f32)
+    /// Without `shapes`, which are most of the cost, the columns of drift and swing are 0.
+    pub fn new(context: &'a Context, shapes: Option<&'a Shapes>, guess: Lanes) -> Self {
+        dispatch!(|cpu| {
+            let position = &context.position;
+            let mover = position.current_player();
+            let unseen = position.unseen(mover);
+            let held = (unseen - position.deck).len() as f32 / f32::from(position.players - 1);
+            let sizes = context.sizes();
+            let sets = CardSets::new(cpu, position.cards(mover), unseen, guess);
+            let (prospects, slopes) = sets.with_slopes(sizes);
+            let chances = [1.0, held / unseen.len().max(1) as f32, 1.0];
+            Self { position, sizes, shapes, sets, prospects, slopes, held, chances }
         })
     }
 
-    #[inline(always)]
-    fn row(&self, cpu: impl Cpu, outcome: Outcome) -> FeatureRow {
-        let Outcome { action, sizes, points, .. } = outcome;
-        let position = self.position;
-        let mover = self.position.current_player();
-        let mut own = self.own;
-        let mut field = position.board.len();
-        let mut laid = None;
-        match action.decode() {
-            Decoded::Lay(_, slot, _) => {
-                field += 1;
-                laid = Some(slot);
+    /// Writes a row for each of up to [`ROWS`] outcomes. The other rows are not meaningful.
+    pub fn encode(&self, outcomes: &[Outcome], block: &mut FeatureBlock) {
+        let actions = self.actions(outcomes);
+        dispatch!(|_cpu| {
+            let columns = bytemuck::cast_mut(block);
+            self.write_table(&actions, columns);
+            self.write_prospects(&actions, columns);
+            self.write_effects(&actions, columns);
+            self.write_colors(&actions, columns);
+            for column in block {
+                *column = column.max(-FEATURE_LIMIT).min(FEATURE_LIMIT);
             }
-            Decoded::Remove(_) => field -= 1,
-            Decoded::Score(card) => own -= card,
-        }
-        let to_go = if position.phase == Phase::Build { position.bag.len() } else { field };
-        let mut row = FeatureRow {
-            field: field as f32 / 16.0,
-            phase_ending: 2.0 / (2 + to_go) as f32,
-            lead: (self.lead + i32::from(points)) as f32 / 32.0,
-            cards: [own.len() as f32 / 4.0, self.shared.cards[1]],
-            is_card: flag(own != self.own),
-            points: f32::from(points) / 8.0,
-            ..self.shared
-        };
-        let sets = CardSets::new(cpu, own, self.unseen, self.guess);
-        self.write_prospects(sets.prospects(cpu, sizes), &mut row);
-        self.write_shape(self.shapes.after(action), sizes, &mut row);
-
-        let kept = position.tiles(mover).iter().enumerate().filter(|&(slot, _)| Some(slot) != laid);
-        let next = position.tiles((mover + 1) % position.players());
-        row.tile_effects = [count_hexagons(kept.map(|(_, tile)| tile)), count_hexagons(next)]
-            .map(|supply| self.effect(supply).map(|points| points / 8.0));
-        row
+        });
     }
 
     #[inline(always)]
-    fn write_prospects(&self, after: [Prospects; 3], row: &mut FeatureRow) {
-        for (set, (after, now)) in after.into_iter().zip(self.prospects).enumerate() {
+    fn actions(&self, outcomes: &[Outcome]) -> Actions {
+        let position = self.position;
+        let tiles = position.tiles(position.current_player());
+        let kept = count_hexagons(tiles).map(Column::from);
+        let mut actions = Actions { kept, played: Column::from(-1), ..Actions::default() };
+        for (row, outcome) in (0..ROWS).zip(outcomes) {
+            let shape = self.shapes.map(|shapes| shapes.after(outcome.action)).unwrap_or_default();
+            for color in 0..4 {
+                actions.sizes[color].0[row] = outcome.sizes[color].into();
+                actions.drift[color].0[row] = shape.drift[color];
+                actions.swing[color].0[row] = shape.swing[color];
+            }
+            actions.points.0[row] = outcome.points.into();
+            match outcome.action.decode() {
+                Decoded::Lay(_, slot, _) => {
+                    for color in tiles[slot].colors() {
+                        actions.kept[color as usize].0[row] -= HEXAGON;
+                    }
+                }
+                Decoded::Remove(_) => {}
+                Decoded::Score(card) => actions.played.0[row] = card.index() as i32,
+            }
+        }
+        actions
+    }
+
+    #[inline(always)]
+    fn write_table(&self, actions: &Actions, columns: &mut Columns) {
+        let position = self.position;
+        let mover = position.current_player();
+        let building = position.phase == Phase::Build;
+        let bag = position.bag.len() as f32;
+        let is_card = (actions.played + 1).min(1).float();
+        let field =
+            (is_card - 1.0) * if building { -1.0 } else { 1.0 } + position.board.len() as f32;
+        let to_go = if building { bag.into() } else { field };
+        columns.building = flag(building).into();
+        columns.first_action = flag(position.actions_left == 2).into();
+        columns.bag = (flag(building) * bag / 16.0).into();
+        columns.field = field / 16.0;
+        columns.phase_ending = Column::from(2.0) / (to_go + 2.0);
+        columns.lead = (actions.points + position.margin(mover)).float() / 32.0;
+        columns.cards[0] = (Column::from(position.cards(mover).len() as f32) - is_card) / 4.0;
+        columns.cards[1] = (self.held / 4.0).into();
+        columns.players = (f32::from(position.players - 2) / 2.0).into();
+        columns.edge = flag(position.removal == Removal::Edge).into();
+        columns.is_card = is_card;
+        columns.points = actions.points.float() / 8.0;
+    }
+
+    #[inline(always)]
+    fn write_prospects(&self, actions: &Actions, columns: &mut Columns) {
+        let [red, green, blue, yellow] = actions.sizes;
+        let sizes = [red.float(), green.float(), blue.float(), yellow.float()];
+        for (set, after) in self.sets.prospects(&sizes, actions.played).iter().enumerate() {
             // The sums count a card by the chance that it is held. The best card is just the best.
             let chance = self.chances[set];
             let weights = [chance, chance, chance, chance / 2.0, 2.0, 4.0 * chance];
             for (n, weight) in weights.into_iter().enumerate() {
                 let unit = weight * (1.0 / PROSPECT_UNIT as f32);
-                row.prospects[set][n] = after[n] as f32 * unit / 32.0;
-                row.prospect_changes[set][n] = (after[n] - now[n]) as f32 * unit / 8.0;
+                columns.prospects[set][n] = after[n] * unit / 32.0;
+                columns.prospect_changes[set][n] = (after[n] - self.prospects[set][n]) * unit / 8.0;
             }
         }
     }
 
     #[inline(always)]
-    fn write_shape(&self, Shape { drift, swing, .. }: Shape, sizes: Sizes, row: &mut FeatureRow) {
-        let now = self.shapes.now;
-        for (n, (after, now)) in [(drift, now.drift), (swing, now.swing)].into_iter().enumerate() {
-            row.shape_effects[n] = self.effect(after).map(|points| points / 8.0);
-            let change = std::array::from_fn(|color| after[color] - now[color]);
-            row.shape_effect_changes[n] = self.effect(change).map(|points| points / 4.0);
+    fn write_effects(&self, actions: &Actions, columns: &mut Columns) {
+        let position = self.position;
+        let Shape { drift, swing, .. } = self.shapes.map(|shapes| shapes.now).unwrap_or_default();
+        let next =
+            count_hexagons(position.tiles((position.current_player() + 1) % position.players()));
+        for (set, slopes) in self.slopes.iter().enumerate() {
+            // What the set would gain if the colours changed by so much.
+            let of_rows = |changes: &ByColor| {
+                changes[0] * slopes[0]
+                    + changes[1] * slopes[1]
+                    + changes[2] * slopes[2]
+                    + changes[3] * slopes[3]
+            };
+            let of_one = |changes: [i32; 4]| (0..4).map(|n| changes[n] * slopes[n]).sum::<i32>();
+            let points = |gain: Column<i32>| {
+                gain.float() * self.chances[set] * (1.0 / (PROSPECT_UNIT * HEXAGON) as f32)
+            };
+            for (n, (after, now)) in
+                [(&actions.drift, drift), (&actions.swing, swing)].into_iter().enumerate()
+            {
+                let gain = of_rows(after);
+                columns.shape_effects[n][set] = points(gain) / 8.0;
+                columns.shape_effect_changes[n][set] = points(gain - of_one(now)) / 4.0;
+            }
+            columns.tile_effects[0][set] = points(of_rows(&actions.kept)) / 8.0;
+            columns.tile_effects[1][set] = points(of_one(next).into()) / 8.0;
         }
-        // All four numbers decide the order, so colours that tie look the same.
-        let mut colors = [[0; 4]; 4];
-        for (color, numbers) in colors.iter_mut().enumerate() {
-            let size = i32::from(sizes[color]);
-            *numbers = [size, size - i32::from(self.sizes[color]), drift[color], swing[color]];
+    }
+
+    /// All four numbers decide the order, so colours that tie look the same.
+    #[inline(always)]
+    fn write_colors(&self, actions: &Actions, columns: &mut Columns) {
+        // The four numbers of a colour are the digits of one key. For each: its least value, and its bits.
+        const DIGITS: [(i32, u32); 4] = [(0, 7), (-64, 7), (-64 * HEXAGON, 11), (-64, 7)];
+        let mut keys = [Column::<u32>::default(); 4];
+        for (color, key) in keys.iter_mut().enumerate() {
+            let size = actions.sizes[color];
+            let change = size - i32::from(self.sizes[color]);
+            let numbers = [size, change, actions.drift[color], actions.swing[color] / HEXAGON];
+            for (number, (least, bits)) in numbers.into_iter().zip(DIGITS) {
+                *key = *key * (1 << bits) + (number - least).map(i32::cast_unsigned);
+            }
         }
-        let keys =
-            colors.map(|numbers| numbers.iter().fold(0, |key, &n| (key << 12) + i64::from(n)));
-        for (color, [size, change, drift, swing]) in colors.into_iter().enumerate() {
-            let ahead = |&other: &usize| (keys[other], other) > (keys[color], color);
-            row.colors[(0..4).filter(ahead).count()] = [
-                size as f32 / 8.0,
-                change as f32 / 2.0,
-                drift as f32 / HEXAGON as f32,
-                swing as f32 / (4 * HEXAGON) as f32,
-            ];
+        for (x, y) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+            (keys[x], keys[y]) = (keys[x].max(keys[y]), keys[x].min(keys[y]));
+        }
+        for (color, mut key) in columns.colors.iter_mut().zip(keys) {
+            for (n, unit) in [8.0, 2.0, HEXAGON as f32, 4.0].into_iter().enumerate().rev() {
+                let (least, bits) = DIGITS[n];
+                color[n] =
+                    (key.map(|key| (key % (1 << bits)).cast_signed()) + least).float() / unit;
+                key = key / (1 << bits);
+            }
+        }
+    }
+
+    /// Writes a row for each outcome, as far as `rows` reaches.
+    pub fn write(&self, outcomes: &[Outcome], rows: &mut [Features]) {
+        let mut block = [Column::default(); NUM_FEATURES];
+        for (outcomes, rows) in outcomes.chunks(ROWS).zip(rows.chunks_mut(ROWS)) {
+            self.encode(outcomes, &mut block);
+            for (row, features) in (0..outcomes.len().min(ROWS)).zip(rows) {
+                for (feature, column) in features.iter_mut().zip(&block) {
+                    *feature = column.0[row];
+                }
+            }
         }
     }
 }
@@ -196,17 +286,8 @@ pub(crate) fn write_features(
     outcomes: &[Outcome],
     rows: &mut [Features],
 ) {
-    let shapes = &Shapes::new(context);
     let guess = belief.guess(&context.position);
-    dispatch!(|cpu| {
-        let encoder = FeatureEncoder::new(cpu, context, shapes, guess);
-        for (&outcome, out) in outcomes.iter().zip(rows.iter_mut()) {
-            let features: Features = bytemuck::cast(encoder.row(cpu, outcome));
-            for (out, feature) in out.iter_mut().zip(features) {
-                *out = feature.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
-            }
-        }
-    });
+    FeatureEncoder::new(context, Some(&Shapes::new(context)), guess).write(outcomes, rows);
 }
 
 #[cfg(test)]

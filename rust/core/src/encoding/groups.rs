@@ -8,10 +8,6 @@ use super::{Features, HeuristicBelief, NUM_FEATURES, write_features};
 /// More than the second phase can fill, with 32 removals and 10 cards. The first rarely needs 30.
 pub const PADDED_GROUPS: usize = 48;
 
-fn belief(context: &Context) -> &HeuristicBelief {
-    context.beliefs().next().expect("the caller has it followed")
-}
-
 /// The mover's groups of actions. The features use only what the mover can see.
 ///
 /// ```
@@ -42,7 +38,7 @@ impl GroupFeatures {
     pub(crate) fn new(context: &Context, grouping: Grouping) -> Self {
         let (outcomes, groups) = context.outcomes(grouping);
         let mut features = vec![[0.0; NUM_FEATURES]; outcomes.len()];
-        write_features(context, belief(context), &outcomes, &mut features);
+        write_features(context, HeuristicBelief::of(context), &outcomes, &mut features);
         Self { outcomes, features, groups }
     }
 }
@@ -79,7 +75,7 @@ impl PaddedGroups<'_> {
         let mut outcomes = Outcomes::new();
         context.list_outcomes(Grouping::ByTile, &mut outcomes);
         make_fit(&mut outcomes, PADDED_GROUPS);
-        write_features(context, belief(context), &outcomes, self.features);
+        write_features(context, HeuristicBelief::of(context), &outcomes, self.features);
         self.features[outcomes.len()..].fill([0.0; NUM_FEATURES]);
         *self.actions =
             std::array::from_fn(|n| outcomes.get(n).map_or(-1, |one| one.action.0.into()));

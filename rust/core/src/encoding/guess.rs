@@ -6,7 +6,7 @@
 //!
 //! Sums over cards are of whole numbers, so a renaming of the colours changes no rounding.
 
-use crate::context::{Belief, Context, Grouping, Outcomes};
+use crate::context::{Belief, Context, Groups};
 use crate::cpu::{Cpu, Lanes, dispatch};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::position::{Action, Phase, Position};
@@ -66,6 +66,11 @@ impl Belief for HeuristicBelief {
 }
 
 impl HeuristicBelief {
+    /// The one that a context keeps up.
+    pub fn of(context: &Context) -> &Self {
+        context.beliefs().next().expect("the caller has it followed")
+    }
+
     /// For each card that the mover has not seen, the probability that a mean opponent holds it.
     pub fn guess(&self, position: &Position) -> Lanes {
         let mover = position.current_player();
@@ -118,14 +123,15 @@ impl Evidence {
 
     #[inline(always)]
     fn note_favour(&mut self, cpu: impl Cpu, context: &Context, action: Action) {
-        let mut outcomes = Outcomes::new();
-        context.list_outcomes(Grouping::ByTile, &mut outcomes);
+        let mut groups = Groups::empty(context);
+        groups.fill();
+        let outcomes = &mut groups.outcomes;
         outcomes.retain(|outcome| outcome.action.card().is_none());
         // Counted from the chosen action's values, the numbers stay small.
         let chosen = card_values(cpu, context.outcome(action).sizes);
         let mut sums = [0; Card::COUNT];
         let mut squares = 0;
-        for outcome in &outcomes {
+        for outcome in &*outcomes {
             let other = card_values(cpu, outcome.sizes);
             let mut square = 0;
             for card in 0..Card::COUNT {

@@ -12,8 +12,8 @@ mod prospects;
 mod recolored;
 mod shape;
 
-pub(crate) use features::write_features;
-pub use features::{FEATURE_LIMIT, Features, NUM_FEATURES};
+pub use features::{FEATURE_LIMIT, FEATURE_NAMES, Features, NUM_FEATURES};
+pub(crate) use features::{FeatureBlock, FeatureEncoder, write_features};
 pub use groups::{GroupFeatures, PADDED_GROUPS, PaddedGroups};
 pub(crate) use guess::HeuristicBelief;
 pub(crate) use observation::write_observation;

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::board::{Growth, RegionFrontier};
+use crate::board::{Growth, Growths};
 use crate::context::Context;
 use crate::cpu::dispatch;
 use crate::pieces::{Color, MAX_TILES, Sizes, Tile};
@@ -53,19 +53,17 @@ pub(crate) type NextSizes = ArrayVec<Sizes, MAX_TILES>;
 pub(crate) struct Shapes<'a> {
     context: &'a Context,
     /// While building.
-    frontier: Option<RegionFrontier<'a>>,
+    growths: Option<Growths>,
     pub now: Shape,
 }
 
 impl<'a> Shapes<'a> {
     pub fn new(context: &'a Context) -> Self {
         if context.position.phase != Phase::Build {
-            return Self { context, frontier: None, now: losses(context, &mut NextSizes::new()) };
+            return Self { context, growths: None, now: losses(context, &mut NextSizes::new()) };
         }
-        dispatch!(|cpu| {
-            let frontier = RegionFrontier::new(cpu, &context.position.board, &context.regions);
-            Self { context, now: frontier.now().into(), frontier: Some(frontier) }
-        })
+        let growths = Growths::of(&context.position.board, &context.regions);
+        Self { context, now: growths.now.into(), growths: Some(growths) }
     }
 
     /// After a legal action.
@@ -79,12 +77,14 @@ impl<'a> Shapes<'a> {
     }
 
     /// The same. While dismantling, it also lists the sizes after every removal that could follow.
-    #[inline(always)]
     pub fn look_ahead(&self, action: Action, next: &mut NextSizes) -> Shape {
-        match (action.decode(), &self.frontier) {
-            (Decoded::Lay(spot, slot, rotation), Some(frontier)) => {
-                let tile = self.context.position.tiles_on_offer()[slot];
-                frontier.after(spot, tile, rotation).into()
+        let position = &self.context.position;
+        match (action.decode(), &self.growths) {
+            (Decoded::Lay(spot, slot, rotation), Some(growths)) => {
+                let tile = position.tiles_on_offer()[slot];
+                dispatch!(|cpu| growths
+                    .after(cpu, position.board.footprint(spot), tile, rotation)
+                    .into())
             }
             (_, Some(_)) => self.now,
             (Decoded::Remove(_), None) => {

@@ -6,6 +6,7 @@
 //! times the mean worth of the unseen ones.
 
 use crate::cpu::{Cpu, Lanes};
+use crate::encoding::{CERTAIN, certain};
 use crate::pieces::{Cards, Sizes};
 use crate::position::{Phase, Position};
 
@@ -44,6 +45,22 @@ impl Heuristic {
             scale: scale.into(),
             threshold: card_threshold(position),
         }
+    }
+
+    /// The same formula for a mover who has a `guess` of a mean opponent's hand.
+    #[inline(always)]
+    pub fn guessing(cpu: impl Cpu, position: &Position, guess: Lanes) -> Self {
+        let own = certain(cpu, position.cards(position.current_player()));
+        Self {
+            weights: cpu.sub(own, guess),
+            scale: CERTAIN.into(),
+            ..Self::new(cpu, position, false)
+        }
+    }
+
+    /// A value in points.
+    pub fn points(&self, value: i32) -> f32 {
+        value as f32 / (2 * i32::from(RAMP_WIDTH) * self.scale) as f32
     }
 
     /// The value of the sizes after a tile action. After a turn's first action it includes the

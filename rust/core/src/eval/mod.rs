@@ -64,7 +64,7 @@ pub trait Evaluation: Sync {
     /// Rates one action of every group, and then `looks` more placements of the promising groups.
     fn rate(&self, context: &Context, hands: HandGuess, looks: usize, rng: &mut Rng) -> Vec<Rated> {
         let forecast = |one: Outcome| self.forecast_after(context, hands, one.action);
-        rate_actions(context, &|one| above_mean(context.position(), forecast(one)), looks, rng)
+        rate_actions(context, &mut |one| above_mean(context.position(), forecast(one)), looks, rng)
     }
 
     /// The first of the best actions that [`Evaluation::rate`] finds. The game must not be over.

@@ -3,10 +3,10 @@
 //! The placements of a group lead to the same sizes, and differ only in shape. So one of each group is
 //! rated first. Each further *look* then goes to a random placement of the most promising group.
 
-use arrayvec::ArrayVec;
+use std::hint::select_unpredictable;
 
-use crate::context::{Context, GroupIndices, Grouping, Outcome, Outcomes};
-use crate::position::{Action, NUM_ACTIONS};
+use crate::context::{Context, Groups, Outcome};
+use crate::position::Action;
 use crate::rng::Rng;
 
 /// The points that a group's priority loses with each look that finds nothing better.
@@ -36,73 +36,71 @@ pub struct Rated {
 /// the mean.
 pub(crate) fn rate_actions(
     context: &Context,
-    forecast: &dyn Fn(Outcome) -> [f32; 4],
+    forecast: &mut dyn FnMut(Outcome) -> [f32; 4],
     looks: usize,
     rng: &mut Rng,
 ) -> Vec<Rated> {
     let position = context.position();
-    let mut outcomes = Outcomes::new();
-    let mut sampler = GroupSampler::default();
-    sampler.fill(context, &mut outcomes);
+    let mut groups = Groups::empty(context);
+    groups.fill();
+    let outcomes = &groups.outcomes;
+    let mut sampler = GroupSampler::new(outcomes);
     let scale = f32::from(position.players) / f32::from(position.players - 1);
-    let count = sampler.actions.len().min(outcomes.len().saturating_add(looks));
-    let rate = |look| {
+    let count = sampler.ranks.len().min(outcomes.len().saturating_add(looks));
+    let mut rated = Vec::with_capacity(count);
+    for look in 0..count {
         let group = if look < outcomes.len() { look } else { sampler.most_promising() };
-        let action = sampler.draw(group, rng);
-        let gain =
-            scale * forecast(Outcome { action, ..outcomes[group] })[position.current_player()];
+        let outcome = groups.member(outcomes[group], sampler.draw(group, rng));
+        let gain = scale * forecast(outcome)[position.current_player()];
         let priority = &mut sampler.groups[group].priority;
         *priority = (*priority - PRIORITY_DECAY).max(gain);
-        Rated { action, gain, group }
-    };
-    (0..count).map(rate).collect()
+        rated.push(Rated { action: outcome.action, gain, group });
+    }
+    rated
 }
 
 /// The actions that have not been rated yet.
-#[derive(Default)]
 struct GroupSampler {
-    /// Group by group.
-    actions: ArrayVec<Action, NUM_ACTIONS>,
-    groups: ArrayVec<Group, NUM_ACTIONS>,
+    /// Group by group, each action's rank in its group.
+    ranks: Vec<u16>,
+    groups: Vec<Unrated>,
 }
 
-/// A range of [`GroupSampler::actions`].
-struct Group {
+/// A range of [`GroupSampler::ranks`].
+struct Unrated {
     start: u16,
     len: u16,
-    /// Its best gain, less the decay of the looks since.
+    /// The group's best gain, less the decay of the looks since.
     priority: f32,
 }
 
 impl GroupSampler {
-    /// In place, since the lists are large.
-    fn fill(&mut self, context: &Context, outcomes: &mut Outcomes) {
-        let mut indices = GroupIndices::new();
-        let mut start = 0;
-        context.list_groups(Grouping::ByTile, outcomes, &mut indices);
-        for outcome in outcomes {
-            self.groups.push(Group { start, len: 0, priority: f32::MIN });
-            start += outcome.count;
-        }
-        self.actions.extend(indices.iter().map(|_| Action::default()));
-        let mut indices = indices.iter();
-        context.legal().each_run(|ids| {
-            for (id, &index) in ids.zip(&mut indices) {
-                let group = &mut self.groups[usize::from(index)];
-                self.actions[usize::from(group.start + group.len)] = Action(id as u16);
-                group.len += 1;
-            }
-        });
+    fn new(outcomes: &[Outcome]) -> Self {
+        let mut ranks = Vec::with_capacity(outcomes.iter().map(|one| usize::from(one.count)).sum());
+        let list = |outcome: &Outcome| {
+            let start = ranks.len() as u16;
+            ranks.extend(0..outcome.count);
+            Unrated { start, len: outcome.count, priority: f32::MIN }
+        };
+        let groups = outcomes.iter().map(list).collect();
+        Self { ranks, groups }
     }
 
+    /// The last of those with the highest priority.
     fn most_promising(&self) -> usize {
-        let left = self.groups.iter().enumerate().filter(|(_, group)| group.len > 0);
-        left.max_by(|x, y| x.1.priority.total_cmp(&y.1.priority)).map_or(0, |(index, _)| index)
+        let mut best = 0;
+        let mut highest = f32::MIN;
+        for (index, group) in self.groups.iter().enumerate() {
+            let priority = select_unpredictable(group.len > 0, group.priority, f32::NEG_INFINITY);
+            best = select_unpredictable(priority >= highest, index, best);
+            highest = if priority > highest { priority } else { highest };
+        }
+        best
     }
 
-    fn draw(&mut self, group: usize, rng: &mut Rng) -> Action {
+    fn draw(&mut self, group: usize, rng: &mut Rng) -> u16 {
         let group = &mut self.groups[group];
-        let left = &mut self.actions[group.start.into()..][..group.len.into()];
+        let left = &mut self.ranks[group.start.into()..][..group.len.into()];
         group.len -= 1;
         left.swap(rng.below(left.len() as u32) as usize, group.len.into());
         left[usize::from(group.len)]

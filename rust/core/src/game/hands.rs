@@ -229,7 +229,9 @@ fn balance<const N: usize>(rows: &mut [ByCard; N], sums: [usize; N]) {
         for card in 0..Card::COUNT {
             let sum = rows.iter().map(|row| row[card]).sum::<f64>().max(f64::MIN_POSITIVE);
             balanced &= sum < 1.0 + TOLERANCE;
-            rows.iter_mut().for_each(|row| row[card] /= sum);
+            for row in rows.iter_mut() {
+                row[card] /= sum;
+            }
         }
         if balanced {
             return;

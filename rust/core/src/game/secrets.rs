@@ -64,7 +64,7 @@ impl Determinizer for GivenHands<'_> {
     }
 
     fn hand(&mut self, player: usize, cards: &mut Cards, _: usize) -> Cards {
-        *cards = *cards - self.0[player];
+        *cards -= self.0[player];
         self.0[player]
     }
 }

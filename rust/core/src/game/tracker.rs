@@ -205,7 +205,7 @@ mod tests {
         loop {
             match tracker.due() {
                 Some(Due::Cards { places, .. }) => {
-                    tracker.deal(&game.history.deck[places]).unwrap()
+                    tracker.deal(&game.history.deck[places]).unwrap();
                 }
                 Some(Due::Tiles { player, places }) => {
                     let tiles = &game.bag()[places];

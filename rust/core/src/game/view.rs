@@ -90,6 +90,7 @@ impl View {
 
     /// The player's view after the first `count` moves, or after all if there are fewer.
     #[must_use]
+    #[expect(clippy::missing_panics_doc, reason = "a view's game has its player")]
     pub fn at(&self, count: usize) -> Self {
         self.sorted.at(count).view(self.player()).expect("the game has this player")
     }

@@ -4,11 +4,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::context::Context;
-use crate::cpu::{Cpu, Lanes, dispatch};
+use crate::context::{Context, Group, Groups};
+use crate::cpu::{Cpu, dispatch};
 use crate::encoding::{CERTAIN, HEXAGON, Shapes, certain, count_hexagons};
 use crate::pieces::{Card, Cards, Sizes};
-use crate::position::{Action, Decoded, Phase, Position, VARIANTS};
+use crate::position::{Action, Decoded, Phase, Position};
 
 use super::color_order::ColorOrder;
 use super::mlp::input;
@@ -37,7 +37,7 @@ pub(super) fn encode(
         let sizes = context.sizes();
         let mover = position.current_player();
         let Choice { tile, after, utmost, others } = match action.decode() {
-            Decoded::Lay(..) => Choice::of_placement(cpu, context, action),
+            Decoded::Lay(_, slot, _) => Choice::of_placement(context, action, slot),
             Decoded::Remove(tile) => Choice::of_removal(cpu, context, tile),
             Decoded::Score(_) => {
                 Choice { tile: [0; 4], after: sizes, utmost: sizes, others: [0; 4] }
@@ -105,25 +105,20 @@ struct Choice {
 }
 
 impl Choice {
-    #[inline(always)]
-    fn of_placement(cpu: impl Cpu, context: &Context, action: Action) -> Self {
-        let variant = usize::from(action.0) % VARIANTS;
+    fn of_placement(context: &Context, action: Action, slot: usize) -> Self {
         let tiles = context.position.tiles_on_offer();
-        let mut after = Sizes::default();
-        let mut largest = Lanes::default();
-        context.each_spot(cpu, |spot, sizes| {
-            largest = cpu.max(largest, Lanes(bytemuck::cast(sizes)));
-            if Action::lay(spot, variant) == action {
-                after = sizes[variant];
-            }
-        });
-        let largest: [Sizes; 8] = bytemuck::cast(largest.0);
-        let [utmost, other] = [variant / 3, tiles.len() - 1 - variant / 3].map(|slot| {
-            [0, 1, 2, 3]
-                .map(|color| (0..3).fold(0, |most, n| largest[3 * slot + n][color].max(most)))
-        });
+        let mut groups = Groups::empty(context);
+        groups.fill();
+        let mut largest = [Sizes::default(); 2];
+        for group in groups.outcomes.iter().copied().map_while(Group::of) {
+            let most = &mut largest[group.slot];
+            *most = std::array::from_fn(|color| most[color].max(group.sizes[color]));
+        }
+        let after = context.outcome(action).sizes;
+        let utmost = largest[slot];
+        let other = largest[tiles.len() - 1 - slot];
         let ahead = |color: usize| HEXAGON * (i32::from(utmost[color]) - i32::from(other[color]));
-        let tile = count_hexagons(&[tiles[variant / 3]]);
+        let tile = count_hexagons(&[tiles[slot]]);
         Self { tile, after, utmost, others: [0, 1, 2, 3].map(ahead) }
     }
 

@@ -1,6 +1,7 @@
 //! The file of a network: 16 bytes that name the format, its version and a checksum in 8 bytes
 //! each, and the weights as they lie in memory. All numbers are little-endian.
 
+use crate::cpu::Aligned;
 use crate::error::{Result, ensure};
 use crate::rng::mix;
 
@@ -15,9 +16,6 @@ const CHECKSUM_AT: usize = 24;
 const HEADER: usize = 32;
 
 const _: () = assert!(cfg!(target_endian = "little"), "the weights are read in place");
-
-#[repr(C, align(32))]
-struct Aligned<T: ?Sized>(T);
 
 static SHIPPED: &Aligned<[u8]> = &Aligned(*include_bytes!("shipped.net"));
 

@@ -14,13 +14,13 @@
 //! - The colours are sorted, so the net need not learn each position 24 times.
 //! - The opponents' hands are averaged into one, so the same net plays with 2 to 4 players.
 //! - A small net cannot multiply, so products of sizes and probabilities are worked out for it.
-//! - Some 30 actions of a position are rated, so [`ValueEncoder::new`] does the work that they share.
+//! - Some 30 actions of a position are rated, so a [`ValueEncoder`] does the work that they share.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::context::{Context, Outcome};
 use crate::cpu::{Cpu, Lanes, dispatch};
-use crate::encoding::{CERTAIN, HEXAGON, NextSizes, Shape, Shapes, count_hexagons};
+use crate::encoding::{CERTAIN, HEXAGON, Shape, Shapes, count_hexagons};
 use crate::eval::{CardProbabilities, HandGuess};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::position::{Decoded, Phase, Position};
@@ -61,7 +61,7 @@ pub struct ValueInputs {
 /// Makes the inputs for the actions of one position.
 pub struct ValueEncoder<'a> {
     pub(super) position: &'a Position,
-    shapes: Shapes<'a>,
+    pub(super) shapes: Shapes<'a>,
     open_hands: bool,
     /// From the mover on.
     hands: [Lanes; 4],
@@ -108,12 +108,22 @@ impl<'a> ValueEncoder<'a> {
     }
 
     /// The inputs after a legal action.
+    #[cfg(feature = "datagen")]
     pub fn encode(&self, outcome: Outcome) -> ValueInputs {
-        dispatch!(|cpu| self.encode_on(cpu, outcome))
+        let mut next_sizes = crate::encoding::NextSizes::new();
+        let shape = self.shapes.look_ahead(outcome.action, &mut next_sizes);
+        dispatch!(|cpu| self.encode_on(cpu, outcome, &shape, &next_sizes))
     }
 
+    /// The inputs after a legal action, from the shape that it leaves and the sizes that may follow.
     #[inline(always)]
-    fn encode_on(&self, cpu: impl Cpu, Outcome { action, sizes, .. }: Outcome) -> ValueInputs {
+    pub(super) fn encode_on(
+        &self,
+        cpu: impl Cpu,
+        Outcome { action, sizes, .. }: Outcome,
+        &Shape { drift, swing, second }: &Shape,
+        next_sizes: &[Sizes],
+    ) -> ValueInputs {
         let position = self.position;
         let mut hands = self.hands;
         let mut field = self.field;
@@ -134,8 +144,6 @@ impl<'a> ValueEncoder<'a> {
         }
         let own = hands[0];
         let theirs = self.theirs;
-        let mut next_sizes = NextSizes::new();
-        let Shape { drift, swing, second } = self.shapes.look_ahead(action, &mut next_sizes);
 
         // The shift ranks size above drift, which only decides between colours of one size.
         let order = ColorOrder::new([0, 1, 2, 3].map(|n| (i32::from(sizes[n]) << 12) + drift[n]));
@@ -166,7 +174,7 @@ impl<'a> ValueEncoder<'a> {
             colors,
             prospects: [prospects(cpu, sizes, own), prospects(cpu, sizes, theirs)],
             effects: [effect(drift), effect(swing), effect(kept), effect(self.next)],
-            threats: self.threats(cpu, sizes, &next_sizes, own),
+            threats: self.threats(cpu, sizes, next_sizes, own),
             cards: [order.inputs(cpu, own, CERTAIN), order.inputs(cpu, theirs, CERTAIN)],
         };
         let mut sorted = [[0; Card::COUNT]; 4];

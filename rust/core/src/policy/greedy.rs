@@ -4,17 +4,14 @@ use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use crate::bits::hash_byte;
-use crate::context::Context;
-use crate::cpu::{Cpu, dispatch};
+use crate::context::{Context, Group, Groups, Outcome, PlacementSet, Placements};
+use crate::cpu::{Cpu, Portable, dispatch};
 use crate::eval::{Heuristic, card_threshold};
 use crate::pieces::{Card, Cards, Sizes};
-use crate::position::{Action, NUM_ACTIONS, Phase, VARIANTS};
+use crate::position::{Action, NUM_ACTIONS, Phase};
 use crate::rng::Rng;
 
 use super::Policy;
-
-const MAX_SPOTS: usize = NUM_ACTIONS / VARIANTS;
 
 /// Plays for points, looking one action ahead. It breaks ties at random.
 ///
@@ -35,6 +32,27 @@ impl Policy for Greedy {
 
     fn choose_with_open_hands(&self, context: &Context, rng: &mut Rng) -> Action {
         choose(context, true, rng)
+    }
+
+    /// In points: the cards that reach the threshold, or else one action of each group of tile actions.
+    fn score(&self, context: &Context, rng: &mut Rng, each: &mut dyn FnMut(Action, f32)) {
+        let position = context.position();
+        let mut groups = Groups::empty(context);
+        groups.fill();
+        let pays =
+            |one: &&Outcome| one.action.card().is_some() && one.points >= card_threshold(position);
+        if groups.outcomes.iter().any(|one| pays(&one)) {
+            return groups
+                .outcomes
+                .iter()
+                .filter(pays)
+                .for_each(|one| each(one.action, one.points.into()));
+        }
+        let formula = Heuristic::new(Portable, position, false);
+        for &group in groups.outcomes.iter().filter(|one| one.action.card().is_none()) {
+            let points = formula.points(formula.value(Portable, group.sizes));
+            groups.sample(group, 0..group.count, 1, rng, &mut |one| each(one.action, points));
+        }
     }
 }
 
@@ -66,67 +84,30 @@ fn best_cards(cards: Cards, sizes: Sizes) -> (Cards, u8) {
     (best, most)
 }
 
-/// The sizes after each variant on one spot, each as one word.
-type SpotSizes = [u32; 8];
-
-/// Lists the sizes that have the highest value.
-#[inline(always)]
-fn list_best(
-    cpu: impl Cpu,
-    formula: &Heuristic,
-    after: &[SpotSizes],
-    variants: usize,
-    best: &mut ArrayVec<u32, NUM_ACTIONS>,
-) {
-    // Hundreds of placements lead to a few dozen sizes, so a small table skips most repeats. No field
-    // has the sizes of an empty entry.
-    let mut seen = [u32::MAX; 256];
-    let mut most = i32::MIN;
-    for first in (0..variants).step_by(3) {
-        for words in after {
-            for &sizes in &words[first..first + 3] {
-                let entry = &mut seen[hash_byte(sizes)];
-                if *entry != sizes {
-                    *entry = sizes;
-                    let value = formula.value(cpu, sizes.to_ne_bytes());
-                    // Without a branch: a better value empties the list, and a worse one is cut off.
-                    let kept = select_unpredictable(value > most, 0, best.len());
-                    best.truncate(kept);
-                    best.push(sizes);
-                    best.truncate(kept + usize::from(value >= most));
-                    most = most.max(value);
-                }
-            }
-        }
-    }
-}
-
 #[inline(always)]
 fn best_placement(cpu: impl Cpu, context: &Context, formula: &Heuristic, rng: &mut Rng) -> Action {
-    let board = &context.position.board;
-    let variants = context.position.variants();
-    let mut after = ArrayVec::<SpotSizes, MAX_SPOTS>::new();
-    context.each_spot(cpu, |_, sizes| after.push(bytemuck::cast(sizes)));
-
-    let mut best = ArrayVec::new();
-    list_best(cpu, formula, &after, variants, &mut best);
-
-    // A byte for each spot, with a bit for each variant that is among the best.
-    let mut ties = [0u64; MAX_SPOTS / 8];
-    for &wanted in &best {
-        for (ties, &sizes) in bytemuck::cast_slice_mut::<_, u8>(&mut ties).iter_mut().zip(&after) {
-            *ties |= cpu.matches(sizes, wanted) & ((1 << variants) - 1);
-        }
+    let mut placements = Placements::empty(context);
+    placements.fill(context);
+    let mut best = ArrayVec::<Group, NUM_ACTIONS>::new();
+    let mut most = i32::MIN;
+    placements.each_group(
+        cpu,
+        #[inline(always)]
+        |group, _| {
+            let value = formula.value(cpu, group.sizes);
+            // Without a branch: a better value empties the list, and a worse one is cut off.
+            let kept = select_unpredictable(value > most, 0, best.len());
+            best.truncate(kept);
+            best.push(group);
+            best.truncate(kept + usize::from(value >= most));
+            most = most.max(value);
+        },
+    );
+    let mut ties = PlacementSet::default();
+    for &group in &best {
+        placements.add_members(cpu, group, &mut ties);
     }
-    let ties = &ties[..after.len().div_ceil(8)];
-    let mut rank = rng.below(ties.iter().map(|ties| ties.count_ones()).sum());
-    let mut word = 0;
-    while let Some(rest) = rank.checked_sub(ties[word].count_ones()) {
-        rank = rest;
-        word += 1;
-    }
-    let bit = 64 * word + cpu.nth_bit(u64::from_le(ties[word]), rank);
-    Action::lay(board.open.nth(cpu, bit as u32 / 8), bit % 8)
+    placements.nth(cpu, &ties, rng.below(ties.len()))
 }
 
 #[inline(always)]

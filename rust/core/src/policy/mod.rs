@@ -4,7 +4,10 @@
 //! rollouts, in batches, in the search's simulations and as a bot. A new one is a file in this folder
 //! and a row in [`POLICIES`].
 
+mod exploring;
+mod fast;
 mod greedy;
+mod mlp;
 mod network;
 mod random;
 mod seats;
@@ -17,13 +20,16 @@ use crate::parallel::Cost;
 use crate::position::Action;
 use crate::rng::Rng;
 
+pub use exploring::Exploring;
+pub use fast::Fast;
 pub use greedy::Greedy;
+pub use mlp::Mlp;
 pub use random::Random;
 pub(crate) use seats::{Seat, Seats};
 
 /// The policies that can be asked for by name, in Python and on the command line too.
 pub static POLICIES: &[(&str, &dyn Policy)] =
-    &[("random", &Random), ("greedy", &Greedy), ("net", &Network::SHIPPED)];
+    &[("random", &Random), ("greedy", &Greedy), ("fast", &Fast::TUNED), ("net", &Network::SHIPPED)];
 
 /// A way to choose an action. Only [`Policy::choose`] must be written.
 ///
@@ -45,7 +51,7 @@ pub static POLICIES: &[(&str, &dyn Policy)] =
 /// assert_eq!(Lowest.choose_for(&view, 1)?, Action(0));
 /// # Ok::<(), colorcore::Error>(())
 /// ```
-pub trait Policy: Sync {
+pub trait Policy: Send + Sync {
     /// A legal action, from what the mover can see. The game must not be over, and the context must
     /// have the policy's [`belief`](Self::belief).
     fn choose(&self, context: &Context, rng: &mut Rng) -> Action;
@@ -53,6 +59,12 @@ pub trait Policy: Sync {
     /// The same for a mover who may read all hands, as a searcher may in a game that they made up.
     fn choose_with_open_hands(&self, context: &Context, rng: &mut Rng) -> Action {
         self.choose(context, rng)
+    }
+
+    /// Calls `each` with the actions that it weighs against each other, and a finite score for each.
+    /// [`Exploring`] draws from them.
+    fn score(&self, context: &Context, rng: &mut Rng, each: &mut dyn FnMut(Action, f32)) {
+        each(self.choose(context, rng), 0.0);
     }
 
     /// The belief that `choose` reads from [`Context::beliefs`], as it is before any action.
@@ -75,4 +87,16 @@ pub trait Policy: Sync {
         let context = view.in_turn()?.context(self.belief().as_deref());
         Ok(self.choose(&context, &mut Rng::seeded(seed)))
     }
+}
+
+/// The action with the highest [score](Policy::score). Ties are broken at random.
+fn choose_best(policy: &impl Policy, context: &Context, rng: &mut Rng) -> Action {
+    let mut lots = Rng::seeded(rng.next());
+    let mut best = (f32::MIN, 0, Action::default());
+    policy.score(context, rng, &mut |action, score| {
+        let lot = lots.next();
+        let better = (score > best.0) | ((score >= best.0) & (lot >= best.1));
+        best = std::hint::select_unpredictable(better, (score, lot, action), best);
+    });
+    best.2
 }

@@ -1,7 +1,7 @@
 //! The network as a policy: it guesses the hands, and plays the action that it rates best.
 
 use crate::context::{Belief, Context};
-use crate::eval::Evaluation;
+use crate::eval::{CardProbabilities, Evaluation};
 use crate::net::{NetBelief, Network};
 use crate::parallel::Cost;
 use crate::position::Action;
@@ -12,11 +12,23 @@ use super::Policy;
 /// How many placements it rates beyond one of each group.
 const LOOKS: usize = 32;
 
+impl Network {
+    fn guess(&self, context: &Context) -> CardProbabilities {
+        let own = context.beliefs::<NetBelief>().find(|belief| belief.source() == self.address());
+        own.expect("the context follows the policy's belief").guess(context.position())
+    }
+}
+
 impl Policy for Network {
     fn choose(&self, context: &Context, rng: &mut Rng) -> Action {
-        let own = context.beliefs::<NetBelief>().find(|belief| belief.source() == self.address());
-        let hands = own.expect("the context follows the policy's belief").guess(context.position());
-        self.best(context, Some(&hands), LOOKS, rng)
+        self.best(context, Some(&self.guess(context)), LOOKS, rng)
+    }
+
+    /// In points.
+    fn score(&self, context: &Context, rng: &mut Rng, each: &mut dyn FnMut(Action, f32)) {
+        for rated in self.rate(context, Some(&self.guess(context)), LOOKS, rng) {
+            each(rated.action, rated.gain);
+        }
     }
 
     fn belief(&self) -> Option<Box<dyn Belief>> {
@@ -24,7 +36,7 @@ impl Policy for Network {
     }
 
     fn cost(&self) -> Cost {
-        Cost(25_000)
+        Cost(12_000)
     }
 }
 
