@@ -17,7 +17,7 @@ TRAINING := --manifest-path training/Cargo.toml
 # The tools that build the wheels: a Rust that knows Arm too, maturin and zig; and actionlint.
 CROSS := $(CURDIR)/target/cross
 
-.PHONY: run test test-rest lint bench build tools extras lock wheels test-wheels
+.PHONY: run test test-rest lint docs bench build tools extras lock wheels test-wheels
 
 run: build
 	@"$(BIN)/colorcore" rollout --games 1000000
@@ -53,6 +53,11 @@ lint: tools build
 	cargo fmt --check $(TRAINING)
 	cargo clippy --locked $(TRAINING) --target-dir target --all-targets -- -D warnings
 
+# The manual, into site/. mkdocstrings finds ruff on the PATH, and formats the signatures with it.
+docs: .venv/ready
+	$(INSTALL) --group docs
+	PATH="$(BIN):$$PATH" zensical build --strict --clean
+
 bench: tools extras
 	$(INSTALL) --group bench
 	mkdir -p .benchmarks
@@ -75,7 +80,7 @@ lock: .venv/ready
 	"$(BIN)/python" -m pip install --quiet --group packaging
 	"$(BIN)/uv" pip compile --quiet --system-certs --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" --output-file constraints.txt $(UPGRADE) \
-		pyproject.toml --all-extras --group build --group test --group extras --group packaging
+		pyproject.toml --all-extras --group build --group test --group extras --group docs --group packaging
 
 .venv/ready: constraints.txt
 	@$(PYTHON) -m venv .venv

@@ -1,5 +1,9 @@
-"""Every ```python block of the README and the docs runs. A page's blocks are one script."""
+"""Every ```python block of the README and the docs runs. A page's blocks are one script.
 
+A ```text block right after one is what it prints, with `...` for whatever may vary.
+"""
+
+import doctest
 import re
 import subprocess
 import sys
@@ -13,10 +17,12 @@ from tests.profiles import long
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^( *)```python[ \t]*\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
-MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-PAGES = [page for page in MANUAL if BLOCK.search(page.read_text(encoding="utf-8"))]
+OUTPUT = re.compile(r"^```python\n(?:(?!```).*\n)*```\n+```text\n((?:.*\n)*?)```", re.MULTILINE)
+FRONT = sorted(ROOT.glob("*.md"))
+SITE = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [page for page in FRONT + SITE if BLOCK.search(page.read_text(encoding="utf-8"))]
 # Their examples start workers, train, or think for a while.
-SLOW = {"arena", "bots", "environments", "programs", "review", "running", "selfplay"}
+SLOW = {"bots", "comparing", "environments", "programs", "reviewing", "runs", "selfplay"}
 # What the extras and the examples install.
 OPTIONAL = {
     *("PIL", "gymnasium", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
@@ -57,16 +63,35 @@ def missing_extra(errors):
     return found[1] if found and found[1] in OPTIONAL and not find_spec(found[1]) else None
 
 
+def not_printed(markdown, printed):
+    """The outputs that the page shows, and that its code did not print."""
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    matches = doctest.OutputChecker().check_output
+    return [
+        text
+        for text in OUTPUT.findall(markdown)
+        if not matches(f"... {text}...", f"start {printed} end", flags)
+    ]
+
+
 @pytest.mark.parametrize(
     "page",
     [long(page) if page.stem in SLOW else page for page in PAGES],
-    ids=lambda page: page.name,
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
 def test_the_examples_run(page, tmp_path):
-    done = run(page.read_text(encoding="utf-8"), tmp_path)
+    markdown = page.read_text(encoding="utf-8")
+    done = run(markdown, tmp_path)
     if library := missing_extra(done.stderr):
         pytest.skip(f"{page.name} needs {library}, which is not installed")
     assert done.returncode == 0, f"page.py has the line numbers of {page.name}\n{done.stderr}"
+    assert not not_printed(markdown, done.stdout), done.stdout
+
+
+def test_an_output_that_is_not_printed_is_found():
+    page = "```python\nprint(12, 34)\n```\n\n```text\n12 ...\n```\n"
+    assert not_printed(page, "0\n12 34\n5\n") == []
+    assert not_printed(page, "112 34\n") == ["12 ...\n"]
 
 
 def test_a_failing_block_is_found_at_its_line(tmp_path):
@@ -89,13 +114,20 @@ def test_a_block_cannot_start_ray(tmp_path):
     assert (done.stdout, done.stderr) == ("", "an example must not start Ray\n")
 
 
-def test_every_link_between_pages_leads_somewhere():
+def test_the_navigation_has_every_page():
+    listed = re.findall(r"[\w/-]+\.md", (ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
+    assert sorted(ROOT / "docs" / path for path in listed) == SITE
+
+
+def test_every_link_into_the_site_leads_somewhere():
+    """`make docs` checks the site's own links."""
+
     def anchors(page):
         titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
         return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
     broken = []
-    for page in MANUAL:
+    for page in FRONT:
         prose = re.sub("```.*?```|`.*?`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
         for path, anchor in re.findall(r"\]\(([^):#]*)#?([\w-]*)\)", prose):
             target = page.parent / path if path else page

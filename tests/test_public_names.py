@@ -1,7 +1,7 @@
-"""What is public stays for ever, so it must be meant, and be on the reference page."""
+"""Every public name has a docstring, and a place in the reference that is generated from them."""
 
 import ast
-import enum
+import doctest
 import inspect
 import re
 from pathlib import Path
@@ -9,88 +9,88 @@ from pathlib import Path
 import pytest
 
 import colorcore as cc
-from colorcore import cli
-from colorcore.engine.results import Arrays
+from colorcore import _native
 
 PACKAGE = Path(cc.__file__).parent
-PAGE = (Path(__file__).parent.parent / "docs" / "api.md").read_text(encoding="utf-8")
-# What the page sets as code, outside its examples.
-SPANS = [
-    " ".join(span.split())
-    for span in re.findall("`([^`]+)`", re.sub("```.*?```", "", PAGE, flags=re.DOTALL))
-]
-NAMED = set(re.findall(r"\w+", " ".join(SPANS)))
-PUBLIC = {name: getattr(module, name) for module in (cc, cc.bots) for name in module.__all__}
-# Protocols, and what only colorcore makes.
-NOT_CALLED = (
-    cc.View,
-    cc.Policy,
-    cc.OpenTable,
-    cc.Solution,
-    cc.Standings,
-    cc.Ratings,
-    cc.bots.Bot,
-    cc.bots.Repeatable,
-)
+REFERENCE = Path(__file__).parent.parent / "docs" / "reference" / "api"
+SOURCES = {path: path.read_text(encoding="utf-8") for path in sorted(PACKAGE.rglob("*.py"))}
 
 
 def exports():
-    """Each module's `__all__`, read from the source, so that no extra is needed."""
-    for path in sorted(PACKAGE.rglob("*.py")):
-        found = re.search(r"^__all__.*?= (\[.*?\])", path.read_text(encoding="utf-8"), re.M | re.S)
+    """Each name of each `__all__`, read from the source, so that no extra is needed."""
+    for path, source in SOURCES.items():
+        found = re.search(r"^__all__.*?= (\[.*?\])", source, re.M | re.S)
         parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
-        if found and "reference" not in parts and (names := ast.literal_eval(found[1])):
-            yield ".".join(parts).removesuffix(".__init__"), names
+        if found and "reference" not in parts:
+            module = ".".join(parts).removesuffix(".__init__")
+            yield from (f"{module}.{name}" for name in ast.literal_eval(found[1]))
 
 
-def members(kind):
-    """The public members that colorcore gives a class."""
-    if issubclass(kind, enum.Enum):
-        return list(kind.__members__)
-    ours = [base for base in kind.__mro__ if base.__module__.startswith("colorcore")]
-    names = (name for base in ours for name in (*vars(base), *inspect.get_annotations(base)))
-    return sorted({name for name in names if not name.startswith("_")})
+EXPORTS = sorted(set(exports()) - {"colorcore.bots"})
 
 
-def calls():
-    for name, value in PUBLIC.items():
-        if inspect.isfunction(value):
-            yield name, value
-        elif inspect.isclass(value) and not issubclass(value, (enum.Enum, Exception)):
-            if value not in NOT_CALLED and not issubclass(value, Arrays):
-                yield name, value
-            for member in members(value):
-                if callable(method := getattr(value, member, None)):
-                    yield member, method
+def value_of(export):
+    module, _, name = export.rpartition(".")
+    return getattr(pytest.importorskip(module, exc_type=ModuleNotFoundError), name)
 
 
-@pytest.mark.parametrize(("module", "names"), list(exports()))
-def test_the_page_names_every_export(module, names):
-    assert module in SPANS
-    assert not set(names) - NAMED
+def our_bases(kind):
+    return [base for base in kind.__mro__ if base.__module__.startswith("colorcore")]
 
 
-def test_the_page_names_every_member_and_command():
-    assert {"colorcore", "colorcore.bots"} <= dict(exports()).keys()
-    classes = filter(inspect.isclass, PUBLIC.values())
-    assert not {name for kind in classes for name in members(kind)} - NAMED
-    assert not set(cli.COMMANDS) - NAMED
+def members(value):
+    """The public methods and properties that colorcore gives a class."""
+    bases = our_bases(value) if inspect.isclass(value) else []
+    names = {name for base in bases for name in vars(base) if not name.startswith("_")}
+    found = {name: getattr(value, name) for name in names}
+    return {
+        name: member
+        for name, member in found.items()
+        if inspect.isroutine(member)
+        or isinstance(member, property)
+        or inspect.isgetsetdescriptor(member)
+    }
 
 
-def test_the_page_has_every_signature_as_it_is():
-    wrong = []
-    for name, call in calls():
-        signature = inspect.signature(call)
-        bare = [
-            parameter.replace(annotation=parameter.empty)
-            for parameter in signature.parameters.values()
-            if parameter.name != "self"
-        ]
-        text = f"{name}{inspect.Signature(bare)}".replace("'", '"').replace(", /", "")
-        if not any(f".{span}".endswith(f".{text}") for span in SPANS):
-            wrong.append(text)
-    assert not wrong
+def test_the_reference_has_every_public_name_once():
+    pages = "".join(page.read_text(encoding="utf-8") for page in REFERENCE.glob("*.md"))
+    assert {"colorcore.Game", "colorcore.bots.Bot", "colorcore.adapters.ray.RayExecutor"} < {
+        *EXPORTS
+    }
+    assert sorted(re.findall(r"^::: (\S+)", pages, re.M)) == EXPORTS
 
 
-def test_everything_public_has_a_docstring():
-    assert not [name for name, call in calls() if not inspect.getdoc(call)]
+@pytest.mark.parametrize("export", EXPORTS)
+def test_a_public_name_has_a_docstring(export):
+    value = value_of(export)
+    if not inspect.isclass(value) and not inspect.isfunction(value):
+        # A constant's docstring follows its assignment, where the site and editors find it.
+        pattern = rf'^{export.rpartition(".")[2]}\b.* = .*\n"""'
+        assert any(re.search(pattern, source, re.M) for source in SOURCES.values())
+        return
+    assert value.__doc__
+    assert not value.__doc__.startswith(f"{value.__name__}("), "a dataclass made this one up"
+    assert not [name for name, member in members(value).items() if not inspect.getdoc(member)]
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_the_examples_of_a_docstring_run(export, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    value = value_of(export)
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS)
+    for name, member in {export: value, **members(value)}.items():
+        if ">>>" in (text := member.__doc__ or ""):
+            runner.run(doctest.DocTestParser().get_doctest(text, {"cc": cc}, name, None, None))
+    assert runner.failures == 0
+
+
+def test_the_stub_has_the_native_docstrings():
+    """`help()` reads the Rust doc comments, while the site and editors read the stub."""
+    stub = ast.parse((PACKAGE / "_native.pyi").read_text(encoding="utf-8"))
+    classes = {node.name: node for node in stub.body if isinstance(node, ast.ClassDef)}
+    assert ast.get_docstring(classes["LegalActions"]) == inspect.getdoc(cc.LegalActions)
+    for name in ("GameOrView", "Game", "View", "LegalActions"):
+        for node in classes[name].body:
+            if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
+                native = getattr(getattr(_native, name), node.name)
+                assert ast.get_docstring(node) == inspect.getdoc(native)

@@ -74,10 +74,15 @@ _moved.register()
 
 __version__: str = _native.VERSION
 NUM_ACTIONS: int = _native.NUM_ACTIONS
+"""How many action ids there are: 4,664."""
 NUM_FEATURES: int = _native.NUM_FEATURES
+"""How many features a row of `outcomes()` has: 82."""
 OBSERVATION_SHAPE: tuple[int, int] = _native.OBSERVATION_SHAPE
+"""The shape of `view.observation()`: (43, 24)."""
 CARDS: tuple[Card, ...] = tuple(_pieces.CARDS.values())
+"""The 24 cards, in the order of their action ids."""
 TILES: tuple[Tile, ...] = tuple(_pieces.TILES.values())
+"""The 20 kinds of tile, in the order that the observation uses."""
 
 __all__ = [
     "CARDS",

@@ -230,7 +230,11 @@ class GameOrView:
     def card_counts(self) -> tuple[int, ...]:
         """How many cards each player holds."""
     def legal_actions(self) -> list[int]:
-        """The id of each legal move, ascending."""
+        """The id of each legal move, ascending.
+
+        An id depends on the laying order and on the hand. Across transpositions or draws, store
+        moves, not ids.
+        """
     def is_legal(self, move: MoveLike) -> bool:
         """Whether an id, a move or its notation may be played now."""
     def key(self) -> int:
@@ -260,6 +264,11 @@ class View(GameOrView):
 
 @final
 class LegalActions(Sequence[int]):
+    """The legal ids of one position, ascending, from `game.actions`. A later move does not change it.
+
+    It equals a list or a tuple of the same ids, and a slice of it is a list.
+    """  # noqa: E501
+
     def __new__(cls, ids: Sequence[SupportsIndex] | NDArray[np.integer]) -> Self: ...
     def __len__(self) -> int: ...
     @overload
@@ -271,8 +280,10 @@ class LegalActions(Sequence[int]):
     def __reversed__(self) -> Iterator[int]: ...
     def index(
         self, value: object, start: SupportsIndex = 0, stop: SupportsIndex | None = None
-    ) -> int: ...
-    def count(self, value: object) -> int: ...
+    ) -> int:
+        """Where an id stands, or raises `ValueError`."""
+    def count(self, value: object) -> int:
+        """1 for a legal id, and otherwise 0."""
 
 @final
 class ActionsOf:

@@ -18,7 +18,7 @@ import colorcore.adapters.openspiel
 
 
 def read(tensor):
-    """The lines of the information state, kind by kind, by the layout in docs/openspiel.md."""
+    """The lines of the information state, kind by kind, as in docs/reference/openspiel.md."""
     assert len(tensor) == 5429
     _, player, tiles, cards, moves = np.split(np.array(tensor), [1032, 1036, 1676, 2348])
 

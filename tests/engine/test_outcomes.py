@@ -1,4 +1,4 @@
-"""Groups of actions, and their features against the table in docs/outcomes.md."""
+"""Groups of actions, and their features against the table in docs/reference/features.md."""
 
 import pickle
 

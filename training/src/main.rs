@@ -1,4 +1,4 @@
-//! Trains the network and tunes the fast policy, by self-play. `docs/network.md` describes the methods.
+//! Trains the network and tunes the fast policy, by self-play. `docs/internals/network.md` describes the methods.
 
 mod datagen;
 mod fast;

@@ -7,7 +7,7 @@ from colorcore import _native
 
 
 def observation_bounds() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """The lowest and highest values. docs/training.md says what each entry is."""
+    """The lowest and highest values. docs/reference/encodings.md says what each entry is."""
     low = np.zeros(_native.OBSERVATION_SHAPE, np.float32)
     high = np.ones(_native.OBSERVATION_SHAPE, np.float32)
     low[:32, 1:3], high[:32, 1:3] = -6, 6  # a tile's place

@@ -31,6 +31,7 @@ class GameOrView(_native.GameOrView):
     __slots__ = ()
 
     actions = _native.ActionsOf()
+    """The legal ids, ascending, as an immutable sequence that builds no list."""
 
     @property
     def rules(self) -> Rules:

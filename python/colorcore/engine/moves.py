@@ -88,6 +88,7 @@ class Score(_Spelt):
 
 
 Move: TypeAlias = Place | Remove | Score
+"""Any move: a `Place`, a `Remove` or a `Score`."""
 MoveLike: TypeAlias = SupportsIndex | Move | str
 
 Kind = TypeVar("Kind", bound=_Spelt)

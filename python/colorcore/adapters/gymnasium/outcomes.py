@@ -1,4 +1,4 @@
-"""The environments whose actions are groups of moves. docs/outcomes.md describes a row."""
+"""The environments whose actions are groups of moves, as in docs/reference/features.md."""
 
 from typing import Any
 

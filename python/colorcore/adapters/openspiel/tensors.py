@@ -1,4 +1,4 @@
-"""A game of chance in numbers, as one player has seen it. docs/openspiel.md has the layout."""
+"""What one player has seen of a game, in the layout of docs/reference/openspiel.md."""
 
 from math import prod
 from typing import TypeAlias

@@ -1,4 +1,4 @@
-//! The position after an action, as a row of numbers for a network. `docs/outcomes.md` lists them.
+//! The position after an action, as a row of numbers for a network. `docs/reference/features.md` lists them.
 //!
 //! A row uses only what the mover sees, and it is the same under any renaming of the colours. Eight rows
 //! are made at once, column by column, which is also how a policy scores them.

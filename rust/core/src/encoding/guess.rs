@@ -1,4 +1,4 @@
-//! The features' guess of the other hands. `docs/outcomes.md` gives the formula.
+//! The features' guess of the other hands. `docs/reference/features.md` gives the formula.
 //!
 //! A player's tile actions tend to help the cards that they hold, and a card that would have scored
 //! well and was not played is probably not held. Users' networks are trained on this guess, so it stays

@@ -1,4 +1,4 @@
-//! A position as numbers for a network, from one player's seat. `docs/training.md` has the layout.
+//! A position as numbers for a network, from one player's seat. `docs/reference/encodings.md` has the layout.
 
 use crate::bits::{bits, each};
 use crate::board::{Face, Regions};
