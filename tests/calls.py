@@ -14,7 +14,8 @@ from tests.games import BOX, CARDS, ROW, building, dismantling
 from tests.wild import EVERY, wild
 
 BOTS = [cc.bots.RandomBot, cc.bots.GreedyBot, partial(cc.bots.SearchBot, simulations=4)]
-ROLLOUT = {"games": 2, "seed": 1, "policy": "random", "threads": 1}
+ROLLOUT = {"games": 2, "seed": 1, "policy": "random", "threads": 1, "max_actions": None}
+WEIGHTS = [1] * cc.NUM_FEATURES
 SETTINGS = {"players": 2, "seed": 1, "rules": None}
 SHORT = cc.Rules(tiles=BOX[:9])
 
@@ -61,6 +62,15 @@ FREE_CALLS = [
     (dismantling, {"board": ROW, "tiles": [[], []], "cards": [1, CARDS[:2]], "scores": [0, 0]}),
     (dismantling, {"phase": "dismantle", "current_player": 1, "actions_left": 1}),
     (dismantling, {"played_cards": [], "rules": None, "seed": 1}),
+    (cc.Policy.linear, {"weights": WEIGHTS, "looks": 1}),
+    (cc.Policy.mlp, {"layers": [([WEIGHTS], [0])], "looks": 1}),
+    (lambda **layer: cc.Policy.mlp([layer.values()]), {"weight": [WEIGHTS], "bias": [0]}),
+    (cc.Policy.greedy().exploring, {"epsilon": 0.5, "temperature": 1}),
+    (cc.Policy.linear(WEIGHTS).with_parameters, {"array": WEIGHTS}),
+    (partial(in_a_new_folder, cc.Policy.fast().save), {"path": "new.npz"}),
+    (partial(in_a_new_folder, cc.Policy.load), {"path": "new.npz"}),
+    (cc.rollouts, {"positions": [building()], **ROLLOUT, "keep": True}),
+    (cc.Network().win_chances, {"views": [building().view(0)]}),
     (cc.GameBatch, {"size": 2, **SETTINGS, "threads": 1}),
     *((bot, {"seed": 1}) for bot in BOTS),
     (cc.bots.SearchBot, {"seconds": 1, "evaluator": None}),
@@ -117,7 +127,7 @@ def view_calls(view):
     budget = {"simulations": 2, "seed": 1, "threads": 1, "batch_size": 1, "root_noise": 0.5}
     return [
         *position_calls(view),
-        (view.sample, {"seed": 1}),
+        (view.sample, {"seed": 1, "beliefs": None}),
         (view.observation, {"out": None}),
         (partial(view.evaluate, actions=view.legal_actions()[:2]), ROLLOUT),
         (partial(view.evaluate, 1), {"actions": []}),

@@ -168,6 +168,11 @@ def test_a_pickled_tracker_and_step():
     assert cc.Tracker.load(DATA / "v3" / "tracker.json") == tracker
 
 
+def test_a_pickled_policy_and_network():
+    assert stored("v3", "policy") == cc.Policy.load(DATA / "v3" / "policy.npz")
+    assert stored("v3", "network") == cc.Network()
+
+
 def test_older_results_gain_what_they_lacked():
     review, rating = stored("v2", "review"), stored("v2", "rating")
     assert [move for move, reason in enumerate(review.reasons) if reason] == sorted(review.mistakes)

@@ -79,6 +79,8 @@ NUM_FEATURES: int = _native.NUM_FEATURES
 """How many features a row of `outcomes()` has: 82."""
 OBSERVATION_SHAPE: tuple[int, int] = _native.OBSERVATION_SHAPE
 """The shape of `view.observation()`: (43, 24)."""
+FEATURE_NAMES: tuple[str, ...] = tuple(_native.FEATURE_NAMES)
+"""The name of each column of `outcomes().features`."""
 CARDS: tuple[Card, ...] = tuple(_pieces.CARDS.values())
 """The 24 cards, in the order of their action ids."""
 TILES: tuple[Tile, ...] = tuple(_pieces.TILES.values())
@@ -86,6 +88,7 @@ TILES: tuple[Tile, ...] = tuple(_pieces.TILES.values())
 
 __all__ = [
     "CARDS",
+    "FEATURE_NAMES",
     "NUM_ACTIONS",
     "NUM_FEATURES",
     "OBSERVATION_SHAPE",

@@ -6,10 +6,12 @@ from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from colorcore.engine import game as public
+from colorcore.engine import results
 from colorcore.engine.moves import MoveLike
 
 __all__ = [
     "FEATURE_LIMIT",
+    "FEATURE_NAMES",
     "MAX_SCORE",
     "MAX_THREADS",
     "NUM_ACTIONS",
@@ -75,6 +77,7 @@ __all__ = [
     "sample",
     "search",
     "seen",
+    "short_rollout",
     "solve",
     "steps",
     "tally_deals",
@@ -96,7 +99,7 @@ _Rules: TypeAlias = tuple[str, _Names]
 _Options: TypeAlias = tuple[int, Sequence[Policy], int | None, int | None]
 _Beliefs: TypeAlias = NDArray[np.float64] | None
 # The fields of a `Rollouts`, and the games if they were kept.
-_Recorded: TypeAlias = tuple[dict[str, Any], Batch | None]
+_Recorded: TypeAlias = tuple[results.Rollouts, Batch | None]
 # Win rates and mean scores by player, and the mean number of actions.
 _Means: TypeAlias = tuple[list[float], list[float], float]
 _Int64: TypeAlias = NDArray[np.int64]
@@ -115,6 +118,7 @@ NUM_ACTIONS: Final[int]
 NUM_FEATURES: Final[int]
 NUM_SLOTS: Final[int]
 FEATURE_LIMIT: Final[float]
+FEATURE_NAMES: Final[list[str]]
 OBSERVATION_SHAPE: Final[tuple[int, int]]
 MAX_THREADS: Final[int]
 MAX_SCORE: Final[int]
@@ -135,6 +139,9 @@ def from_layout(
 def rollout(
     source: GameOrView, beliefs: _Beliefs, games: int, keep: bool, options: _Options
 ) -> _Recorded: ...
+def short_rollout(
+    source: GameOrView, games: object, seed: object, policy: object, threads: object
+) -> results.Rollouts | None: ...
 def rollouts(starts: Starts, games: int, keep: bool, options: _Options) -> _Recorded: ...
 def evaluate(
     view: View, beliefs: _Beliefs, actions: Sequence[object], games: int, options: _Options
@@ -353,7 +360,7 @@ class Tracker:
     def draw(self, tiles: Sequence[str]) -> Tracker: ...
     def deal(self, cards: Sequence[str]) -> Tracker: ...
 
-def forecasts(views: Sequence[View], network: Network | None) -> list[_Float32]: ...
+def forecasts(views: Sequence[View], network: Network | None, chances: bool) -> _Float32: ...
 def card_chances(view: View, network: Network | None) -> _Float32: ...
 
 @final
@@ -364,6 +371,15 @@ class Policy:
     def named(name: str) -> Policy: ...
     @staticmethod
     def net(network: Network | None) -> Policy: ...
+    @staticmethod
+    def tuned_parameters() -> _Float32: ...
+    @staticmethod
+    def fast(parameters: _Float32) -> Policy: ...
+    @staticmethod
+    def linear(weights: _Float32, looks: int) -> Policy: ...
+    @staticmethod
+    def mlp(widths: Sequence[int], parameters: _Float32, looks: int) -> Policy: ...
+    def exploring(self, epsilon: float, temperature: float) -> Policy: ...
     @property
     def cost(self) -> int: ...
     def choose(self, view: View, seed: int) -> int: ...

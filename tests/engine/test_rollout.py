@@ -1,19 +1,20 @@
 """What a rollout returns and promises. Its odds are tested in test_rollout_odds.py."""
 
 import json
+import os
 
 import numpy as np
 import pytest
 
 import colorcore as cc
-from tests.games import ROW, assorted, dismantling, edited, played
+from tests.games import ROW, assorted, dismantling, edited, in_child, played
 
 GAMES = assorted()
 each_policy = pytest.mark.parametrize("policy", ["random", "greedy"])
 
 
 def plain(result):
-    return [array.tolist() for array in vars(result).values() if array is not None]
+    return [array.tolist() for array in vars(result).values()]
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -86,6 +87,8 @@ def test_the_arrays_are_the_callers_to_keep():
         ({"games": -1}, cc.SetupError),
         ({"games": 10**12 + 1}, cc.SetupError),
         ({"games": 1e6}, TypeError),
+        ({"games": True}, TypeError),
+        ({"seed": -1}, cc.SetupError),
         ({"seed": 2**64}, cc.SetupError),
         ({"policy": "best"}, cc.SetupError),
         ({"policy": None}, TypeError),
@@ -103,3 +106,27 @@ def test_bad_arguments_are_named(call, given, error):
 def test_more_results_than_memory_holds_are_refused():
     with pytest.raises(cc.SetupError, match="memory"):
         played(0).rollout(10**12)
+
+
+@each_policy
+def test_a_short_rollout_is_the_same_with_and_without_pythons_checks(policy):
+    for position in GAMES["mid_turn"], GAMES["dismantling"].view(1):
+        checked = position.rollout(np.int64(3), seed=2**64 - 1, policy=policy.upper())
+        assert position.rollout(3, seed=2**64 - 1, policy=policy, threads=2) == checked
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+def test_the_children_of_a_fork_get_fresh_seeds_of_their_own():
+    done = in_child("""
+        import os
+        import colorcore as cc
+
+        game = cc.Game(seed=1)
+        game.rollout(1)
+        for _ in range(2):
+            if not os.fork():
+                print(game.rollout(20).scores.tolist(), flush=True)
+                os._exit(0)
+            os.wait()
+    """)
+    assert len(set(done.stdout.splitlines())) == 2

@@ -17,6 +17,8 @@ from tests.games import advanced, in_child, played
         "game.rollout(10**7, policy='greedy', threads=1)",
         "game.rollout(10**7, policy='greedy', threads=2)",
         "game.view(0).evaluate(10**12, threads=2)",
+        "game.view(0).evaluate(10**12, [0, 1], max_actions=1)",
+        "cc.rollouts([game] * 100, 1000, policy=['greedy', 'net'], keep=True)",
     ],
 )
 def test_ctrl_c_stops_work_that_would_outlast_the_test(call):

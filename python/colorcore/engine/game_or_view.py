@@ -14,7 +14,7 @@ from colorcore.engine.moves import Move, MoveLike, move_named
 from colorcore.engine.outcomes import Outcomes
 from colorcore.engine.pieces import Card, Tile, cards_named, tiles_named
 from colorcore.engine.policy import Policies
-from colorcore.engine.results import Preview, Rollouts
+from colorcore.engine.results import Preview, Rollouts, with_final
 from colorcore.engine.rollout_arguments import check_results_fit, checked_beliefs, options
 from colorcore.engine.rules import Phase, Rules
 from colorcore.engine.steps import PlayedMove, steps_of
@@ -132,13 +132,16 @@ class GameOrView(_native.GameOrView):
         seat. `max_actions` stops each game early, and `keep` gives the games as `.final`. The
         result does not depend on `threads`.
         """
+        plain = max_actions is None and keep is False and beliefs is None
+        if plain and (result := _native.short_rollout(self, games, seed, policy, threads)):
+            return result
         games = checks.integer("games", games, 1, checks.MAX_GAMES)
         players = self.players
         settings = options(players, seed, policy, threads, max_actions)
         keep = checks.flag("keep", keep)
         check_results_fit(games, players, keep)
         table = checked_beliefs(beliefs, self)
-        return Rollouts._of(*_native.rollout(self, table, games, keep, settings))
+        return with_final(*_native.rollout(self, table, games, keep, settings))
 
     def to_svg(
         self,

@@ -21,11 +21,13 @@ def _view(name: str, view: object) -> View:
 
 @public("colorcore")
 class Network(Versioned):
-    """The shipped network, or the one in the file `weights`. It reads only what a view holds.
+    """The shipped network, or the one in the file `weights`.
 
-    network = Network()
-    network.win_chances([view])[0, view.player]
-    view.rollout(1000, policy="fast", beliefs=network.beliefs(view))
+        network = Network()
+        network.win_chances([view])[0, view.player]
+        view.rollout(1000, policy="fast", beliefs=network.beliefs(view))
+
+    It reads only what a view holds, and the view's player need not be the one to move.
     """
 
     _OWN = ("_network",)
@@ -35,15 +37,15 @@ class Network(Versioned):
 
     def margins(self, views: Iterable[View]) -> NDArray[np.float32]:
         """The forecast of each final score less the highest other one, by seat (n, players)."""
-        return self._forecasts(views)[0]
+        return self._forecasts(views, chances=False)
 
     def win_chances(self, views: Iterable[View]) -> NDArray[np.float32]:
         """Each seat's chance to win (n, players). A shared win counts in part."""
-        return self._forecasts(views)[1]
+        return self._forecasts(views, chances=True)
 
-    def _forecasts(self, views: Iterable[View]) -> list[NDArray[np.float32]]:
+    def _forecasts(self, views: Iterable[View], *, chances: bool) -> NDArray[np.float32]:
         given = [_view("each entry of views", view) for view in checks.many("views", views)]
-        return _native.forecasts(given, self._network)
+        return _native.forecasts(given, self._network, chances)
 
     def beliefs(self, view: View) -> NDArray[np.float32]:
         """The chance that each player holds each of `CARDS` (players, 24).

@@ -1,23 +1,20 @@
 """Ways to choose moves, as data that the core runs."""
 
+import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self, SupportsIndex, TypeAlias
+from typing import Any, Self, SupportsFloat, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
-from colorcore.base import checks, subclasses
+from colorcore.base import arrays, checks, subclasses
 from colorcore.base.errors import SetupError
 from colorcore.base.identity import Identity
 from colorcore.base.pickling import State, Versioned
 from colorcore.base.public import public
-from colorcore.engine.weights import Weights, network_from, network_settings, stored, unstored
-
-
-class Recipe(NamedTuple):
-    """All that decides how a policy plays. Its pickle and its file hold this."""
-
-    kind: str
-    # The contents of a network's file.
-    network: bytes | None = None
+from colorcore.engine.policy_spec import NAMES, TUNED, PolicySpec
+from colorcore.engine.weights import Weights, network_from, stored
 
 
 def choice_seed(seed: int, choices: int) -> int:
@@ -25,10 +22,17 @@ def choice_seed(seed: int, choices: int) -> int:
     return (seed + choices * 0x9E3779B97F4A7C15) & checks.MAX_SEED
 
 
-def _build(recipe: Recipe) -> _native.Policy:
-    if recipe.kind == "net":
-        return _native.Policy.net(unstored(recipe.network))
-    return _native.Policy.named(recipe.kind)
+def _layer(number: int, layer: object, inputs: int) -> list[NDArray[np.float32]]:
+    """Its weight and its bias."""
+    pair = checks.items(f"layer {number}", layer, ordered=True)
+    if len(pair) != 2:
+        raise SetupError(f"layer {number} must be (weight, bias), not {len(pair)} things")
+    weight = arrays.floats(f"layer {number}'s weight", pair[0], None, np.float32)
+    if weight.shape[1:] != (inputs,):
+        wanted = f"the shape (outputs, {inputs})"
+        raise SetupError(f"layer {number}'s weight must have {wanted}, not {weight.shape}")
+    bias = np.zeros(len(weight)) if pair[1] is None else pair[1]
+    return [weight, arrays.floats(f"layer {number}'s bias", bias, (len(weight),), np.float32)]
 
 
 @public("colorcore")
@@ -39,12 +43,13 @@ class Policy(Versioned):
         game.rollout(1000, policy=[policy, "greedy"]).win_rates
         game.play(policy.choose(game.view(game.current_player)))
 
-    It never changes, and compares by value. It is a bot too, and plays alike wherever it plays.
+    A policy never changes, and compares by value. It is a bot too. Wherever it plays, it sees only
+    what its seat can see, and it plays in the same way.
     """
 
     # `_series` is the seed and the number of choices of a copy from `for_game`, or else empty.
-    _OWN = ("_recipe", "_core", "_series")
-    _recipe: Recipe
+    _OWN = ("_spec", "_core", "_series")
+    _spec: PolicySpec
     _core: _native.Policy
     _series: list[int]
 
@@ -52,28 +57,103 @@ class Policy(Versioned):
         raise TypeError("a Policy comes from Policy.greedy(), Policy.linear(weights) and the like")
 
     @classmethod
-    def _of(cls, recipe: Recipe) -> Self:
+    def _of(cls, spec: PolicySpec) -> Self:
+        spec = spec.checked()
         policy = object.__new__(cls)
-        vars(policy).update(_recipe=recipe, _core=_build(recipe), _series=[])
+        vars(policy).update(_spec=spec, _core=spec.build(), _series=[])
         return policy
 
     @classmethod
     def random(cls) -> Self:
         """Picks uniformly among the legal moves."""
-        return cls._of(Recipe("random"))
+        return cls._of(PolicySpec("random"))
 
     @classmethod
     def greedy(cls) -> Self:
         """Plays as `GreedyBot` does."""
-        return cls._of(Recipe("greedy"))
+        return cls._of(PolicySpec("greedy"))
+
+    @classmethod
+    def fast(cls) -> Self:
+        """The tuned rollout policy: far stronger than greedy, and far quicker than the network."""
+        return cls._of(PolicySpec("fast", parameters=TUNED))
 
     @classmethod
     def net(cls, weights: Weights = None) -> Self:
         """Plays as `NetBot` does: by the shipped network, or by the one in the file `weights`."""
-        return cls._of(Recipe("net", network=stored(network_from(weights))))
+        return cls._of(PolicySpec("net", network=stored(network_from(weights))))
+
+    @classmethod
+    def linear(cls, weights: ArrayLike, *, looks: SupportsIndex = 0) -> Self:
+        """Plays `found.actions[(found.features @ weights).argmax()]` for `found = view.outcomes()`.
+
+        Ties are broken at random. A row stands for a group of placements that differ in shape. With
+        `looks`, the policy also scores that many other placements, mostly of the best groups.
+        """
+        numbers = arrays.floats("weights", weights, (_native.NUM_FEATURES,), np.float32)
+        return cls._of(
+            PolicySpec("linear", (), PolicySpec.packed(numbers), checks.index("looks", looks))
+        )
+
+    @classmethod
+    def mlp(cls, layers: Iterable[tuple[Any, Any]], *, looks: SupportsIndex = 0) -> Self:
+        """The same as `linear`, with a network in place of the weights.
+
+            Policy.mlp([(layer.weight, layer.bias) for layer in sequential[::2]])
+
+        Each layer is `(weight, bias)`, shaped as in `torch.nn.Linear`, and a bias may be `None`.
+        ReLU lies between the layers, and the last has one output. There can be up to 8 layers of up
+        to 512 units.
+        """
+        widths, parts = [_native.NUM_FEATURES], [np.zeros(0, np.float32)]
+        for number, layer in enumerate(checks.items("layers", layers, ordered=True)):
+            weight, bias = _layer(number, layer, widths[-1])
+            widths.append(len(bias))
+            parts += weight.ravel(), bias
+        numbers = PolicySpec.packed(np.concatenate(parts))
+        return cls._of(PolicySpec("mlp", tuple(widths), numbers, checks.index("looks", looks)))
+
+    def exploring(self, *, epsilon: SupportsFloat = 0.0, temperature: SupportsFloat = 0.0) -> Self:
+        """A copy that plays a uniform move with the chance `epsilon`.
+
+        Otherwise it draws from a softmax of its scores divided by `temperature`. At a temperature
+        of 0 it plays the best. Both numbers replace those of an earlier call.
+        """
+        chance, heat = checks.real("epsilon", epsilon, 1), checks.real("temperature", temperature)
+        return self._of(self._spec._replace(epsilon=chance, temperature=heat))
+
+    @property
+    def parameters(self) -> NDArray[np.float32]:
+        """The numbers of a linear, MLP or fast policy in one flat array. Other policies have none.
+
+        An MLP has each layer's weight, row by row, and then its bias.
+        """
+        return self._spec.numbers()
+
+    def with_parameters(self, array: ArrayLike) -> Self:
+        """A copy with other `parameters`, as an optimiser gives them."""
+        if not self._spec.parameters:
+            raise SetupError(f"a {self._spec.kind} policy has no parameters")
+        numbers = arrays.floats("parameters", array, self.parameters.shape, np.float32)
+        return self._of(self._spec._replace(parameters=PolicySpec.packed(numbers)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes one `.npz` file, and adds no suffix. If that fails, an older file stays whole."""
+        from colorcore.records import policies
+
+        policies.write(path, self._spec)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Reads what `save` wrote, or raises `RecordError`."""
+        from colorcore.records import document, policies
+
+        name = checks.path(path)
+        with document.reading(name):
+            return cls._of(policies.read(name))
 
     def choose(self, view: _native.View) -> int:
-        """A legal action id. The luck is fresh in each call, unless this came from `for_game`."""
+        """A legal action id. To make its random choices repeat, use `for_game`."""
         if not isinstance(view, _native.View):
             raise checks.wrong_type("view", "a View, as from game.view(player)", view)
         if not self._series:
@@ -90,43 +170,39 @@ class Policy(Versioned):
 
     def identity(self) -> Identity:
         """Its name in a match, with its settings and a digest of its numbers."""
-        return Identity(Policy.__repr__(self))
+        return Identity(self._spec.name())
 
     def __repr__(self) -> str:
-        recipe = self._recipe
-        settings = network_settings(unstored(recipe.network))
-        return f"Policy.{recipe.kind}({', '.join(settings)})"
+        return self._spec.name()
 
     def __eq__(self, other: object) -> bool:
-        return self._recipe == other._recipe if isinstance(other, Policy) else NotImplemented
+        return self._spec == other._spec if isinstance(other, Policy) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._recipe)
+        return hash(self._spec)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Policy never changes")
 
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("a Policy never changes")
+
     def _state(self) -> State:
-        return {**self._recipe._asdict(), "series": tuple(self._series)}
+        return {**self._spec._asdict(), "series": tuple(self._series)}
 
     def _restore(self, state: State, version: int) -> None:
-        recipe = Recipe(*(state[name] for name in Recipe._fields))
-        vars(self).update(vars(Policy._of(recipe)), _series=list(state["series"]))
+        spec = PolicySpec(*(state[name] for name in PolicySpec._fields))
+        vars(self).update(vars(Policy._of(spec)), _series=list(state["series"]))
 
 
 Policies: TypeAlias = Policy | str | Sequence[Policy | str]
 
-NAMED = {name: Policy._of(Recipe(name)) for name in _native.Policy.names()}
-
-
-def named(argument: str, name: str) -> Policy:
-    """The built-in policy of that name, in any letter case."""
-    return NAMED.get(name) or NAMED[checks.word(argument, name, list(NAMED))]
+NAMED = {name: Policy.fast() if name == "fast" else Policy._of(PolicySpec(name)) for name in NAMES}
 
 
 def _one(argument: str, policy: object) -> _native.Policy:
     if isinstance(policy, str):
-        return named(argument, policy)._core
+        return (NAMED.get(policy) or NAMED[checks.word(argument, policy, NAMES)])._core
     if isinstance(policy, Policy):
         return policy._core
     raise checks.wrong_type(argument, "a Policy or a name", policy)

@@ -1,8 +1,8 @@
 """What the calls that answer with several arrays return."""
 
 import operator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,11 +53,15 @@ class BatchPreview(Preview):
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Rollouts(Arrays):
-    """What some games came to: `scores` (games, players), and the `lengths` in actions (games,).
+    """The results of `rollout`. From `rollouts`, every array has a first axis for the positions.
 
-    `margins` (games, players) are each final score less the highest other one, and `win_rates`
-    (players,) the shares of the wins. For a game that is not `done` (games,), the scores are as
-    they stand, and the other two take the network's forecast. `final` has the games, if kept.
+    - `scores` (games, players): the scores where each game ended or was stopped.
+    - `lengths` (games,): the number of actions that each game played.
+    - `win_rates` (players,): each seat's share of the wins. A shared win counts in part.
+    - `margins` (games, players): each final score less the highest other one.
+    - `done` (games,): whether each game ended. For one that `max_actions` stopped, `margins` and
+      `win_rates` use the network's forecast.
+    - `final`: with `keep=True`, a `GameBatch` of the games with their histories. Otherwise `None`.
     """
 
     # Version 2 added `margins`, `done` and `final`.
@@ -70,23 +74,11 @@ class Rollouts(Arrays):
     done: NDArray[np.bool_]
     final: "GameBatch | None" = field(default=None, init=False)
 
-    @classmethod
-    def _of(cls, fields: dict[str, Any], kept: _native.Batch | None) -> Self:
-        """Without `__init__`, which takes longer than a short rollout."""
-        result = object.__new__(cls)
-        if kept is not None:
-            from colorcore.engine.batch import GameBatch
-
-            fields["final"] = GameBatch._of(kept)
-        object.__setattr__(result, "__dict__", fields)
-        return result
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rollouts) or self.final is None or other.final is None:
             return super().__eq__(other)
-        # Batches compare by identity.
-        ours, theirs = (Rollouts._of({**vars(one), "final": None}, None) for one in (self, other))
-        return ours == theirs and all(map(operator.eq, self.final, other.final))
+        # Batches compare by identity, and `replace` leaves them out.
+        return replace(self) == replace(other) and all(map(operator.eq, self.final, other.final))
 
     def _restore(self, state: State, version: int) -> None:
         if version < 2:
@@ -94,18 +86,28 @@ class Rollouts(Arrays):
             second, best = np.sort(scores)[:, -2:].T[..., None]
             margins = (scores - np.where(scores == best, second, best)).astype(np.float32)
             done = np.ones(len(scores), np.bool_)
-            state = {**state, "margins": margins, "done": done, "final": None}
+            state = {**state, "margins": margins, "done": done}
         super()._restore(state, version)
+
+
+def with_final(result: Rollouts, kept: _native.Batch | None) -> Rollouts:
+    if kept is not None:
+        from colorcore.engine.batch import GameBatch
+
+        vars(result)["final"] = GameBatch._of(kept)
+    return result
 
 
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Arrays):
-    """Actions (n,), with the win rates and mean scores after each (n, players).
+    """The results of `evaluate`, with a row for each action.
 
-    `margins` (n,) are the mover's final score less the highest other one, on average. Luck is
-    shared, so compare two actions by `gap_errors` (n,): the standard error of each margin's gap to
-    the highest.
+    - `actions` (n,): the action ids.
+    - `win_rates`, `mean_scores` (n, players): each seat's share of the wins, and its mean score.
+    - `margins` (n,): the mover's final score less the highest other one, on average.
+    - `gap_errors` (n,): the standard error of each margin's gap to the highest margin. All actions
+      meet the same hands and draws, so this is the error by which to compare them.
     """
 
     # Version 2 added `margins` and `gap_errors`.

@@ -10,7 +10,7 @@ from colorcore.base.public import public
 from colorcore.engine.batch import GameBatch
 from colorcore.engine.game import Game, View
 from colorcore.engine.policy import Policies
-from colorcore.engine.results import Rollouts
+from colorcore.engine.results import Rollouts, with_final
 from colorcore.engine.rollout_arguments import check_results_fit, options
 
 
@@ -49,4 +49,4 @@ def rollouts(
     starts, count = _starts(positions)
     settings = options(starts.players, seed, policy, threads, max_actions)
     check_results_fit(count * games, starts.players, keep)
-    return Rollouts._of(*_native.rollouts(starts, games, keep, settings))
+    return with_final(*_native.rollouts(starts, games, keep, settings))

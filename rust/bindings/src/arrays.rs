@@ -1,7 +1,7 @@
 //! Access to NumPy arrays that never panics.
 
 use numpy::ndarray::{self, IntoDimension};
-use numpy::{Element, IntoPyArray, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use numpy::{Element, IntoPyArray, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods, ToPyArray};
 use pyo3::prelude::*;
 
 use crate::errors::refuse;
@@ -31,12 +31,15 @@ pub fn row<T, const N: usize>(entries: &mut [T]) -> PyResult<&mut [T; N]> {
     entries.try_into().map_err(|_| refuse("out has the wrong size"))
 }
 
-/// An array that takes over the entries.
-pub fn shaped<T: Element>(
+/// An array of these entries.
+pub fn shaped<T: Element + Copy>(
     py: Python<'_>,
     entries: Vec<T>,
     shape: impl IntoDimension,
 ) -> Bound<'_, PyAny> {
+    /// Up to here a copy is quicker than the object that would own the entries.
+    const MAX_COPIED: usize = 256;
     let array = ndarray::Array::from_shape_vec(shape.into_dimension(), entries);
-    array.expect("the entries fill the shape").into_pyarray(py).into_any()
+    let array = array.expect("the entries fill the shape");
+    if array.len() <= MAX_COPIED { array.to_pyarray(py) } else { array.into_pyarray(py) }.into_any()
 }

@@ -35,7 +35,7 @@ mod native {
         network::{Network, card_chances, forecasts},
         outcomes::{outcomes, write_padded_groups},
         policy::Policy,
-        rollout::{Starts, evaluate, rollout, rollouts, sample, tally_deals},
+        rollout::{Starts, evaluate, rollout, rollouts, sample, short_rollout, tally_deals},
         search::{GuidedRating, GuidedSearch, Leaves, rate, search, solve},
         setup::{check_rules, deal, from_layout},
         symmetry::{color_orders, recolor_game, recolor_rows, recolor_view},
@@ -51,6 +51,8 @@ mod native {
     const NUM_SLOTS: usize = colorcore::PADDED_GROUPS;
     #[pymodule_export]
     const NUM_FEATURES: usize = colorcore::NUM_FEATURES;
+    #[pymodule_export]
+    const FEATURE_NAMES: [&str; NUM_FEATURES] = colorcore::FEATURE_NAMES;
     #[pymodule_export]
     const FEATURE_LIMIT: f32 = colorcore::FEATURE_LIMIT;
     #[pymodule_export]

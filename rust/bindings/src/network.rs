@@ -1,6 +1,5 @@
 //! Trained weights, and what they say of a view.
 
-use colorcore::Forecast;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -32,13 +31,14 @@ pub fn or_shipped(network: Option<&Network>) -> &colorcore::Network {
     network.map_or(&colorcore::Network::SHIPPED, |network| &network.0)
 }
 
-/// The margins and the win chances.
+/// The win chances, or else the margins.
 #[pyfunction]
 pub fn forecasts<'py>(
     py: Python<'py>,
     views: Vec<Py<View>>,
     network: Option<&Network>,
-) -> PyResult<[Bound<'py, PyAny>; 2]> {
+    chances: bool,
+) -> PyResult<Bound<'py, PyAny>> {
     let views: Vec<_> = views.iter().map(|view| view.get().core()).collect();
     let players_of = |view: &&colorcore::View| view.sorted_game().position().players();
     let players = views.first().map_or(0, players_of);
@@ -46,13 +46,10 @@ pub fn forecasts<'py>(
         let own = players_of(&views[index]);
         return Err(refuse(format!("view {index} has {own} players, but the first {players}")));
     }
-    let network = or_shipped(network);
-    let found = interruptible(py, None, |workers| network.forecast_views(&views, workers))?;
-    let by_seat = |numbers: fn(&Forecast) -> [f32; 4]| {
-        let rows = found.iter().flat_map(|one| numbers(one).into_iter().take(players));
-        shaped(py, rows.collect(), [views.len(), players])
-    };
-    Ok([by_seat(|one| one.margins), by_seat(|one| one.win_chances)])
+    let ask = if chances { colorcore::Network::win_chances } else { colorcore::Network::margins };
+    let found = interruptible(py, None, |workers| ask(or_shipped(network), &views, workers))?;
+    let entries = found.iter().flat_map(|row| &row[..players]).copied().collect();
+    Ok(shaped(py, entries, [views.len(), players]))
 }
 
 #[pyfunction]

@@ -1,29 +1,48 @@
 //! Policies. Python checks the types of their settings, and the core the values.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
-use colorcore::POLICIES;
+use colorcore::{Exploring, Fast, Mlp, POLICIES};
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::errors::{raise, refuse};
 use crate::game::View;
 use crate::network::{Network, or_shipped};
 
+#[derive(Clone)]
 enum Held {
     Named(&'static dyn colorcore::Policy),
-    Made(Arc<dyn colorcore::Policy + Send>),
+    Made(Arc<dyn colorcore::Policy>),
+}
+
+impl Deref for Held {
+    type Target = dyn colorcore::Policy;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Named(policy) => *policy,
+            Self::Made(policy) => &**policy,
+        }
+    }
 }
 
 #[pyclass(frozen, module = "colorcore._native")]
 pub struct Policy(Held);
 
 impl Policy {
-    pub fn core(&self) -> &dyn colorcore::Policy {
-        match &self.0 {
-            Held::Named(policy) => *policy,
-            Held::Made(policy) => &**policy,
-        }
+    fn made(policy: colorcore::Result<impl colorcore::Policy + 'static>) -> PyResult<Self> {
+        Ok(Self(Held::Made(Arc::new(policy.map_err(raise)?))))
     }
+
+    pub fn core(&self) -> &dyn colorcore::Policy {
+        &*self.0
+    }
+}
+
+pub fn named(name: &str) -> Option<&'static dyn colorcore::Policy> {
+    POLICIES.iter().find(|(known, _)| *known == name).map(|&(_, policy)| policy)
 }
 
 /// The core's policies for `policy=`: one for all seats, or one for each.
@@ -40,14 +59,37 @@ impl Policy {
 
     #[staticmethod]
     fn named(name: &str) -> PyResult<Self> {
-        let found = POLICIES.iter().find(|(known, _)| *known == name);
         let unknown = || refuse(format!("{name:?} is not a known policy"));
-        found.map(|&(_, policy)| Self(Held::Named(policy))).ok_or_else(unknown)
+        named(name).map(|policy| Self(Held::Named(policy))).ok_or_else(unknown)
     }
 
     #[staticmethod]
     fn net(network: Option<&Network>) -> Self {
         Self(Held::Made(Arc::new(or_shipped(network).clone())))
+    }
+
+    #[staticmethod]
+    fn tuned_parameters(py: Python<'_>) -> Bound<'_, PyArray1<f32>> {
+        PyArray1::from_slice(py, Fast::TUNED.parameters())
+    }
+
+    #[staticmethod]
+    fn fast(parameters: PyReadonlyArray1<f32>) -> PyResult<Self> {
+        Self::made(Fast::new(parameters.as_slice()?))
+    }
+
+    #[staticmethod]
+    fn linear(weights: PyReadonlyArray1<f32>, looks: usize) -> PyResult<Self> {
+        Self::made(Mlp::linear(weights.as_slice()?, looks))
+    }
+
+    #[staticmethod]
+    fn mlp(widths: Vec<usize>, parameters: PyReadonlyArray1<f32>, looks: usize) -> PyResult<Self> {
+        Self::made(Mlp::new(&widths, parameters.as_slice()?, looks))
+    }
+
+    fn exploring(&self, epsilon: f64, temperature: f64) -> PyResult<Self> {
+        Self::made(Exploring::new(self.0.clone(), epsilon, temperature))
     }
 
     /// About how many nanoseconds an action takes.

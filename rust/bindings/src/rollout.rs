@@ -1,28 +1,35 @@
 //! Rollouts. Each works on a copy of the game, so other threads may use that meanwhile.
 
+use std::hash::{BuildHasher, RandomState};
+use std::time::Instant;
+
 use colorcore::{Action, Record, RolloutStart, Rollouts, VectorEnv};
 use numpy::PyReadonlyArray2;
+use numpy::ndarray::IntoDimension;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyInt, PyString, PyType};
 
 use crate::arrays::shaped;
 use crate::batch::Batch;
 use crate::errors::{check_memory, interruptible, raise};
 use crate::game::{Game, Request, Source, View};
-use crate::policy::{Policy, cores};
+use crate::policy::{Policy, cores, named};
 use crate::setup::GivenRules;
 
 /// The positions that are copied between two looks for Ctrl-C.
 const POSITIONS: usize = 4096;
+/// The most games of a short rollout.
+const FEW: usize = 64;
 
 /// The seed, the policies, the threads and `max_actions`.
 type Options = (u64, Vec<Py<Policy>>, Option<usize>, Option<u32>);
 /// For each player and card, the chance that they hold it.
 pub type Beliefs<'py> = Option<PyReadonlyArray2<'py, f64>>;
-/// The fields of Python's `Rollouts`, and the games if they were kept.
-type Recorded<'py> = (Bound<'py, PyDict>, Option<Batch>);
+/// A `colorcore.Rollouts`, and the games if they were kept.
+type Recorded<'py> = (Bound<'py, PyAny>, Option<Batch>);
 
 /// Where the rollouts and samples of a game or a view begin. Python refuses beliefs for a game.
 pub fn start_of(source: Source, beliefs: Beliefs) -> PyResult<RolloutStart> {
@@ -102,36 +109,33 @@ fn run<T: Send>(
     work: impl FnOnce(Rollouts) -> colorcore::Result<T> + Send,
 ) -> PyResult<T> {
     let policies = &cores(policies);
-    interruptible(py, threads, |workers| {
-        work(Rollouts { seed, policies, max_actions, workers, ..Rollouts::default() })
-    })
+    interruptible(py, threads, |workers| work(Rollouts { seed, policies, max_actions, workers }))
 }
 
-/// With `by_start`, the arrays have a first axis for the starts.
-fn record<'py>(
-    py: Python<'py>,
-    starts: &[RolloutStart],
-    by_start: bool,
-    (games, keep): (usize, bool),
-    options: &Options,
-) -> PyResult<Recorded<'py>> {
-    let Record { scores, margins, lengths, done, win_rates, games: kept } =
-        run(py, options, |rollouts| rollouts.record(starts, games, keep))?;
-    let players = starts[0].players();
-    let first = usize::from(!by_start);
-    let by_player = &[starts.len(), games, players][first..];
-    let by_game = &[starts.len(), games][first..];
-    let fields = PyDict::new(py);
-    fields.set_item(intern!(py, "scores"), shaped(py, scores, by_player))?;
-    fields.set_item(intern!(py, "lengths"), shaped(py, lengths, by_game))?;
-    let rates = shaped(py, win_rates, &[starts.len(), players][first..]);
-    fields.set_item(intern!(py, "win_rates"), rates)?;
-    fields.set_item(intern!(py, "margins"), shaped(py, margins, by_player))?;
-    fields.set_item(intern!(py, "done"), shaped(py, done, by_game))?;
-    fields.set_item(intern!(py, "final"), py.None())?;
-    let (seed, _, threads, _) = *options;
-    let kept = kept.map(|games| VectorEnv::of(games, seed)).transpose().map_err(raise)?;
-    Ok((fields, kept.map(|env| Batch::holding(env, threads))))
+/// A `colorcore.Rollouts` with arrays of these shapes. Calling the class would take longer than a
+/// short rollout.
+fn result(
+    py: Python<'_>,
+    record: Record,
+    by_game_and_player: impl IntoDimension + Copy,
+    by_game: impl IntoDimension + Copy,
+    by_player: impl IntoDimension,
+) -> PyResult<Bound<'_, PyAny>> {
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    let class = CLASS.import(py, "colorcore.engine.results", "Rollouts")?;
+    let result = class.call_method1(intern!(py, "__new__"), (class,))?;
+    let fields = result.getattr(intern!(py, "__dict__"))?.cast_into::<PyDict>()?;
+    fields.set_item(intern!(py, "scores"), shaped(py, record.scores, by_game_and_player))?;
+    fields.set_item(intern!(py, "lengths"), shaped(py, record.lengths, by_game))?;
+    fields.set_item(intern!(py, "win_rates"), shaped(py, record.win_rates, by_player))?;
+    fields.set_item(intern!(py, "margins"), shaped(py, record.margins, by_game_and_player))?;
+    fields.set_item(intern!(py, "done"), shaped(py, record.done, by_game))?;
+    Ok(result)
+}
+
+fn kept(record: &mut Record, &(seed, _, threads, _): &Options) -> PyResult<Option<Batch>> {
+    let env = record.games.take().map(|games| VectorEnv::of(games, seed)).transpose();
+    Ok(env.map_err(raise)?.map(|env| Batch::holding(env, threads)))
 }
 
 #[pyfunction]
@@ -143,7 +147,46 @@ pub fn rollout<'py>(
     keep: bool,
     options: Options,
 ) -> PyResult<Recorded<'py>> {
-    record(py, &[start_of(source, beliefs)?], false, (games, keep), &options)
+    let starts = &[start_of(source, beliefs)?];
+    let players = starts[0].players();
+    let mut record = run(py, &options, |rollouts| rollouts.record(starts, games, keep))?;
+    let kept = kept(&mut record, &options)?;
+    Ok((result(py, record, [games, players], games, players)?, kept))
+}
+
+/// A few games by a named policy, which take less time than Python's checks would. It gives `None`
+/// unless every argument is plainly right.
+#[pyfunction]
+pub fn short_rollout<'py>(
+    source: Source,
+    games: &Bound<'py, PyAny>,
+    seed: Option<&Bound<'py, PyAny>>,
+    policy: &Bound<'py, PyAny>,
+    threads: Option<&Bound<'py, PyAny>>,
+) -> PyResult<Option<Bound<'py, PyAny>>> {
+    let py = games.py();
+    let number = |given: &Bound<'py, PyAny>| given.cast_exact::<PyInt>().ok()?.extract().ok();
+    let count = |given| {
+        number(given).and_then(|n: u64| n.try_into().ok()).filter(|n| (1..=FEW).contains(n))
+    };
+    let plain = || {
+        let policy = named(policy.cast_exact::<PyString>().ok()?.to_str().ok()?)?;
+        let threads = threads.map_or(Some(None), |given| count(given).map(Some))?;
+        Some((count(games)?, seed.map_or_else(|| Some(fresh_seed()), number)?, policy, threads))
+    };
+    let Some((games, seed, policy, threads)) = plain() else { return Ok(None) };
+    let starts = &[start_of(source, None)?];
+    let players = starts[0].players();
+    let record = interruptible(py, threads, |workers| {
+        Rollouts { seed, policies: &[policy], max_actions: None, workers }
+            .record(starts, games, false)
+    })?;
+    result(py, record, [games, players], games, players).map(Some)
+}
+
+/// Far quicker than asking the system. The clock keeps the children of a fork apart.
+fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(Instant::now())
 }
 
 #[pyfunction]
@@ -154,7 +197,11 @@ pub fn rollouts<'py>(
     keep: bool,
     options: Options,
 ) -> PyResult<Recorded<'py>> {
-    record(py, &starts.0, true, (games, keep), &options)
+    let count = starts.0.len();
+    let players = starts.players();
+    let mut record = run(py, &options, |rollouts| rollouts.record(&starts.0, games, keep))?;
+    let kept = kept(&mut record, &options)?;
+    Ok((result(py, record, [count, games, players], [count, games], [count, players])?, kept))
 }
 
 /// The action that each id, move or notation means, or the error for the first illegal one.

@@ -68,7 +68,7 @@ pub use pieces::{Card, Cards, Color, MAX_TILES, Recoloring, Sizes, Tile};
 pub use policy::{Exploring, Fast, Greedy, Mlp, POLICIES, Policy, Random};
 pub use position::{Action, NUM_ACTIONS, Phase, Position, reward, win_shares};
 pub use rng::Rng;
-pub use rollout::{Evaluated, Forecast, Record, RolloutStart, Rollouts, Statistics};
+pub use rollout::{Evaluated, Record, RolloutStart, Rollouts, Statistics};
 pub use rules::{Removal, Rules};
 pub use search::{
     Analysis, Budget, Guidance, GuidedRating, GuidedSearch, Leaves, Rating, Search, Solution, solve,

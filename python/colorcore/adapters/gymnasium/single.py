@@ -41,7 +41,7 @@ def _let_others_play(game: Game, seat: int, bots: list[Bot]) -> None:
 class CamposEnv(Versioned, gymnasium.Env[Observation, MoveLike]):
     """One seat against bots. A step is one action, and whatever the bots do before the next.
 
-    `opponents` is `"random"`, `"greedy"`, `"net"` or a bot, or one of these for each later seat.
+    `opponents` is a `Policy`, a policy's name or a bot, or one of these for each later seat.
     `seat=None` draws a seat for each episode. `reward` is `"win"`, or the change in the agent's
     `"points"` or `"lead"`. With `copy=False`, each step overwrites the arrays of the last.
     """

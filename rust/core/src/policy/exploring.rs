@@ -1,6 +1,6 @@
 //! Another policy, made to try actions that it does not think best.
 
-use std::sync::Arc;
+use std::ops::Deref;
 
 use crate::context::{Belief, Context};
 use crate::error::{Result, ensure};
@@ -16,21 +16,21 @@ use super::{Policy, Random};
 /// ```
 /// use colorcore::{Deal, Exploring, Game, Greedy, Policy, Rules};
 ///
-/// let policy = Exploring::new(std::sync::Arc::new(Greedy), 0.05, 1.0)?;
+/// let policy = Exploring::new(&Greedy, 0.05, 1.0)?;
 /// let mut game = Game::new(2, Rules::default(), &Deal::seeded(7))?;
 /// game.play(policy.choose_for(&game.view(0)?, 1)?)?;
 /// # Ok::<(), colorcore::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Exploring {
-    inner: Arc<dyn Policy>,
+pub struct Exploring<P> {
+    inner: P,
     epsilon: f64,
     temperature: f64,
 }
 
-impl Exploring {
-    /// `epsilon` is from 0 to 1, and `temperature` is in the unit of the scores.
-    pub fn new(inner: Arc<dyn Policy>, epsilon: f64, temperature: f64) -> Result<Self> {
+impl<P> Exploring<P> {
+    /// `inner` points to a policy. `epsilon` is from 0 to 1, and `temperature` is in the unit of the scores.
+    pub fn new(inner: P, epsilon: f64, temperature: f64) -> Result<Self> {
         ensure!((0.0..=1.0).contains(&epsilon), "epsilon must be from 0 to 1, not {epsilon}");
         let valid = temperature.is_finite() && temperature >= 0.0;
         ensure!(valid, "temperature must be finite and at least 0, not {temperature}");
@@ -38,7 +38,7 @@ impl Exploring {
     }
 }
 
-impl Policy for Exploring {
+impl<P: Deref<Target: Policy> + Send + Sync> Policy for Exploring<P> {
     fn choose(&self, context: &Context, rng: &mut Rng) -> Action {
         if self.epsilon > 0.0 && f64::from(rng.unit()) <= self.epsilon {
             return Random.choose(context, rng);
@@ -101,7 +101,7 @@ mod tests {
             (0.5, 1.0, [0.049, 0.126, 0.336]),
             (1.0, 0.0, [0.007; 3]),
         ] {
-            let policy = Exploring::new(Arc::new(Three), epsilon, temperature).unwrap();
+            let policy = Exploring::new(&Three, epsilon, temperature).unwrap();
             let drawn: Vec<_> =
                 (0..10_000).map(|seed| policy.choose(&context, &mut rng(seed))).collect();
             for (id, wanted) in (0..).zip(wanted) {
@@ -109,19 +109,13 @@ mod tests {
                 assert!((share - wanted).abs() < 0.015, "{epsilon} {temperature} {share}");
             }
         }
-        assert_refused(
-            Exploring::new(Arc::new(Three), f64::NAN, 0.0).map(|_| ()),
-            "0 to 1, not NaN",
-        );
-        assert_refused(
-            Exploring::new(Arc::new(Three), 0.0, -1.0).map(|_| ()),
-            "at least 0, not -1",
-        );
+        assert_refused(Exploring::new(&Three, f64::NAN, 0.0).map(|_| ()), "0 to 1, not NaN");
+        assert_refused(Exploring::new(&Three, 0.0, -1.0).map(|_| ()), "at least 0, not -1");
     }
 
     #[test]
     fn greedy_scores_its_own_choice_highest() {
-        let policy = Exploring::new(Arc::new(Greedy), 0.0, 1e-9).unwrap();
+        let policy = Exploring::new(&Greedy, 0.0, 1e-9).unwrap();
         for game in
             (0..3).flat_map(whole_game).filter(|game| game.position().phase() != Phase::Over)
         {

@@ -16,24 +16,14 @@ use super::{RolloutStart, Rollouts};
 /// The hands that are tried for a view out of turn.
 const GUESSES: usize = 16;
 /// The games that are played for a view under rules that the curve of win chances does not know.
-const PLAYOUTS: usize = 200;
+const PLAYOUTS: u64 = 200;
 
 /// By player, how a game may be expected to end.
-///
-/// ```
-/// use colorcore::{Deal, Game, Network, Rules, Workers};
-///
-/// let view = Game::new(2, Rules::default(), &Deal::seeded(7))?.view(1)?;
-/// let forecast = Network::SHIPPED.forecast_views(&[&view], Workers::default())?[0];
-/// assert!((0.2..0.8).contains(&forecast.win_chances[1]));
-/// # Ok::<(), colorcore::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Forecast {
+#[derive(Default)]
+struct Forecast {
     /// Each final score less the highest other one.
-    pub margins: [f32; 4],
-    /// They add up to 1.
-    pub win_chances: [f32; 4],
+    margins: [f32; 4],
+    win_chances: [f32; 4],
 }
 
 impl Forecast {
@@ -51,13 +41,8 @@ impl Forecast {
 
 impl Ending {
     /// That of a game that was stopped after `length` actions. A rollout's hands are all known.
-    pub(super) fn forecast(
-        network: &Network,
-        context: &Context,
-        rules: &Rules,
-        length: u32,
-        rng: &mut Rng,
-    ) -> Self {
+    pub(super) fn forecast(context: &Context, rules: &Rules, length: u32, rng: &mut Rng) -> Self {
+        let network = &Network::SHIPPED;
         let Forecast { margins, win_chances } = Forecast::of(network, context, None);
         let wins = if WinChances::applies(rules) {
             win_chances.map(|chance| (chance * WIN as f32 + 0.5) as u32)
@@ -81,13 +66,31 @@ impl Network {
         Ok(chances[..position.players()].to_vec())
     }
 
-    /// The forecast from each view, which depends on nothing else.
-    pub fn forecast_views(&self, views: &[&View], workers: Workers) -> Result<Vec<Forecast>> {
-        let mut found = vec![Ok(Forecast::default()); views.len()];
-        workers.share(views.iter().zip(&mut found), |(view, found)| {
-            *found = self.forecast_view(view);
-        })?;
-        found.into_iter().collect()
+    /// For each view and player, the forecast of their final score less the highest other one.
+    ///
+    /// ```
+    /// use colorcore::{Deal, Game, Network, Rules, Workers};
+    ///
+    /// let view = Game::new(2, Rules::default(), &Deal::seeded(7))?.view(1)?;
+    /// let margins = Network::SHIPPED.margins(&[&view], Workers::default())?[0];
+    /// assert!((margins[0] + margins[1]).abs() < 0.01);
+    /// # Ok::<(), colorcore::Error>(())
+    /// ```
+    pub fn margins(&self, views: &[&View], workers: Workers) -> Result<Vec<[f32; 4]>> {
+        for_each(views, workers, |view| Ok(self.forecast_view(view)?.margins))
+    }
+
+    /// For each view and player, their chance to win.
+    pub fn win_chances(&self, views: &[&View], workers: Workers) -> Result<Vec<[f32; 4]>> {
+        for_each(views, workers, |view| {
+            if WinChances::applies(view.sorted_game().rules()) {
+                return Ok(self.forecast_view(view)?.win_chances);
+            }
+            let start = RolloutStart::hiding(view, Some(self.hands(view)?));
+            let workers = Workers { threads: Some(1), ..Workers::default() };
+            let rollouts = Rollouts { policies: &[self], workers, ..Rollouts::default() };
+            Ok(rollouts.statistics(&start, 0..PLAYOUTS)?.win_rates().map(|rate| rate as f32))
+        })
     }
 
     fn belief_after(&self, view: &View) -> NetBelief {
@@ -108,34 +111,42 @@ impl Network {
         HandDistribution::new(view, &(0..position.players()).map(row).collect::<Vec<_>>())
     }
 
+    /// It depends on nothing but the view.
     fn forecast_view(&self, view: &View) -> Result<Forecast> {
-        let game = view.sorted_game();
-        let position = game.position();
+        let mut position = *view.sorted_game().position();
         if position.phase == Phase::Over {
-            let Ending { margins, wins, .. } = Ending::exact(position, 0);
+            let Ending { margins, wins, .. } = Ending::exact(&position, 0);
             return Ok(Forecast {
                 margins,
                 win_chances: wins.map(|wins| wins as f32 / WIN as f32),
             });
         }
-        let has_curve = WinChances::applies(game.rules());
-        if has_curve && view.check_turn().is_ok() {
-            let hands = self.belief_after(view).guess(position);
-            return Ok(Forecast::of(self, &Context::new(position), Some(&hands)));
+        if view.check_turn().is_ok() {
+            let hands = self.belief_after(view).guess(&position);
+            return Ok(Forecast::of(self, &Context::new(&position), Some(&hands)));
         }
         // The network must know the mover's cards, so it is asked about several likely deals.
-        let start = RolloutStart::hiding(view, Some(self.hands(view)?));
-        let games = if has_curve { GUESSES } else { PLAYOUTS };
-        let workers = Workers { threads: Some(1), ..Workers::default() };
-        let rollouts =
-            Rollouts { max_actions: Some(0), network: self, workers, ..Rollouts::default() };
-        let record = rollouts.record(&[start], games, false)?;
-        let mut forecast = Forecast::default();
-        for (player, &chance) in record.win_rates.iter().enumerate() {
-            let margins = record.margins[player..].iter().step_by(position.players());
-            forecast.margins[player] = margins.sum::<f32>() / games as f32;
-            forecast.win_chances[player] = chance as f32;
+        let hands = self.hands(view)?;
+        let mut rng = Rng::seeded(view.key());
+        let mut mean = Forecast::default();
+        for _ in 0..GUESSES {
+            hands.redeal(&mut position, &mut rng);
+            let one = Forecast::of(self, &Context::new(&position), None);
+            for player in 0..4 {
+                mean.margins[player] += one.margins[player] / GUESSES as f32;
+                mean.win_chances[player] += one.win_chances[player] / GUESSES as f32;
+            }
         }
-        Ok(forecast)
+        Ok(mean)
     }
+}
+
+fn for_each(
+    views: &[&View],
+    workers: Workers,
+    ask: impl Fn(&View) -> Result<[f32; 4]> + Sync,
+) -> Result<Vec<[f32; 4]>> {
+    let mut answers = vec![Ok([0.0; 4]); views.len()];
+    workers.share(views.iter().zip(&mut answers), |(view, answer)| *answer = ask(view))?;
+    answers.into_iter().collect()
 }

@@ -21,14 +21,12 @@ use std::sync::Mutex;
 use crate::batch::Batch;
 use crate::error::{Result, ensure};
 use crate::memory::check_growth;
-use crate::net::Network;
 use crate::parallel::{Workers, lock};
 use crate::policy::{Policy, Random, Seats};
 use crate::rng::{Rng, Stream};
 
 use dealer::Actions;
 pub use evaluate::Evaluated;
-pub use forecast::Forecast;
 use play::{Plan, Root, Task};
 pub use start::RolloutStart;
 pub use statistics::Statistics;
@@ -49,23 +47,15 @@ pub struct Rollouts<'a> {
     pub seed: u64,
     /// How the players choose: one policy for all, or one for each.
     pub policies: &'a [&'a dyn Policy],
-    /// Each game is stopped after so many actions.
+    /// Each game is stopped after so many actions, and the shipped network forecasts its end.
     pub max_actions: Option<u32>,
-    /// It forecasts the end of a game that is stopped.
-    pub network: &'a Network,
     /// Threads, and a way to stop.
     pub workers: Workers<'a>,
 }
 
 impl Default for Rollouts<'_> {
     fn default() -> Self {
-        Self {
-            seed: 0,
-            policies: &[&Random],
-            max_actions: None,
-            network: &Network::SHIPPED,
-            workers: Workers::default(),
-        }
+        Self { seed: 0, policies: &[&Random], max_actions: None, workers: Workers::default() }
     }
 }
 
@@ -197,7 +187,6 @@ impl Rollouts<'_> {
             seats: Seats::new(self.policies, players)?,
             rng: Rng::new(self.seed, stream),
             max_actions: self.max_actions,
-            network: self.network,
             logged: false,
         })
     }

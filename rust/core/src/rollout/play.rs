@@ -6,7 +6,6 @@ use arrayvec::ArrayVec;
 
 use crate::context::{Context, TrackedBelief};
 use crate::cpu::dispatch;
-use crate::net::Network;
 use crate::policy::Seats;
 use crate::position::{Action, Phase};
 use crate::rng::Rng;
@@ -43,7 +42,6 @@ pub(super) struct Plan<'a> {
     pub seats: Seats<'a>,
     pub rng: Rng,
     pub max_actions: Option<u32>,
-    pub network: &'a Network,
     /// Whether the caller reads the actions.
     pub logged: bool,
 }
@@ -126,7 +124,7 @@ impl Plan<'_> {
         let ending = if context.position.phase == Phase::Over {
             Ending::exact(&context.position, length)
         } else {
-            Ending::forecast(self.network, &context, start.game.rules(), length, rng)
+            Ending::forecast(&context, start.game.rules(), length, rng)
         };
         (ending, dealer.actions)
     }
