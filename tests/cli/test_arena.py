@@ -6,7 +6,7 @@ import pytest
 
 import colorcore as cc
 from colorcore import _native
-from colorcore.cli import main
+from colorcore.cli import main, play, tournament
 from colorcore.cli.bot_specs import bot_from
 
 MODULE = """
@@ -110,9 +110,9 @@ def test_a_users_bot_is_found_in_the_working_directory(spec, settings):
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("gredy", "a bot is random, greedy, net, search"),
-        ("", "a bot is random, greedy, net, search"),
-        ("gredy:a=1", "a bot is random, greedy, net, search"),
+        ("gredy", "a bot is random, greedy, fast, net, search"),
+        ("", "a bot is random, greedy, fast, net, search"),
+        ("gredy:a=1", "a bot is random, greedy, fast, net, search"),
         ("greedy:depth=1", "depth"),
         ("greedy:seed=1", "--seed"),
         ("search:0.1", "name=value"),
@@ -206,3 +206,18 @@ def test_a_bot_that_has_not_played_has_no_rating_in_the_json(capsys):
     assert main(["tournament", "greedy", "random", "mine:Mine:fail=True", "--json"]) == 1
     printed = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
     assert (printed["elo"][2], printed["intervals"][2]) == (None, [None, None])
+
+
+def test_a_policy_is_a_bot_wherever_one_is_taken(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    policy = cc.Policy.greedy().exploring(epsilon=0.5)
+    policy.save("a:b.npz")
+    spec = "policy=a:b.npz"
+    assert (bot_from("fast"), bot_from(spec)) == (cc.Policy.fast(), policy)
+    entered = tournament._named([spec, f"mine={spec}", "policy=fast"])
+    assert entered == {spec: policy, "mine": policy, "policy": cc.Policy.fast()}
+    seats = ["search:seconds=1", spec, "fast", "mybot:Bot:depth=1,policy=own"]
+    assert play._split(",".join(seats)) == seats
+    with pytest.raises(cc.SetupError, match=r"none\.npz"):
+        tournament._named(["policy=none.npz"])
+    assert main(["arena", spec, "fast", "--games", "2", "--workers", "1"]) == 0

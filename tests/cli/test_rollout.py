@@ -65,6 +65,10 @@ def test_the_reading_and_the_policy_count(rollout):
     assert min(greedy["mean_scores"]) > 3 * max(usual["mean_scores"])
 
 
+def test_a_slower_policy_plays_fewer_games_by_default(rollout):
+    assert rollout("--policy greedy random")["games"] == 10_000
+
+
 def test_the_text_has_a_line_for_each_player(rollout, capsys):
     flags = "--games 1000 --players 3 --seed 5"
     result = rollout(flags)
@@ -101,3 +105,28 @@ def test_a_wrong_number_is_named(flag, value, capsys):
     (line,) = capsys.readouterr().err.splitlines()
     assert f"{flag} must be" in line
     assert line.endswith(f"not {value}")
+
+
+def test_a_policy_may_be_a_file_and_each_seat_may_have_its_own(rollout, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cc.Policy.fast().save("Mine.npz")
+    named, stored = (rollout(f"--games 20 --seed 1 --policy {one}") for one in ("fast", "Mine.npz"))
+    assert (named.pop("policy"), stored.pop("policy")) == ("fast", "Mine.npz")
+    assert named == stored
+    assert rollout("--games 20 --seed 1 --policy random Mine.npz")["win_rates"] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("policies", "words"),
+    [
+        (["best"], "--policy must be random, greedy, fast, net or a policy's file"),
+        (["none.npz"], "none.npz"),
+        ([__file__], "not a policy's file"),
+        (["fast"] * 3, "each of 2 seats, not 3"),
+    ],
+    ids=["name", "missing", "other", "count"],
+)
+def test_a_wrong_policy_is_named(policies, words, capsys):
+    assert cli.main(["rollout", "--policy", *policies]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert words in line

@@ -1,4 +1,4 @@
-"""Bots by name on the command line: `greedy`, `search:seconds=0.1`, `package.module:MyBot`."""
+"""Bots by name: `greedy`, `search:seconds=0.1`, `policy=FILE`, `package.module:MyBot`."""
 
 import ast
 import os
@@ -9,15 +9,23 @@ from pathlib import Path
 from typing import Any
 
 from colorcore import bots
-from colorcore.base.errors import SetupError, explain
+from colorcore.base.errors import RecordError, SetupError, explain
+from colorcore.engine.policy import Policy
 
 HELP = (
-    "random, greedy, net, search, or your own as package.module:Class; "
+    "random, greedy, fast, net, search, or your own as package.module:Class; "
     "settings follow a colon, as in search:seconds=0.1,threads=2; "
-    "cmd=COMMAND is a bot in another program"
+    "policy=FILE is a saved policy; cmd=COMMAND is a bot in another program"
 )
 PROGRAM = "cmd="
-BUILT_IN = {"random": "RandomBot", "greedy": "GreedyBot", "net": "NetBot", "search": "SearchBot"}
+POLICY = "policy="
+BUILT_IN: dict[str, Any] = {
+    "random": bots.RandomBot,
+    "greedy": bots.GreedyBot,
+    "fast": Policy.fast,
+    "net": bots.NetBot,
+    "search": bots.SearchBot,
+}
 
 
 def bot_from(spec: str) -> bots.Bot:
@@ -25,18 +33,29 @@ def bot_from(spec: str) -> bots.Bot:
     try:
         return _build(spec)
     except (Exception, SystemExit) as error:
-        cause = str(error) if isinstance(error, SetupError) else explain(error)
+        cause = str(error) if isinstance(error, (SetupError, RecordError)) else explain(error)
         raise SetupError(f"bot {spec!r}: {cause}") from error
+
+
+def is_unnamed(entry: str) -> bool:
+    """Whether the start of `NAME=...` is part of a bot, though it might be a name for one."""
+    if not entry.startswith(POLICY):
+        return entry.startswith(PROGRAM)
+    rest = entry.removeprefix(POLICY)
+    may_be_bot = rest in BUILT_IN or ":" in rest or "=" in rest
+    return not may_be_bot or os.path.isfile(os.path.expanduser(rest))  # noqa: PTH111, PTH113
 
 
 def _build(spec: str) -> bots.Bot:
     if spec.startswith(PROGRAM):
         return bots.ProcessBot(spec.removeprefix(PROGRAM))
+    if spec.startswith(POLICY):
+        return Policy.load(spec.removeprefix(POLICY))
     name, _, rest = spec.partition(":")
     # A module of the user's may be called `search` too.
     if name in BUILT_IN and not rest.partition(":")[0].isidentifier():
         settings = _settings(rest)
-        maker = getattr(bots, BUILT_IN[name])
+        maker = BUILT_IN[name]
         if "seed" in settings:
             raise SetupError("--seed seeds the bots too, so a bot takes no seed of its own")
     elif rest:

@@ -17,8 +17,9 @@ from colorcore.web.serving import PORT, open_table, require_web
 
 # A comma, unless a bot's next setting follows it or a command has it in quotes.
 _NEXT_SEAT = re.compile(
-    rf""",(?!\s*(?!{bot_specs.PROGRAM})\w+\s*=)(?=(?:[^"']|"[^"]*"|'[^']*')*$)"""
+    rf""",(?!\s*(?!{bot_specs.PROGRAM}|{bot_specs.POLICY})\w+\s*=)(?=(?:[^"']|"[^"]*"|'[^']*')*$)"""
 )
+_OWN_BOT = re.compile(r"\s*[\w.]+:[\w.]+:")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -60,6 +61,17 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the table's address")
 
 
+def _split(specs: str) -> list[str]:
+    seats: list[str] = []
+    for part in _NEXT_SEAT.split(specs):
+        # A bot of the user's own that has settings may have one called `policy`.
+        if seats and part.lstrip().startswith(bot_specs.POLICY) and _OWN_BOT.match(seats[-1]):
+            seats[-1] += f",{part}"
+        else:
+            seats.append(part)
+    return seats
+
+
 def _seat(spec: str) -> object:
     """A kind of seat as it is, and the bot that anything else names."""
     spec = spec.strip()
@@ -74,7 +86,7 @@ def _seat(spec: str) -> object:
 def _table(arguments: Namespace, bots: BotRegistry) -> Table:
     specs = arguments.seats
     hints = arguments.hints or None
-    seats = None if specs is None else bots.seat(map(_seat, _NEXT_SEAT.split(specs)))
+    seats = None if specs is None else bots.seat(map(_seat, _split(specs)))
     for spec in arguments.bot:
         bots.offer(bot_specs.bot_from(spec))
     if arguments.file is None:

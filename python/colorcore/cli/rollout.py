@@ -3,45 +3,61 @@
 import json
 import time
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from colorcore import _native
 from colorcore.base import checks
+from colorcore.base.errors import SetupError
 from colorcore.base.progress import games_bar
 from colorcore.cli import options
 from colorcore.engine import rollout_arguments
-from colorcore.engine.policy import NAMED
+from colorcore.engine.policy import NAMED, Policy
 
 # The games between updates of the progress bar, times the nanoseconds that an action takes.
 _CHUNK_COST = 16_000_000
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--games", type=int, default=1_000_000, help="how many (default: 1000000)")
+    parser.add_argument(
+        "--games", type=int, help="how many (default: 1000000 uniform games, or else 10000)"
+    )
     options.add_players(parser)
     options.add_removal(parser)
     parser.add_argument(
         "--policy",
-        type=str.lower,
-        choices=list(NAMED),
-        default="random",
-        help="how every player chooses (default: random)",
+        nargs="+",
+        default=["random"],
+        help=f"how the players choose: {', '.join(NAMED)}, or a file from Policy.save; "
+        "one for all seats, or one for each (default: random)",
     )
     options.add_seed(parser)
     parser.add_argument("--threads", type=int, help="how many (default: one for each core)")
     options.add_json(parser)
 
 
+def _policy(given: str) -> tuple[str, Policy]:
+    """A name wins over a file of that name, which can be given as `./NAME`."""
+    if (name := given.strip().lower()) in NAMED:
+        return name, NAMED[name]
+    if given.isidentifier() and not Path(given).exists():
+        known = f"{', '.join(NAMED)} or a policy's file"
+        raise SetupError(f"--policy must be {known}, not {checks.shown(given)}")
+    return given, Policy.load(given)
+
+
 def _play(arguments: Namespace) -> dict[str, Any]:
-    games = checks.integer("--games", arguments.games, 1, checks.MAX_GAMES)
+    names, policies = zip(*map(_policy, arguments.policy), strict=True)
+    games = 1_000_000 if set(names) == {"random"} else 10_000
+    if arguments.games is not None:
+        games = checks.integer("--games", arguments.games, 1, checks.MAX_GAMES)
     players = checks.players(arguments.players)
-    settings = rollout_arguments.options(
-        players, arguments.seed, arguments.policy, arguments.threads
-    )
+    seats = policies if len(policies) > 1 else policies[0]
+    settings = rollout_arguments.options(players, arguments.seed, seats, arguments.threads)
     wins, scores, actions = np.zeros(players), np.zeros(players), 0.0
-    chunk = max(_CHUNK_COST // settings[1][0].cost, 200)
+    chunk = max(_CHUNK_COST // max(core.cost for core in settings[1]), 200)
     start = time.perf_counter()
     with games_bar(games) as progress:
         for first in range(0, games, chunk):
@@ -58,7 +74,7 @@ def _play(arguments: Namespace) -> dict[str, Any]:
         "games": games,
         "players": players,
         "removal": arguments.removal,
-        "policy": arguments.policy,
+        "policy": " against ".join(names),
         "seed": settings[0],
         "win_rates": (wins / games).tolist(),
         "mean_scores": (scores / games).tolist(),

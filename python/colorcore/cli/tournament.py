@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 def _named(entries: list[str]) -> dict[str, Bot]:
     bots = {}
     for entry in entries:
-        named = not entry.startswith(bot_specs.PROGRAM) and re.fullmatch("([^:=]+)=(.*)", entry)
+        named = not bot_specs.is_unnamed(entry) and re.fullmatch("([^:=]+)=(.*)", entry)
         name, spec = named.groups() if named else (entry, entry)
         if name in bots:
             raise SetupError(f"two bots are called '{name}': name one, as in other={spec}")
