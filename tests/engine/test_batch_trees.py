@@ -1,6 +1,7 @@
 """A batch as the nodes of a search tree: finished games stay, and rows are copied in and out."""
 
 import copy
+import dataclasses
 import pickle
 import threading
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 import colorcore as cc
-from tests.games import played
+from tests.games import BOX, advanced, dismantling, played
 
 
 def finished(seed=1):
@@ -213,3 +214,52 @@ def test_features_stay_right_through_take_step_and_put():
         expected = np.concatenate([game.outcomes().features for game in children])
         assert np.array_equal(children.outcomes().features, expected)
         tree.put(chooser.integers(8, size=5), children)
+
+
+def at_every_stage(players):
+    """With the highest scores and the furthest tiles that a position made by hand can have."""
+    row = [f"{tile}@{2 * place},0/0" for place, tile in enumerate(BOX)]
+    seats = {"tiles": [[]] * players, "cards": [3] * players, "scores": [999, 1000, 0, 1][:players]}
+    widest = [advanced(dismantling(tiles, **seats), 9) for tiles in (row, row[::-1])]
+    games = [played(moves, players, seed=moves) for moves in range(80)]
+    return cc.GameBatch.from_games(games + widest, autoreset=False)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_float16_holds_the_same_observations(players):
+    batch = at_every_stage(players)
+    out = np.full((len(batch), *cc.OBSERVATION_SHAPE), np.nan, np.float16)
+    assert batch.observations(out) is out
+    assert np.array_equal(out.astype(np.float32), batch.observations())
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_packed_masks_are_the_masks_packed(players):
+    batch = at_every_stage(players)
+    expected = np.packbits(batch.action_masks(), axis=1, bitorder="little")
+    out = np.full((len(batch), 583), 255, np.uint8)
+    assert batch.action_masks(out, packed=True) is out
+    for packed in out, batch.action_masks(packed=True):
+        assert packed.dtype == np.uint8
+        assert np.array_equal(packed, expected)
+
+
+def test_an_out_of_the_other_form_is_refused():
+    batch = nodes()
+    with pytest.raises(TypeError, match="dtype uint8, not bool"):
+        batch.action_masks(batch.action_masks(), packed=True)
+    with pytest.raises(TypeError, match="dtype bool, not uint8"):
+        batch.action_masks(batch.action_masks(packed=True))
+    with pytest.raises(cc.SetupError, match="shape"):
+        batch.observations(np.zeros((3, *cc.OBSERVATION_SHAPE), np.float16))
+
+
+@pytest.mark.parametrize("grouped", [True, False])
+def test_outcomes_without_features_are_the_same_groups(grouped):
+    games = [played(moves) for moves in range(0, 80, 7)]
+    views = [game.view(player) for game in games for player in (0, 1)]
+    for asked in *games, *views, cc.GameBatch.from_games(games, autoreset=False):
+        whole = asked.outcomes(grouped=grouped)
+        bare = asked.outcomes(grouped=grouped, features=False)
+        assert bare == dataclasses.replace(whole, features=whole.features[:, :0])
+        assert bare.features.dtype == np.float32

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import colorcore as cc
 from colorcore import reference
-from tests.games import BOX, CARDS, copies
+from tests.games import BOX, CARDS, building, copies
 
 MOVES = {
     "RGB@0,-1/2": cc.Place("RGB", (0, -1), 2),
@@ -126,3 +126,24 @@ def test_damaged_notation_is_refused_or_has_a_plain_spelling(text, at, cut, nois
         return
     assert cc.parse_move(str(move)) == move
     assert str(reference.parse_move(str(move))) == str(move)
+
+
+@pytest.mark.parametrize("shift", [0, 12, -20, 500])
+def test_a_games_moves_are_those_that_their_notation_spells_wherever_the_field_lies(shift):
+    game = building([f"RRG@{shift},{-shift}/0", f"RRB@{shift + 2},{-shift}/0"])
+    while not game.is_over:
+        moves = game.legal_moves()
+        assert moves == [game.move_of(action) for action in game.actions]
+        spelt = {dataclasses.replace(move): str(move) for move in moves[::9]}
+        assert [spelt[move] for move in moves[::9]] == list(map(str, moves[::9]))
+        assert len(set(moves)) == len(moves)
+        game.play(moves[-1])
+        assert game.copy().undo() == moves[-1]
+
+
+def test_a_move_cannot_be_made_again_as_another():
+    move = cc.Game(seed=1).legal_moves()[0]
+    before = repr(move), str(move)
+    with pytest.raises(AttributeError, match="cannot change"):
+        move.__init__("RGB", (9, 9), 0)
+    assert (repr(move), str(move)) == before

@@ -83,7 +83,9 @@ def budget(seconds_: object, simulations: object, default: float) -> tuple[float
 
 
 def flag(name: str, value: object) -> bool:
-    if not isinstance(value, (bool, np.bool_)):
+    if value is True or value is False:
+        return value
+    if not isinstance(value, np.bool_):
         raise wrong_type(name, "True or False", value)
     return bool(value)
 

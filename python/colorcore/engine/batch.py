@@ -1,7 +1,7 @@
 """Many games, stepped in one call."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from typing import Any, Self, SupportsIndex, TypeAlias
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -180,9 +180,21 @@ class GameBatch(Versioned):
             self._games.keys(out)
         return out
 
-    def observations(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
-        """Each game as its player to move sees it."""
-        return self._observations(out, None)
+    @overload
+    def observations(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]: ...
+    @overload
+    def observations(self, out: NDArray[np.float16]) -> NDArray[np.float16]: ...
+    def observations(self, out: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Each game as its player to move sees it.
+
+        `out` may be `float32` or `float16`, which holds every value exactly in half the bytes.
+        """
+        if not (isinstance(out, np.ndarray) and out.dtype == np.float16):
+            return self._observations(out, None)
+        out = arrays.output(out, (self._size, *_native.OBSERVATION_SHAPE), np.float16)
+        with self._lock:
+            self._games.observe_halves(out.view(np.uint16))
+        return out
 
     def _observations(
         self, out: NDArray[np.float32] | None, seats: NDArray[np.int64] | None
@@ -192,11 +204,29 @@ class GameBatch(Versioned):
             self._games.observe(out, seats)
         return out
 
-    def action_masks(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
-        """For each game and id, whether it is legal."""
-        out = arrays.output(out, (self._size, _native.NUM_ACTIONS), np.bool_)
+    @overload
+    def action_masks(
+        self, out: NDArray[np.bool_] | None = None, *, packed: Literal[False] = False
+    ) -> NDArray[np.bool_]: ...
+    @overload
+    def action_masks(
+        self, out: NDArray[np.uint8] | None = None, *, packed: Literal[True]
+    ) -> NDArray[np.uint8]: ...
+    @overload
+    def action_masks(self, out: NDArray[Any] | None = None, *, packed: bool) -> NDArray[Any]: ...
+    def action_masks(
+        self, out: NDArray[Any] | None = None, *, packed: bool = False
+    ) -> NDArray[Any]:
+        """For each game and id, whether it is legal.
+
+        If `packed`, it is `np.packbits(masks, axis=1, bitorder="little")`: `uint8` (size, 583).
+        """
+        if packed := checks.flag("packed", packed):
+            out = arrays.output(out, (self._size, _native.NUM_ACTIONS // 8), np.uint8)
+        else:
+            out = arrays.output(out, (self._size, _native.NUM_ACTIONS), np.bool_)
         with self._lock:
-            self._games.write_masks(out.view(np.uint8))
+            self._games.write_masks(out.view(np.uint8), packed)
         return out
 
     def _offsets(self) -> NDArray[np.int64]:
@@ -239,10 +269,7 @@ class GameBatch(Versioned):
             # The core and the result each hold the rows, and a group for every action.
             size = 2 * (8 * count + (4 * width + 20) * rows)
             arrays.check_memory(f"the outcomes of {count} actions", size)
-            found, groups, offsets = self._games.outcomes(grouped, features, picked)
-        actions, sizes, points, counts, values = found
-        sizes, values = sizes.reshape(-1, 4), values.reshape(len(actions), width)
-        return BatchOutcomes(actions, sizes, points, counts, values, groups, offsets)
+            return self._games.outcomes(grouped, features, picked)
 
     def _write_padded_groups(self, features: NDArray[np.float32]) -> NDArray[np.int64]:
         ids = arrays.empty((self._size, _native.NUM_SLOTS), np.int64)

@@ -13,12 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from colorcore import _native
 from colorcore.base import arrays, checks, subclasses
-from colorcore.base.errors import ColorcoreError
 from colorcore.base.public import public
 from colorcore.engine.board import Board
 from colorcore.engine.game_or_view import GameOrView
 from colorcore.engine.layout import checked_layout
-from colorcore.engine.moves import Move, MoveLike, Place, move_named
+from colorcore.engine.moves import MoveLike, Place
 from colorcore.engine.pieces import Card, Color, Tile, cards_named
 from colorcore.engine.policy import Policies
 from colorcore.engine.results import Evaluation
@@ -102,13 +101,6 @@ class Game(GameOrView, _native.Game):
         given = dict(headers)
         self._headers.clear()
         self._headers.update(given)
-
-    def undo(self) -> Move:
-        """Takes back one move, draws included, and returns it."""
-        name = _native.undo(self)
-        if name is None:
-            raise ColorcoreError("there is no move to take back")
-        return move_named(name)
 
     def at(self, n: SupportsIndex) -> Self:
         """A copy of the game after its first `n` moves, with the same draws to come."""

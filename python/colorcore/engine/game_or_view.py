@@ -76,7 +76,7 @@ class GameOrView(_native.GameOrView):
 
     def legal_moves(self) -> list[Move]:
         """The legal moves, in the order of their ids."""
-        return list(map(move_named, _native.legal_moves(self)))
+        return _native.legal_moves(self)
 
     def action_mask(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """For every id, whether it is legal."""
@@ -102,15 +102,14 @@ class GameOrView(_native.GameOrView):
         actions, sizes, points = _native.preview(self)
         return Preview(actions, sizes.reshape(-1, 4), points)
 
-    def outcomes(self, *, grouped: bool = True) -> Outcomes:
+    def outcomes(self, *, grouped: bool = True, features: bool = True) -> Outcomes:
         """The legal actions in groups, with features from what the mover sees.
 
-        Without `grouped`, every legal action has a row of its own.
+        Without `grouped`, every legal action has a row of its own. Without `features`, that array
+        has no column, and the call takes a fraction of the time.
         """
         grouped = checks.flag("grouped", grouped)
-        (actions, sizes, points, counts, features), groups = _native.outcomes(self, grouped)
-        features = features.reshape(-1, _native.NUM_FEATURES)
-        return Outcomes(actions, sizes.reshape(-1, 4), points, counts, features, groups)
+        return _native.outcomes(self, grouped, checks.flag("features", features))
 
     def rollout(
         self,

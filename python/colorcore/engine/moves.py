@@ -13,20 +13,19 @@ from colorcore.base.public import public
 from colorcore.engine.pieces import CARDS, TILES, Card, Cell, Tile
 
 
-class _Spelt:
-    """A move whose fields are set from its notation, so that an invalid one cannot exist."""
+class _Spelt(_native.BaseMove):
+    """A move whose fields are set from its notation, so that an invalid one cannot exist.
 
-    # The core reads a move through this attribute.
-    _notation: str
-
-    def __str__(self) -> str:
-        return self._notation
+    The native base prints, compares and hashes it.
+    """
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
-        return parse_move, (self._notation,)
+        return parse_move, (_native.BaseMove.__str__(self),)
 
     def _become(self, notation: str) -> None:
-        self.__dict__.update(parse_move(notation).__dict__)
+        fields = vars(parse_move(notation))
+        self._hold(notation)
+        vars(self).update(fields)
 
 
 def _number(name: str, value: object) -> int:
@@ -44,7 +43,7 @@ def _spell_cell(cell: object) -> str:
 
 
 @public("colorcore")
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Place(_Spelt):
     """Lay `tile` with its first hexagon on `cell` and its second one step `turn` from there."""
 
@@ -66,7 +65,7 @@ class Place(_Spelt):
 
 
 @public("colorcore")
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Remove(_Spelt):
     """Remove the tile that covers `cell`. A game always reports the tile's first hexagon."""
 
@@ -77,7 +76,7 @@ class Remove(_Spelt):
 
 
 @public("colorcore")
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Score(_Spelt):
     """Play `card`."""
 
@@ -95,8 +94,9 @@ Kind = TypeVar("Kind", bound=_Spelt)
 
 
 def _made(kind: type[Kind], notation: str, **fields: object) -> Kind:
-    move = object.__new__(kind)
-    move.__dict__.update(fields, _notation=notation)
+    move = kind.__new__(kind)
+    move._hold(notation)
+    vars(move).update(fields)
     return move
 
 
@@ -104,11 +104,10 @@ def _made(kind: type[Kind], notation: str, **fields: object) -> Kind:
 def move_named(text: str) -> Move:
     name, cell, turn = _native.parse_move(text)
     if cell is None:
-        return _made(Score, str(name), card=CARDS[str(name)])
-    at = f"{cell[0]},{cell[1]}"
+        return _made(Score, text, card=CARDS[str(name)])
     if name is None:
-        return _made(Remove, f"x{at}", cell=cell)
-    return _made(Place, f"{name}@{at}/{turn}", tile=TILES[name], cell=cell, turn=turn)
+        return _made(Remove, text, cell=cell)
+    return _made(Place, text, tile=TILES[name], cell=cell, turn=turn)
 
 
 @public("colorcore")

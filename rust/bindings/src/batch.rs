@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use colorcore::{
-    Action, Opponents, PaddedGroups, Phase, Position, Preview, Stepped, VectorEnv, Workers,
+    Action, Half, Opponents, PaddedGroups, Phase, Position, Preview, Stepped, VectorEnv, Workers,
 };
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -12,7 +12,7 @@ use pyo3::types::PyList;
 use crate::arrays::{Array, rows, write};
 use crate::errors::{check_memory, interruptible, restartable};
 use crate::game::Game;
-use crate::outcomes::{Column, Columns, column, grouping, joined};
+use crate::outcomes::{batch_outcomes, grouping};
 use crate::policy::{Policy, cores};
 use crate::setup::{GivenRules, RulesPair, rules_pair};
 
@@ -213,8 +213,23 @@ impl Batch {
         write(&out, |out| self.with(py, |env, workers| env.batch.allows(actions, out, workers)))
     }
 
-    fn write_masks(&self, py: Python<'_>, out: Array<'_, u8>) -> PyResult<()> {
-        write(&out, |out| self.with(py, |env, workers| env.batch.write_masks(rows(out), workers)))
+    /// `out` is a view of the `float16` array.
+    fn observe_halves(&self, py: Python<'_>, out: Array<'_, Half>) -> PyResult<()> {
+        write(&out, |out| {
+            self.with(py, |env, workers| env.batch.observe_halves(rows(rows(out)), workers))
+        })
+    }
+
+    fn write_masks(&self, py: Python<'_>, out: Array<'_, u8>, packed: bool) -> PyResult<()> {
+        write(&out, |out| {
+            self.with(py, |env, workers| {
+                if packed {
+                    env.batch.write_packed_masks(rows(out), workers)
+                } else {
+                    env.batch.write_masks(rows(out), workers)
+                }
+            })
+        })
     }
 
     fn count_actions(&self, py: Python<'_>, out: Array<'_, i64>) -> PyResult<()> {
@@ -266,24 +281,18 @@ impl Batch {
         self.with(py, |env, _| Ok(env.batch.count_groups(grouping(grouped), picked)))
     }
 
-    /// The groups, each legal action's group, and where each game's groups begin.
     fn outcomes<'py>(
         &self,
         py: Python<'py>,
         grouped: bool,
         features: bool,
         picked: PyReadonlyArray1<bool>,
-    ) -> PyResult<(Columns<'py>, Column<'py, i64>, Column<'py, i64>)> {
+    ) -> PyResult<Bound<'py, PyAny>> {
         let picked = picked.as_slice()?;
         let games = self.with(py, |env, workers| {
             env.batch.groups(grouping(grouped), features, picked, workers)
         })?;
-        let (columns, groups) = joined(py, &games)?;
-        let ends = games.iter().scan(0, |end, game| {
-            *end += game.outcomes.len() as i64;
-            Some(*end)
-        });
-        Ok((columns, groups, column(py, std::iter::once(0).chain(ends))))
+        batch_outcomes(py, &games, features)
     }
 
     fn write_padded_groups(

@@ -7,7 +7,10 @@ use colorcore::{Error, Workers};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyTimeoutError};
 use pyo3::prelude::*;
 
+pub use classes::ColorcoreError;
+
 mod classes {
+    pyo3::import_exception!(colorcore.base.errors, ColorcoreError);
     pyo3::import_exception!(colorcore.base.errors, IllegalMoveError);
     pyo3::import_exception!(colorcore.base.errors, NotationError);
     pyo3::import_exception!(colorcore.base.errors, SetupError);

@@ -9,6 +9,7 @@ mod batch;
 mod board;
 mod errors;
 mod game;
+mod moves;
 mod network;
 mod outcomes;
 mod policy;
@@ -29,9 +30,10 @@ mod native {
         game::questions::{
             bag_tiles, board, cards, convert, digest, groups_by_sizes, history, layout,
             legal_moves, observe, order, phase, played, played_cards, preview, rewards, rules,
-            same_game, same_view, seen, tiles, undo, why_illegal, write_mask,
+            same_game, same_view, seen, tiles, why_illegal, write_mask,
         },
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
+        moves::BaseMove,
         network::{Network, card_chances, forecasts},
         outcomes::{outcomes, write_padded_groups},
         policy::Policy,

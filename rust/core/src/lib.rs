@@ -48,7 +48,7 @@ pub use batch::{Batch, Opponents, Stepped, VectorEnv};
 pub use board::Board;
 pub use context::{Belief, Context, Grouping, Outcome, Preview};
 pub use encoding::{
-    FEATURE_LIMIT, FEATURE_NAMES, Features, GroupFeatures, NUM_FEATURES, OBSERVATION_COLUMNS,
+    FEATURE_LIMIT, FEATURE_NAMES, Features, GroupFeatures, Half, NUM_FEATURES, OBSERVATION_COLUMNS,
     OBSERVATION_ROWS, Observation, PADDED_GROUPS, PaddedGroups, observe,
 };
 pub use error::{Error, Reason, Result};
@@ -57,7 +57,7 @@ pub use game::{
     ByCard, Chance, Deal, Draw, Due, Event, Game, Held, Layout, PlayedMove, Tracker, View,
 };
 pub use geometry::Cell;
-pub use memory::check_memory;
+pub use memory::{check_growth, check_memory};
 pub use movegen::LegalSet;
 pub use moves::{Move, Placement};
 pub use net::Network;

@@ -25,7 +25,7 @@ pub fn check_memory(bytes: usize) -> Result<()> {
 
 /// Like [`check_memory`], but small amounts are only added up until they are worth a check.
 #[inline]
-pub(crate) fn check_growth(bytes: usize) -> Result<()> {
+pub fn check_growth(bytes: usize) -> Result<()> {
     UNCHECKED_BYTES.set(bytes.saturating_add(UNCHECKED_BYTES.get()));
     if UNCHECKED_BYTES.get() > SPARE_BYTES / 4 { check_memory(bytes) } else { Ok(()) }
 }

@@ -11,6 +11,7 @@ use super::{Game, Request, Source, View};
 use crate::arrays::{Array, row, rows, write};
 use crate::board::Board;
 use crate::errors::raise;
+use crate::moves;
 use crate::setup::{RulesPair, layout_dict, rules_pair};
 use crate::values::{Named, names};
 
@@ -80,11 +81,13 @@ pub fn layout<'py>(py: Python<'py>, source: Source) -> PyResult<Option<Bound<'py
 }
 
 #[pyfunction]
-pub fn legal_moves(source: Source) -> PyResult<Vec<String>> {
-    let spell = |position: &Position| {
-        names(position.legal_actions().into_iter().flat_map(|action| position.move_of(action)))
-    };
-    source.to_move(spell).map(Option::unwrap_or_default)
+pub fn legal_moves<'py>(py: Python<'py>, source: Source) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let legal = source.to_move(Position::legal_moves)?.unwrap_or_default();
+    let mut values = Vec::with_capacity(legal.len());
+    for play in legal {
+        values.push(moves::value(py, play)?);
+    }
+    Ok(values)
 }
 
 #[pyfunction]
@@ -169,11 +172,6 @@ pub fn same_game(one: &Game, other: &Game) -> PyResult<bool> {
 #[pyfunction]
 pub fn order(game: &Game) -> PyResult<(Vec<String>, Vec<String>)> {
     game.with(|game| (names(game.bag()), names(game.deck())))
-}
-
-#[pyfunction]
-pub fn undo(game: &Game) -> PyResult<Option<String>> {
-    Ok(game.with(colorcore::Game::undo)?.map(|play| play.to_string()))
 }
 
 #[pyfunction]

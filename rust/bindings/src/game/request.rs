@@ -2,10 +2,10 @@
 
 use colorcore::{Action, Error, Move, Position, Reason};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
 
+use crate::moves::BaseMove;
 use crate::values::Parsed;
 
 pub enum Request {
@@ -20,13 +20,12 @@ impl FromPyObject<'_, '_> for Request {
     #[inline]
     fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let py = given.py();
-        let parse = |text: &Bound<'_, PyAny>| text.extract().map(|Parsed(play)| Self::Move(play));
         if !given.is_exact_instance_of::<PyInt>() {
-            if given.is_instance_of::<PyString>() {
-                return parse(&given);
+            if let Ok(play) = given.cast::<BaseMove>() {
+                return play.get().core().map(Self::Move);
             }
-            if let Some(text) = given.getattr_opt(intern!(py, "_notation"))? {
-                return parse(&text);
+            if given.is_instance_of::<PyString>() {
+                return given.extract().map(|Parsed(play)| Self::Move(play));
             }
             // NumPy 1 still lets its booleans pass as integers.
             if given.extract::<bool>().is_ok() {

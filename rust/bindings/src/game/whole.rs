@@ -10,7 +10,8 @@ use pyo3::types::{PyDict, PyInt, PyTuple, PyType};
 
 use super::class::Extended;
 use super::{GameOrView, Request, View};
-use crate::errors::raise;
+use crate::errors::{ColorcoreError, raise};
+use crate::moves;
 
 #[pyclass(frozen, subclass, extends = GameOrView, module = "colorcore._native")]
 pub struct Game {
@@ -99,6 +100,15 @@ impl Game {
     fn play(&self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
         let request: Request = r#move.extract()?;
         self.with(|game| request.play(game))?.map_err(raise)
+    }
+
+    /// Takes back one move, draws included, and returns it.
+    fn undo<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let play = self.with(colorcore::Game::undo)?;
+        moves::value(
+            py,
+            play.ok_or_else(|| ColorcoreError::new_err("there is no move to take back"))?,
+        )
     }
 
     /// An independent game with the same draws to come.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::context::{Grouping, Outcome, Preview};
 use crate::encoding::{
-    Features, GroupFeatures, HeuristicBelief, Observation, PaddedGroups, write_observation,
+    Entry, Features, GroupFeatures, Half, HeuristicBelief, Observation, PaddedGroups,
+    write_observation,
 };
 use crate::error::Result;
 use crate::memory::check_growth;
@@ -38,6 +39,21 @@ impl Batch {
         out: &mut [Observation],
         workers: Workers,
     ) -> Result<()> {
+        self.write_observations(seats, out, workers)
+    }
+
+    /// Each game as its player to move sees it, in `float16`.
+    pub fn observe_halves(&self, out: &mut [Observation<Half>], workers: Workers) -> Result<()> {
+        self.write_observations(None, out, workers)
+    }
+
+    // Private, or it would be compiled in the caller's crate, where the board's accessors are calls.
+    fn write_observations<T: Entry>(
+        &self,
+        seats: Option<&[i64]>,
+        out: &mut [Observation<T>],
+        workers: Workers,
+    ) -> Result<()> {
         seats.map_or(Ok(()), |seats| self.check_seats(seats))?;
         self.fill(out, Cost::ACTION, workers, |index, context, out| {
             let mover = context.position.current_player();
@@ -49,6 +65,17 @@ impl Batch {
     /// Each game's mask of legal actions.
     pub fn write_masks(&self, out: &mut [[u8; NUM_ACTIONS]], workers: Workers) -> Result<()> {
         self.fill(out, Cost::ACTION, workers, |_, context, out| context.legal().write_mask(out))
+    }
+
+    /// The same with a bit for each action.
+    pub fn write_packed_masks(
+        &self,
+        out: &mut [[u8; NUM_ACTIONS / 8]],
+        workers: Workers,
+    ) -> Result<()> {
+        self.fill(out, Cost::LOOKUP, workers, |_, context, out| {
+            context.legal().write_packed_mask(out);
+        })
     }
 
     /// Whether each game's action is legal.

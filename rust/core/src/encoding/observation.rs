@@ -3,7 +3,7 @@
 use crate::bits::{bits, each};
 use crate::board::{Face, Regions};
 use crate::cpu::{Cpu, Lanes, dispatch};
-use crate::pieces::{Card, Cards, MAX_TILES, Sizes, Tile};
+use crate::pieces::{Card, Cards, Color, MAX_TILES, Sizes, Tile};
 use crate::position::{Phase, Position};
 use crate::rules::Removal;
 
@@ -14,9 +14,9 @@ pub const OBSERVATION_ROWS: usize = TABLE + 1;
 /// As many as there are cards.
 pub const OBSERVATION_COLUMNS: usize = Card::COUNT;
 
-pub(super) type Row = [f32; OBSERVATION_COLUMNS];
+pub(super) type Row<T = f32> = [T; OBSERVATION_COLUMNS];
 /// What a player knows of a position.
-pub type Observation = [Row; OBSERVATION_ROWS];
+pub type Observation<T = f32> = [Row<T>; OBSERVATION_ROWS];
 
 pub(super) const HAND: usize = MAX_TILES;
 const PLAYED: usize = HAND + 1;
@@ -32,13 +32,25 @@ const PER_THIRD: f32 = 1.0 / 32.0;
 const PER_HEXAGON: f32 = 1.0 / 16.0;
 const PER_POINT: f32 = 1.0 / 256.0;
 
+/// The bits of a `float16`, which holds every value of an observation exactly.
+pub type Half = u16;
+
+/// Only for 0 and for what a [`Half`] holds as a normal number. Such values need no rounding.
+#[inline(always)]
+const fn half(value: f32) -> Half {
+    let bits = value.to_bits();
+    // The exponent's bias falls from 127 to 15, and the fraction loses 13 zeros.
+    let magnitude = (bits << 1 >> 14).saturating_sub((127 - 15) << 10);
+    (bits >> 31 << 15 | magnitude) as Half
+}
+
 /// The first columns of a tile's row, as far as its face decides them.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
-struct FaceColumns([f32; 16]);
+#[repr(align(32))]
+pub(crate) struct FaceColumns<T>([T; 16]);
 
 /// Hexagons are listed by place, so that a column always means the same side of a tile.
-static FACE_COLUMNS: [FaceColumns; Face::COUNT] = {
+static FLOAT_FACES: [FaceColumns<f32>; Face::COUNT] = {
     let mut faces = [FaceColumns([0.0; 16]); Face::COUNT];
     each!(index in Face::COUNT => {
         let FaceColumns(columns) = &mut faces[index];
@@ -49,23 +61,49 @@ static FACE_COLUMNS: [FaceColumns; Face::COUNT] = {
     faces
 };
 
-/// `n / 32` for each byte: looking it up is quicker than converting it.
-static THIRTY_SECONDS: [f32; 256] = {
-    let mut table = [0.0; 256];
-    each!(n in 256 => { table[n] = n as f32 / 32.0 });
-    table
+static HALF_FACES: [FaceColumns<Half>; Face::COUNT] = {
+    let mut faces = [FaceColumns([0; 16]); Face::COUNT];
+    each!(index in Face::COUNT => {
+        each!(column in 16 => { faces[index].0[column] = half(FLOAT_FACES[index].0[column]) });
+    });
+    faces
 };
 
+/// A type that an observation can be written in.
+pub(crate) trait Entry: Copy + Default + Send + 'static {
+    const FACES: &[FaceColumns<Self>; Face::COUNT];
+
+    fn of(value: f32) -> Self;
+}
+
+impl Entry for f32 {
+    const FACES: &[FaceColumns<Self>; Face::COUNT] = &FLOAT_FACES;
+
+    #[inline(always)]
+    fn of(value: f32) -> Self {
+        value
+    }
+}
+
+impl Entry for Half {
+    const FACES: &[FaceColumns<Self>; Face::COUNT] = &HALF_FACES;
+
+    #[inline(always)]
+    fn of(value: f32) -> Self {
+        half(value)
+    }
+}
+
 /// The twelve flags that spell a tile in a hand: four for each hexagon.
-pub(super) fn tile_flags(tile: Tile) -> &'static [f32] {
-    &FACE_COLUMNS[Face::new(tile, 0, 0).index()].0[4..]
+pub(super) fn tile_flags<T: Entry>(tile: Tile) -> &'static [T] {
+    &T::FACES[Face::new(tile, 0, 0).index()].0[4..]
 }
 
 /// Fills a row from the first lanes.
 #[inline(always)]
-fn spread(lanes: Lanes, scale: f32, row: &mut Row) {
+fn spread<T: Entry>(lanes: Lanes, scale: f32, row: &mut Row<T>) {
     for (entry, lane) in row.iter_mut().zip(lanes.0) {
-        *entry = f32::from(lane) * scale;
+        *entry = T::of(f32::from(lane) * scale);
     }
 }
 
@@ -85,50 +123,97 @@ pub fn observe(position: &Position, player: usize, out: &mut Observation) {
 }
 
 /// The same for a caller who knows the regions.
-pub(crate) fn write_observation(
+pub(crate) fn write_observation<T: Entry>(
     position: &Position,
     regions: &Regions,
     player: usize,
-    out: &mut Observation,
+    out: &mut Observation<T>,
 ) {
     dispatch!(|cpu| {
         // The rows of the tiles on the field are written whole.
         for tile in bits(!position.board.present().bits()) {
-            out[tile] = [0.0; OBSERVATION_COLUMNS];
+            out[tile] = [T::default(); OBSERVATION_COLUMNS];
         }
-        out[OWN_TILES..].fill([0.0; OBSERVATION_COLUMNS]);
-        write_field(position, regions, out);
+        out[OWN_TILES..].fill([T::default(); OBSERVATION_COLUMNS]);
+        write_field(cpu, position, regions, out);
         write_cards(cpu, position.cards(player), position.played, regions.sizes, out);
         write_seats(cpu, position, player, out);
         write_table(position, regions.sizes, &mut out[TABLE]);
     });
 }
 
+/// A lane for each tile. `array::from_fn` would not be inlined into the kernel.
 #[inline(always)]
-fn write_field(position: &Position, regions: &Regions, out: &mut Observation) {
+fn by_tile(lane: impl Fn(usize) -> u8) -> Lanes {
+    let mut lanes = Lanes::default();
+    each!(tile in MAX_TILES => { lanes.0[tile] = lane(tile) as i8 });
+    lanes
+}
+
+/// For each tile, the last eight columns of its row in 32nds, a byte each. They are worked out for all tiles at once.
+#[inline(always)]
+fn last_columns(cpu: impl Cpu, position: &Position, regions: &Regions) -> [u64; MAX_TILES] {
     let board = &position.board;
-    let part = |n: u8| THIRTY_SECONDS[usize::from(n)];
     let spots = if position.phase == Phase::Build { u32::MAX } else { 0 };
+    let mut columns = [Lanes::default(); 6];
+    for place in 0..3 {
+        let colors = by_tile(|tile| board.face(tile).color(place) as u8);
+        let mut sizes = Lanes::default();
+        for color in Color::ALL {
+            let own = by_tile(|tile| regions.size(tile, color));
+            sizes = cpu.select(cpu.equal(colors, cpu.splat(color as i8)), own, sizes);
+        }
+        let largest = cpu.equal(sizes, cpu.look_up(regions.sizes, colors));
+        columns[place] = cpu.add(sizes, sizes);
+        columns[3 + place] = cpu.and(largest, cpu.splat(32));
+    }
+    let mut rows = [0; MAX_TILES];
+    for (tile, row) in rows.iter_mut().enumerate() {
+        let neighbours = 4 * board.neighbours(tile).len() as u64;
+        let open = u64::from((board.open.of(tile) & spots).count_ones());
+        *row = neighbours << 48 | open << 56;
+        for (column, lanes) in columns.iter().enumerate() {
+            *row |= u64::from(lanes.0[tile] as u8) << (8 * column);
+        }
+    }
+    rows
+}
+
+#[inline(always)]
+fn write_field<T: Entry>(
+    cpu: impl Cpu,
+    position: &Position,
+    regions: &Regions,
+    out: &mut Observation<T>,
+) {
+    let board = &position.board;
+    let last = last_columns(cpu, position, regions);
+    let mut xs = [T::default(); MAX_TILES];
+    let mut ys = xs;
+    for tile in 0..MAX_TILES {
+        let (x, y) = board.point(tile).minus(board.point(0)).thirds();
+        xs[tile] = T::of(x as f32 * PER_THIRD);
+        ys[tile] = T::of(y as f32 * PER_THIRD);
+    }
     for tile in board.present() {
         let row = &mut out[tile];
-        let face = board.face(tile);
-        let (x, y) = board.point(tile).minus(board.point(0)).thirds();
-        row[..16].copy_from_slice(&FACE_COLUMNS[face.index()].0);
-        row[1] = x as f32 * PER_THIRD;
-        row[2] = y as f32 * PER_THIRD;
-        for place in 0..3 {
-            let size = regions.size(tile, face.color(place));
-            row[16 + place] = part(2 * size);
-            row[19 + place] =
-                part(32 * u8::from(size == regions.sizes[face.color(place) as usize]));
+        row[..16].copy_from_slice(&T::FACES[board.face(tile).index()].0);
+        row[1] = xs[tile];
+        row[2] = ys[tile];
+        for (entry, part) in row[16..].iter_mut().zip(last[tile].to_le_bytes()) {
+            *entry = T::of(f32::from(part) / 32.0);
         }
-        row[22] = part(4 * board.neighbours(tile).len() as u8);
-        row[23] = part((board.open.of(tile) & spots).count_ones() as u8);
     }
 }
 
 #[inline(always)]
-fn write_cards(cpu: impl Cpu, hand: Cards, played: Cards, sizes: Sizes, out: &mut Observation) {
+fn write_cards<T: Entry>(
+    cpu: impl Cpu,
+    hand: Cards,
+    played: Cards,
+    sizes: Sizes,
+    out: &mut Observation<T>,
+) {
     let [larger, smaller, scored] = Cards::sizes(cpu, sizes);
     let playable = cpu.above(larger, smaller);
     spread(cpu.abs(cpu.lanes_of(hand.0)), 1.0, &mut out[HAND]);
@@ -138,36 +223,49 @@ fn write_cards(cpu: impl Cpu, hand: Cards, played: Cards, sizes: Sizes, out: &mu
 }
 
 #[inline(always)]
-fn write_seats(cpu: impl Cpu, position: &Position, player: usize, out: &mut Observation) {
+fn write_seats<T: Entry>(
+    cpu: impl Cpu,
+    position: &Position,
+    player: usize,
+    out: &mut Observation<T>,
+) {
     for (columns, tile) in out[OWN_TILES].chunks_exact_mut(12).zip(position.tiles(player)) {
         columns.copy_from_slice(tile_flags(*tile));
     }
     spread(count_kinds(cpu, position.bag.tiles()), 0.25, &mut out[BAG]);
     let seats = (player..position.players()).chain(0..player);
     for (other, row) in seats.zip(&mut out[SEATS..TABLE]) {
-        for tile in position.tiles(other) {
-            row[tile.index()] += 0.5;
+        let tiles = position.tiles(other);
+        let alike = matches!(tiles, [one, other] if one == other);
+        for tile in tiles {
+            row[tile.index()] = T::of(if alike { 1.0 } else { 0.5 });
         }
-        row[Tile::KINDS..].copy_from_slice(&[
-            1.0,
-            flag(other == position.current_player()),
-            position.scores[other] as f32 * PER_POINT,
-            position.cards(other).len() as f32 / 8.0,
-        ]);
+        row[Tile::KINDS..].copy_from_slice(
+            &[
+                1.0,
+                flag(other == position.current_player()),
+                position.scores[other] as f32 * PER_POINT,
+                position.cards(other).len() as f32 / 8.0,
+            ]
+            .map(T::of),
+        );
     }
 }
 
 #[inline(always)]
-fn write_table(position: &Position, sizes: Sizes, row: &mut Row) {
-    row[..4].copy_from_slice(&sizes.map(|size| f32::from(size) * PER_HEXAGON));
-    row[4 + position.phase as usize] = 1.0;
-    row[7..12].copy_from_slice(&[
-        flag(position.actions_left == 2),
-        flag(position.actions_left == 1),
-        position.board.len() as f32 / 32.0,
-        position.bag.len() as f32 / 32.0,
-        flag(position.removal == Removal::Edge),
-    ]);
+fn write_table<T: Entry>(position: &Position, sizes: Sizes, row: &mut Row<T>) {
+    row[..4].copy_from_slice(&sizes.map(|size| T::of(f32::from(size) * PER_HEXAGON)));
+    row[4 + position.phase as usize] = T::of(1.0);
+    row[7..12].copy_from_slice(
+        &[
+            flag(position.actions_left == 2),
+            flag(position.actions_left == 1),
+            position.board.len() as f32 / 32.0,
+            position.bag.len() as f32 / 32.0,
+            flag(position.removal == Removal::Edge),
+        ]
+        .map(T::of),
+    );
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use tinyvec::ArrayVec;
 use crate::context::{Belief, Context, TrackedBelief};
 use crate::cpu::{Cpu, Portable, dispatch};
 use crate::pieces::{Card, Cards, MAX_TILES, Tile};
-use crate::position::{Action, Bag, Dealer, Phase, Position, hand_size};
+use crate::position::{Action, Bag, Dealer, Decoded, Phase, Position, hand_size};
 use crate::rules::Rules;
 
 /// Every tile laid and removed, and every card played.
@@ -117,6 +117,27 @@ impl History {
     pub fn at(&self, count: usize) -> (Position, Self) {
         let mut left = 0..count;
         self.replay(|_, _| left.next().is_some())
+    }
+
+    /// Takes back the last action here and in its `position`, if it was played in the second phase.
+    pub(super) fn take_back(&mut self, position: &mut Position) -> bool {
+        let Some((&action, earlier)) = self.actions.split_last() else { return false };
+        // Every turn has two actions, but a start made by hand may be in the middle of one.
+        let begun = self.start.as_ref().is_some_and(|start| start.position.actions_left == 1);
+        let was_second = begun ^ (earlier.len() % 2 == 1);
+        let points = match action.decode() {
+            Decoded::Lay(..) => return false,
+            Decoded::Remove(_) => 0,
+            Decoded::Score(card) => {
+                let mut late = self.witnessed.played.iter_mut().map(|[_, late]| late);
+                let Some(played) = late.find(|played| played.contains(card)) else { return false };
+                *played -= card;
+                std::mem::take(&mut self.witnessed.points[card.index()])
+            }
+        };
+        position.take_back(action, points, was_second);
+        self.actions.pop();
+        true
     }
 
     /// Shows a belief the actions so far, but for those of the `skipped` player. The game is now in

@@ -84,10 +84,17 @@ impl Game {
 
     /// Takes back the last move, draws included, and returns it.
     ///
-    /// It replays the game. That takes a microsecond or two, and no rule needs an inverse.
+    /// In the first phase it replays the game, since laying a tile has no inverse.
     pub fn undo(&mut self) -> Option<Move> {
         let (&action, earlier) = self.actions().split_last()?;
-        *self = Self::of(self.history.at(earlier.len()));
+        let earlier = earlier.len();
+        if self.history.take_back(&mut self.position) {
+            // What is known of a smaller field does not hold for this one.
+            let field = self.position.board.present();
+            self.removability.take_if(|(known, _)| !(field - *known).is_empty());
+        } else {
+            *self = Self::of(self.history.at(earlier));
+        }
         self.position.move_of(action).ok()
     }
 
@@ -215,13 +222,22 @@ mod tests {
 
     #[test]
     fn undo_brings_back_every_earlier_moment() {
-        let mut earlier: Vec<_> = whole_game(1).collect();
-        let mut game = earlier.pop().unwrap();
-        let mut history = game.moves();
-        while let Some(before) = earlier.pop() {
-            assert_eq!(game.undo(), history.pop());
-            assert_eq!((&game, game.position()), (&before, before.position()));
+        let by_hand = [1, 2].map(|actions_left| Layout { actions_left, ..dismantling(EXAMPLE) });
+        let by_hand = by_hand.into_iter().chain([building()]).map(|layout| begin(&layout));
+        let dealt = (0..12).map(|seed| whole_game(seed).next().unwrap());
+        for (seed, mut game) in (0..).zip(dealt.chain(by_hand)) {
+            let mut rng = rng(seed);
+            let mut earlier = Vec::new();
+            while game.position().phase() != Phase::Over {
+                earlier.push(game.clone());
+                play_randomly(&mut game, &mut rng);
+            }
+            let mut history = game.moves();
+            while let Some(before) = earlier.pop() {
+                assert_eq!(game.undo(), history.pop());
+                assert_eq!((&game, game.position()), (&before, before.position()));
+            }
+            assert_eq!(game.undo(), None);
         }
-        assert_eq!(game.undo(), None);
     }
 }

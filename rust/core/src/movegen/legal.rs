@@ -30,6 +30,14 @@ impl Position {
         actions
     }
 
+    /// The legal moves, in the order of their ids.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let legal = self.legal();
+        let mut moves = Vec::with_capacity(legal.len());
+        legal.each_run(|ids| moves.extend(ids.map(|id| self.spell(Action(id as u16).decode()))));
+        moves
+    }
+
     #[inline]
     pub(crate) fn legal_cards(&self) -> Cards {
         match self.cards_on_offer() {
@@ -97,14 +105,19 @@ impl Position {
 
     /// The move that an id names here. A removal or a card need not be legal.
     pub fn move_of(&self, action: Action) -> Result<Move, Reason> {
-        Ok(match self.decode(action)? {
+        self.decode(action).map(|decoded| self.spell(decoded))
+    }
+
+    #[inline(always)]
+    fn spell(&self, action: Decoded) -> Move {
+        match action {
             Decoded::Lay(spot, slot, rotation) => {
                 let tile = self.tiles(self.current_player())[slot];
                 Move::Place(self.board.placement_on(spot, tile, rotation))
             }
             Decoded::Remove(tile) => Move::Remove(self.board.placement(tile).cell),
             Decoded::Score(card) => Move::Score(card),
-        })
+        }
     }
 
     /// The id of a move here. A removal or a card need not be legal.

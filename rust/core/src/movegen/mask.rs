@@ -1,4 +1,4 @@
-//! The legal actions as one byte for each id.
+//! The legal actions as one byte for each id, or as one bit.
 //!
 //! An anchor's 24 spots are three bytes of bits, and its 144 ids are five vectors. Each lane looks up
 //! the byte that has its spot, and tests the spot's bit.
@@ -29,6 +29,15 @@ static PATTERNS: [(Lanes, [Lanes; 2]); 5] = {
     patterns
 };
 
+/// For each set of eight spots, the bit of each one's first id.
+static FIRST_IDS: [u64; 256] = {
+    let mut table = [0; 256];
+    each!(spots in 256 => {
+        each!(spot in 8 => { table[spots] |= (spots as u64 >> spot & 1) << (VARIANTS * spot) });
+    });
+    table
+};
+
 /// Writes 1 for each lane that is not 0.
 #[inline(always)]
 fn write(cpu: impl Cpu, lanes: Lanes, out: &mut [u8]) {
@@ -55,6 +64,24 @@ impl LegalSet {
             }
         });
     }
+
+    /// The same with a bit for each action, from the lowest bit of each byte.
+    pub fn write_packed_mask(&self, mask: &mut [u8; NUM_ACTIONS / 8]) {
+        mask.fill(0);
+        let anchors = if self.variants > 0 { self.spots.anchors() } else { 0 };
+        let variants = (1 << self.variants) - 1;
+        for anchor in 0..anchors {
+            let spots = self.spots.of(anchor).to_le_bytes();
+            // Eight spots fill six bytes. The two that follow are 0, and the next write covers them.
+            for (part, &spots) in spots[..SPOTS_PER_TILE / 8].iter().enumerate() {
+                let ids = FIRST_IDS[usize::from(spots)] * variants;
+                let start = anchor * PER_ANCHOR / 8 + part * VARIANTS;
+                mask[start..start + 8].copy_from_slice(&ids.to_le_bytes());
+            }
+        }
+        let rest = &mut mask[FIRST_REMOVAL / 8..];
+        rest.copy_from_slice(&self.others.bits().to_le_bytes()[..rest.len()]);
+    }
 }
 
 #[cfg(test)]
@@ -67,6 +94,9 @@ mod tests {
             let context = Context::new(&position);
             let mut mask = [7; NUM_ACTIONS];
             position.legal().write_mask(&mut mask);
+            let mut packed = [7; NUM_ACTIONS / 8];
+            position.legal().write_packed_mask(&mut packed);
+            assert_eq!(mask, std::array::from_fn(|id| packed[id / 8] >> (id % 8) & 1));
             for action in (0..NUM_ACTIONS as u16 + 70).chain([u16::MAX]).map(Action) {
                 let legal = position.check(action).is_ok();
                 assert_eq!([context.legal().contains(action), context.allows(action)], [legal; 2]);

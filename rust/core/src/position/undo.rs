@@ -60,6 +60,27 @@ impl Undo {
     }
 }
 
+impl Position {
+    /// Takes back an action of the second phase for which no [`Undo`] was kept. It scored `points`, and
+    /// was the second of its turn or not.
+    pub(crate) fn take_back(&mut self, action: Action, points: u8, was_second: bool) {
+        if was_second && self.phase != Phase::Over {
+            self.current = self.current.checked_sub(1).unwrap_or(self.players - 1);
+        }
+        self.actions_left = 2 - u8::from(was_second);
+        self.phase = Phase::Dismantle;
+        match action.decode() {
+            Decoded::Score(card) => {
+                self.scores[self.current_player()] -= i32::from(points);
+                self.cards[self.current_player()] |= card;
+                self.played -= card;
+            }
+            Decoded::Remove(tile) => self.board.restore(self.board.present() | TileSet::only(tile)),
+            Decoded::Lay(..) => unreachable!("no tile is laid in the second phase"),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
