@@ -71,7 +71,7 @@ FREE_CALLS = [
     (partial(in_a_new_folder, cc.Policy.load), {"path": "new.npz"}),
     (cc.rollouts, {"positions": [building()], **ROLLOUT, "keep": True}),
     (cc.Network().win_chances, {"views": [building().view(0)]}),
-    (cc.GameBatch, {"size": 2, **SETTINGS, "threads": 1}),
+    (cc.GameBatch, {"size": 2, **SETTINGS, "threads": 1, "autoreset": False}),
     *((bot, {"seed": 1}) for bot in BOTS),
     (cc.bots.SearchBot, {"seconds": 1, "evaluator": None}),
     (cc.solve, {"game": dismantling(), "seconds": 60}),
@@ -104,6 +104,8 @@ def position_calls(position):
         (position.tiles, {"player": 0}),
         (position.action_mask, {"out": None}),
         (position.rollout, ROLLOUT),
+        (position.samples, {"n": 2, "seed": 1, "beliefs": None}),
+        (position.outcomes, {"grouped": True, "features": False}),
         (board.regions, {"color": "R"}),
         (board.removable, {"removal": "edge"}),
     ]
@@ -146,13 +148,22 @@ def game_calls(game):
     ]
 
 
+def within_the_batch(call, **arguments):
+    """A call that takes rows may also raise `IndexError`."""
+    with contextlib.suppress(IndexError):
+        call(**arguments)
+
+
 def batch_calls(batch):
     return [
         (batch.step, {"actions": batch.policy_actions(), "where": None}),
         (batch.reset, {"where": None}),
-        (batch.policy_actions, {"policy": "greedy"}),
+        (batch.policy_actions, {"policy": "greedy", "where": None}),
+        (batch.outcomes, {"grouped": True, "features": False, "where": None}),
+        (partial(within_the_batch, batch.take), {"rows": [0, 0]}),
+        (partial(within_the_batch, batch.put), {"rows": [0], "other": batch.take([0])}),
         (batch.observations, {"out": None}),
-        (batch.action_masks, {"out": None}),
+        (batch.action_masks, {"out": None, "packed": True}),
     ]
 
 

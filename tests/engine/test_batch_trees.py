@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import json
 import pickle
 import threading
 
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 
 import colorcore as cc
-from tests.games import BOX, advanced, dismantling, played
+from tests.games import BOX, advanced, assorted, dismantling, played
 
 
 def finished(seed=1):
@@ -263,3 +264,45 @@ def test_outcomes_without_features_are_the_same_groups(grouped):
         bare = asked.outcomes(grouped=grouped, features=False)
         assert bare == dataclasses.replace(whole, features=whole.features[:, :0])
         assert bare.features.dtype == np.float32
+
+
+@pytest.mark.parametrize("name", assorted())
+def test_samples_keep_what_is_known_and_stay_finished(name):
+    game = assorted()[name]
+    seats = range(game.players)
+    view = game.view(1)
+    assert {sample.view(1) for sample in view.samples(20, seed=1)} == {view}
+    batch = game.samples(20, seed=1)
+    for seat in seats:
+        assert {sample.view(seat) for sample in batch} == {game.view(seat)}
+    assert list(batch) == list(game.samples(20, seed=1)) == list(pickle.loads(pickle.dumps(batch)))
+    for _ in range(80):
+        batch.step(batch.policy_actions())
+    assert batch.is_over.all()
+
+
+def test_each_sample_has_draws_of_its_own():
+    game = played(6)
+    records = [json.loads(sample.to_json()) for sample in game.samples(50)]
+    assert len({str(record["bag"]) for record in records}) == 50
+    assert len({str(record["deck"]) for record in records}) == 50
+    assert len({sample.cards(1) for sample in game.view(0).samples(50, seed=1)}) > 45
+
+
+def test_playing_samples_out_gives_the_odds_of_a_rollout():
+    view = played(20).view(0)
+    batch = view.samples(3000, seed=1)
+    while not batch.is_over.all():
+        batch.step(batch.policy_actions())
+    expected = view.rollout(30_000, seed=2).scores
+    errors = expected.std(0) / len(batch) ** 0.5
+    assert (abs(batch.scores.mean(0) - expected.mean(0)) < 4 * errors).all()
+
+
+def test_samples_follow_beliefs():
+    game = played(0)
+    beliefs = np.array([[card in game.cards(seat) for card in cc.CARDS] for seat in (0, 1)])
+    batch = game.view(0).samples(20, beliefs=beliefs)
+    assert {sample.cards(1) for sample in batch} == {game.cards(1)}
+    with pytest.raises(TypeError, match="need a View"):
+        game.samples(20, beliefs=beliefs)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+import colorcore.base.public
 from colorcore import _native
 from colorcore.base import arrays, checks
 from colorcore.base.errors import Reason, SetupError
@@ -110,6 +111,25 @@ class GameOrView(_native.GameOrView):
         """
         grouped = checks.flag("grouped", grouped)
         return _native.outcomes(self, grouped, checks.flag("features", features))
+
+    def samples(
+        self,
+        n: SupportsIndex,
+        *,
+        seed: SupportsIndex | None = None,
+        beliefs: ArrayLike | None = None,
+    ) -> "colorcore.GameBatch":
+        """A batch of `n` games with this history, each with what a rollout redraws drawn anew.
+
+        That is the bag and the undealt cards, and for a view the other hands, by `beliefs` if they
+        are given. Copies would all share their draws. In the batch, a finished game stays finished.
+        """
+        from colorcore.engine.batch import GameBatch, check_batch_fits
+
+        size = checks.integer("n", n, 1, checks.MAX_GAMES)
+        table = checked_beliefs(beliefs, self)
+        check_batch_fits(size)
+        return GameBatch._of(_native.samples(self, table, size, checks.seed(seed)))
 
     def rollout(
         self,

@@ -11,9 +11,10 @@ use pyo3::types::PyList;
 
 use crate::arrays::{Array, rows, write};
 use crate::errors::{check_memory, interruptible, restartable};
-use crate::game::Game;
+use crate::game::{Game, Source};
 use crate::outcomes::{batch_outcomes, grouping};
 use crate::policy::{Policy, cores};
+use crate::rollout::{Beliefs, start_of};
 use crate::setup::{GivenRules, RulesPair, rules_pair};
 
 /// The games that become Python's objects between two checks of the memory.
@@ -45,20 +46,6 @@ impl Batch {
         Self { env: env.into(), threads, cores: threads.unwrap_or_else(colorcore::cores) }
     }
 
-    /// A batch of the games that `game` makes, without `autoreset`. `GameBatch._of` wraps it.
-    pub fn of(
-        py: Python<'_>,
-        size: usize,
-        game: impl Fn(usize) -> colorcore::Result<colorcore::Game> + Send,
-        seed: u64,
-        threads: Option<usize>,
-    ) -> PyResult<Self> {
-        let env = interruptible(py, threads, |workers| {
-            VectorEnv::of(colorcore::Batch::new(size, game, workers)?, seed)
-        })?;
-        Ok(Self::holding(env, threads))
-    }
-
     /// Ctrl-C may stop `work`, and it may then be called again. So it must be whole or not at all.
     pub fn with<T: Send>(
         &self,
@@ -69,6 +56,23 @@ impl Batch {
             work(&mut self.env.lock().unwrap_or_else(PoisonError::into_inner), workers)
         })
     }
+}
+
+/// `size` games that fit a game or a view, each with what a rollout redraws drawn anew.
+#[pyfunction]
+pub fn samples(
+    py: Python<'_>,
+    source: Source,
+    beliefs: Beliefs,
+    size: usize,
+    seed: u64,
+) -> PyResult<Batch> {
+    let start = start_of(source, beliefs)?;
+    let sample = |row| Ok(start.sample(seed, row as u64));
+    let env = interruptible(py, None, |workers| {
+        VectorEnv::of(colorcore::Batch::new(size, sample, workers)?, seed)
+    })?;
+    Ok(Batch::holding(env, None))
 }
 
 #[pymethods]

@@ -24,7 +24,7 @@ mod values;
 mod native {
     #[pymodule_export]
     use super::{
-        batch::Batch,
+        batch::{Batch, samples},
         board::Board,
         errors::check_memory,
         game::questions::{
