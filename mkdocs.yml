@@ -5,6 +5,7 @@ site_name: colorcore
 nav:
   - Home: index.md
   - Guides:
+      - guides/training.md
       - guides/selfplay.md
       - guides/comparing.md
       - guides/playing.md
@@ -23,15 +24,17 @@ nav:
           - reference/api/tables.md
           - reference/api/adapters.md
           - reference/api/errors.md
+      - reference/command.md
       - reference/encodings.md
       - reference/features.md
-      - reference/guided.md
       - reference/environments.md
       - reference/openspiel.md
       - reference/records.md
       - reference/runs.md
+      - reference/folders.md
       - reference/programs.md
       - reference/table.md
+      - reference/limits.md
   - How it works:
       - internals/architecture.md
       - internals/bots.md

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 import colorcore as cc
 from benches.rivals import OpenSpielBot, other_search
-from colorcore.bots import Bot, GreedyBot, NetBot, RandomBot, SearchBot
+from colorcore.bots import Bot, GreedyBot, NetBot, SearchBot
 from colorcore.cli.bot_specs import bot_from
 from colorcore.competition.statistics import by_deal, intervals, shares_of
 
@@ -108,15 +108,6 @@ def against_openspiel(run: Run) -> None:
     )
 
 
-def ladder(run: Run) -> None:
-    """Budgets are in simulations, so the machine does not matter."""
-    bots: dict[str, Bot] = {"greedy": GreedyBot(), "random": RandomBot(), "net": NetBot()}
-    bots |= {f"search, {count}": SearchBot(simulations=count) for count in (25, 250)}
-    with other_search(run.first, simulations=250) as first:
-        bots["first release, 250"] = first
-        print(cc.tournament(bots, run.games, seed=run.seed, path=run.path, workers=run.workers))
-
-
 def budgets(run: Run) -> None:
     for budget in (5, 20, 100):
         taken = milliseconds(SearchBot(seconds=budget / 1000, seed=run.seed), run.games, run.seed)
@@ -159,7 +150,6 @@ def removal(run: Run) -> None:
 
 # What a row measures, its usual number of games, and how.
 ROWS: dict[str, tuple[str, int, Callable[[Run], None]]] = {
-    "ladder": ("the bots' ratings", 60, ladder),
     "5ms": ("against the first release, 5 ms each", 400, partial(against_first, 0.005, 1)),
     "100ms": ("against the first release, 100 ms each", 400, partial(against_first, 0.1, 1)),
     "three": ("among two of the first release, 20 ms each", 402, partial(against_first, 0.02, 2)),

@@ -1,5 +1,5 @@
 # A tag such as v0.2.0 builds the source archive, and the wheels from it, and attaches them to a release.
-# Started by hand from a branch, it only builds and checks them. See docs/reference/installing.md.
+# Started by hand from a branch, it only builds and checks them. See CONTRIBUTING.md.
 name: Release
 
 on:

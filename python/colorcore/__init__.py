@@ -1,4 +1,9 @@
-"""A fast, exact engine for Campos, a tile game for 2 to 4 players."""
+"""A fast, exact engine for Campos, a tile game for 2 to 4 players.
+
+Begin with `Game`. A `View` is what one player knows of it, and `rollout` plays either to the end by
+a `Policy`. `GameBatch` steps many games at once. The players are in `colorcore.bots`, and `arena`
+compares them.
+"""
 # ruff: noqa: E402
 
 from importlib import import_module

@@ -28,9 +28,10 @@ __all__ = ["CamposEnv", "env"]
 
 
 class CamposEnv(Versioned, AECEnv):
-    """The agents are `player_0`, `player_1` and so on. Each acts twice running.
+    """PettingZoo's AEC environment, with the agents `player_0`, `player_1` and so on.
 
-    It checks its own calls, so it needs none of PettingZoo's wrappers, which are slow.
+    Each agent acts twice running. The environment checks its own calls, so it needs none of
+    PettingZoo's wrappers, which are slow.
     """
 
     metadata = episodes.metadata(name="campos_v0", is_parallelizable=False)

@@ -53,11 +53,16 @@ def _check_connected() -> None:
 
 
 class RayExecutor(Executor):
-    """Runs each call as a Ray task. Ray places it, and runs it again if its worker dies.
+    """A Ray cluster as the `executor` of an arena, a tournament or self-play.
 
-    It uses the cluster of an earlier `ray.init()`, or connects to the one at `address`: "auto" or
-    "HOST:6379" from a node of the cluster, "ray://HOST:10001" from any other machine. It never
-    starts one. `options` go to each task, such as `num_gpus=0.25` or `max_retries=10`.
+    It never starts a cluster. If a worker dies, Ray runs its task again, with the same results.
+
+    Args:
+        address: `"auto"` or `"HOST:6379"` from a node of the cluster. From any other machine,
+            `"ray://HOST:10001"`, which needs the same versions of Python and Ray. With `None`, it
+            uses the cluster of an earlier `ray.init()`.
+        **options: Those of `ray.remote`, such as `num_cpus=4` or `max_retries=10`. With `num_gpus`,
+            Ray starts a new worker for each task, unless you pass `max_calls=0`.
     """
 
     def __init__(self, address: str | None = None, **options: Any) -> None:

@@ -12,7 +12,26 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 
 @public("colorcore")
 class Reason(StrEnum):
-    """The rule that an illegal move breaks. Where several apply, the first listed is given."""
+    """The rule that an illegal move breaks. Each equals its name in lower case.
+
+    Where several apply, the first in this list is given.
+
+    Attributes:
+        GAME_OVER: The game has ended.
+        NOT_YOUR_TURN: The view's player is not to move.
+        WRONG_PHASE: A placement in the second phase, or a removal in the first.
+        NO_SUCH_ACTION: The id names no move here.
+        TILE_ACTION_FIRST: A card cannot be a turn's first action.
+        CARD_NOT_HELD: The card is not in the hand.
+        NOT_LARGER: The card's first colour is not larger than its second.
+        TILE_NOT_HELD: The tile is not in the hand.
+        OVERLAPS: The tile would cover another.
+        NOT_TOUCHING: The tile would not touch the field.
+        NO_TILE: The cell is empty.
+        SPLITS: The field would fall apart.
+        BLOCKED: The tile cannot slide out, under the rule `"slide"`.
+        ENCLOSED: The tile does not border on the outside, under the rule `"edge"`.
+    """
 
     GAME_OVER = auto()
     NOT_YOUR_TURN = auto()
@@ -32,7 +51,7 @@ class Reason(StrEnum):
 
 @public("colorcore")
 class ColorcoreError(ValueError):
-    """The base of colorcore's errors."""
+    """The base of colorcore's errors. It is a `ValueError`, and can be pickled."""
 
 
 def _rebuilt(error: ColorcoreError, given: object) -> bool:
@@ -70,7 +89,7 @@ class NotationError(ColorcoreError):
 
 @public("colorcore")
 class SetupError(ColorcoreError):
-    """A game, field, setting or count that cannot be."""
+    """A game, a field, a setting or a count is not possible."""
 
 
 class BeyondMixError(SetupError):
@@ -90,8 +109,10 @@ class RecordError(ColorcoreError):
 class BotError(ColorcoreError):
     """A bot raised, took too long, or answered with something that cannot be played.
 
-    `bot` is its index in the list of bots, and `record` the game so far, for `Game.from_json`.
-    `standings` is the result of the arena or tournament so far, if a whole deal was played.
+    Attributes:
+        bot: Its index in the list of bots.
+        record: The game so far, for `Game.from_json`.
+        standings: The result of the arena or tournament so far, or `None` if no deal was finished.
     """
 
     standings: Any = None

@@ -11,10 +11,11 @@ from colorcore.base.public import public
 class Identity(Fields):
     """What a match needs to know of a bot.
 
-    `name` has every setting that changes its play, and is alike in every process. `guide` is a
-    function of someone else's that it calls, whose settings and code count as the bot's. `threads`
-    is how many cores it keeps busy, with `None` for all. With `releases_gil` its games run in
-    threads rather than in processes.
+    Attributes:
+        name: Has every setting that changes its play, and is the same in every process.
+        guide: A function that it calls, whose settings and code count as the bot's.
+        threads: How many cores it keeps busy, with `None` for all.
+        releases_gil: Whether its games can run in threads rather than in processes.
     """
 
     name: str

@@ -13,11 +13,17 @@ from colorcore.engine.results import Arrays
 @public("colorcore.bots")
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Analysis(Arrays):
-    """Every legal action (n,), the simulations credited to it, and its mean reward.
+    """What a search found.
 
-    The first of the most visited is the choice. An action without visits has the value -1. `policy`
-    (n,) is the one to train on, and sums to 1; `value` is the reward that the player can expect by
-    it. Unless they are given, they follow from the visits.
+    Attributes:
+        actions: Every legal id, (n,).
+        visits: The simulations credited to each action, (n,). The first of the most visited is the
+            bot's choice.
+        values: The mean reward of each action, from -1 to 1, (n,). It is -1 for one that was not
+            tried.
+        policy: The target to train on, (n,). It sums to 1, and is the visits' shares unless given.
+            A guided search puts a group's share on the action that stands for it.
+        value: The reward that the mover can expect by that policy.
     """
 
     actions: NDArray[np.int64]

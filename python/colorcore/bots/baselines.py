@@ -49,14 +49,17 @@ class _PolicyBot(Versioned):
 
 @public("colorcore.bots")
 class RandomBot(_PolicyBot):
-    """Picks uniformly among the legal moves."""
+    """Picks uniformly among the legal moves. `seed` makes its choices repeat."""
 
     _policy = "random"
 
 
 @public("colorcore.bots")
 class GreedyBot(_PolicyBot):
-    """Shapes the field for its own cards, one action ahead, and plays a card when it pays."""
+    """Looks one action ahead: it shapes the field for its own cards, and plays a card when it pays.
+
+    `seed` makes it break ties in the same way each time.
+    """
 
     _policy = "greedy"
 

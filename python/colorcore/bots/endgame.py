@@ -14,9 +14,11 @@ from colorcore.engine.moves import Move, move_named
 @public("colorcore")
 @dataclass(frozen=True)
 class Solution(Fields):
-    """Player 0's final score less player 1's under best play, and a move that reaches it.
+    """The result of best play.
 
-    `move` is `None` if the game is over.
+    Attributes:
+        margin: Player 0's final score less player 1's.
+        move: A move that reaches it, or `None` if the game is over.
     """
 
     margin: int
@@ -25,9 +27,17 @@ class Solution(Fields):
 
 @public("colorcore")
 def solve(game: Game, *, seconds: SupportsFloat | None = None) -> Solution:
-    """Solves the second phase of a two-player game in which both see all cards.
+    """Finds the best play in the second phase of a two-player game, with both hands open.
 
-    Raises `TimeoutError` if that takes longer than `seconds`.
+    It raises `TimeoutError` if that takes longer than `seconds`.
+
+    Examples:
+        >>> game, bot = cc.Game(seed=7), cc.bots.GreedyBot(seed=1)
+        >>> while game.phase == "build" or len(game.board.placements) > 10:
+        ...     game.play(bot.choose(game.view(game.current_player)))
+        >>> solution = cc.solve(game, seconds=10)
+        >>> game.is_legal(solution.move)
+        True
     """
     if not isinstance(game, Game):
         raise checks.wrong_type("game", "a Game, since both hands must be known", game)

@@ -20,10 +20,19 @@ Floats = NDArray[np.float32]
 @public("colorcore.bots")
 @dataclass(frozen=True, eq=False, repr=False)
 class Leaves(Arrays):
-    """Positions, each from its mover's seat (n, 43, 24), and their outcomes end to end.
+    """The n positions that a search asks its guide about, with their m outcomes end to end.
 
-    Leaf `i` has the rows `offsets[i]:offsets[i + 1]` of the other arrays, which are as in
-    `view.outcomes()`. The search works out `observations` and `features` only if they are read.
+    `observations` and `features` are worked out only if the guide reads them. The features guess
+    the other hands from the moves before the search, not from those that it tries.
+
+    Attributes:
+        observations: Each position from its mover's seat, (n, 43, 24).
+        offsets: Leaf `i` has the rows `offsets[i]:offsets[i + 1]` of the arrays below, (n + 1,).
+        actions: As in `Outcomes`, (m,).
+        sizes: As in `Outcomes`, (m, 4).
+        points: As in `Outcomes`, (m,).
+        counts: As in `Outcomes`, (m,).
+        features: As in `Outcomes`, (m, `NUM_FEATURES`).
     """
 
     observations: Floats

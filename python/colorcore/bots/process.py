@@ -19,11 +19,15 @@ if TYPE_CHECKING:
 
 @public("colorcore.bots")
 class ProcessBot(Versioned):
-    """A program that reads a view's JSON on a line, and answers a move's notation on a line.
+    """A bot in another program, which reads a view's JSON on a line and answers a move on a line.
 
-    `command` is a list of arguments, or a string that is split as a shell would. The program is
-    started for the first move, and serves game after game until `close`. It has `seconds` for an
-    answer, and `start_seconds` more for its first. One that fails raises `BotError`.
+    The program starts at the first move, and serves game after game. It ends at `close()`, at the
+    end of a `with` block, or when the bot is gone. If it fails, the bot raises `BotError`.
+
+    Args:
+        command: A list of arguments, or a string that is split as a shell would. No shell is run.
+        seconds: The longest wait for an answer. In a run, `move_seconds` takes its place.
+        start_seconds: How much longer the first answer may take.
     """
 
     _OWN = ("command", "seconds", "start_seconds", "_programs", "_held")

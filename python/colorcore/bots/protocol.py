@@ -12,7 +12,15 @@ from colorcore.engine.moves import MoveLike
 @public("colorcore.bots")
 @runtime_checkable
 class Bot(Protocol):
-    """Anything that can choose a move."""
+    """A bot is any object with `choose(view)`. It need not extend this class.
+
+    Examples:
+        >>> class First:
+        ...     def choose(self, view):
+        ...         return view.actions[0]
+        >>> isinstance(First(), cc.bots.Bot)
+        True
+    """
 
     def choose(self, view: View, /) -> MoveLike:
         """An id, a move or its notation, for the view's player, who is to move."""
@@ -21,10 +29,14 @@ class Bot(Protocol):
 @public("colorcore.bots")
 @runtime_checkable
 class Repeatable(Bot, Protocol):
-    """A bot that tells a match who it is and how to copy it, so that nothing is guessed."""
+    """A bot that names itself and makes its own copies, as the built-in ones do.
+
+    A match deep-copies any other bot for each game. A `Repeatable` one can share a large model
+    between its copies.
+    """
 
     def identity(self) -> Identity:
-        """Bots with the same identity play alike."""
+        """What a match knows the bot by. Bots with the same identity must play alike."""
 
     def for_game(self, seed: int, /) -> Bot:
         """A bot for one seat of one game, whose choices follow from `seed`.

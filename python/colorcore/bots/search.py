@@ -41,21 +41,41 @@ _Ask = Callable[[Leaves, int], tuple[Floats, Floats]]
 
 @public("colorcore.bots")
 class SearchBot(Versioned):
-    """Information-set tree search, with the shipped network or guided by yours.
+    """The strongest bot: an information-set tree search, with the shipped network or with yours.
 
-    The budget for each action is `seconds` (0.1 if neither is given) or `simulations`. With
-    `simulations`, the choice depends on `seed` and the view alone, not on threads or batches.
-    `root_noise`, from 0 to 1, varies the first moves that are tried, as self-play needs.
-    `weights` is the file of a network like the shipped one, to take its place.
+    A `guide` gets `Leaves`, and returns two arrays or tensors of any precision. The first has a
+    logit for each of `leaves.actions`. One that is `-inf`, or 50 below its leaf's highest, is never
+    tried. The second has the expected rewards (n, players), from -1 to 1, with each leaf's mover
+    first. A wrong shape, a NaN or another infinity raises `SetupError`.
 
-    `guide(leaves)` returns a logit for each of `leaves.actions`, and expected rewards
-    (n, players) with each leaf's mover first. `evaluator(observations, masks)` is its dense form,
-    and returns priors (n, NUM_ACTIONS) and the same rewards. Either gets up to `batch_size` leaves.
+    The arguments from `grouped` to `read_hands` apply only to a guided search.
 
-    The rest are a guided search's constants. Without `grouped`, a guide rates every legal move. At
-    most `considered` actions are tried at the root. The best value adds
-    `value_scale * (visit_offset + most visits)` more to a logit than the worst. With `read_hands`,
-    the other hands are guessed from their owners' moves.
+    Args:
+        seconds: The time for each action. It is 0.1 if there is no other budget.
+        simulations: A count in place of `seconds`. The choice then depends only on the seed, the
+            view and the guide's answers.
+        seed: Seeds the search.
+        threads: How many threads search together.
+        evaluator: The dense form of a guide. It gets `(observations, masks)`, and returns priors
+            (n, `NUM_ACTIONS`) and the same rewards. Priors are weights of at least 0, not logits.
+        batch_size: The most leaves in one call of the guide, or one for each view if that is more.
+        root_noise: From 0 to 1. It varies which actions are tried, as self-play needs.
+        guide: Your network, in place of the shipped one and of rollouts.
+        grouped: Whether the guide rates groups of placements, or else every legal move.
+        considered: The most actions that are tried at the root.
+        value_scale: How much values count against logits. The best value adds `value_scale *
+            (visit_offset + most visits)` more to a logit than the worst.
+        visit_offset: See `value_scale`.
+        read_hands: Whether the shipped network guesses the other hands. Otherwise they are drawn
+            uniformly.
+        weights: The file of a network like the shipped one, to take its place.
+
+    Examples:
+        >>> game = cc.Game(seed=7)
+        >>> bot = cc.bots.SearchBot(simulations=50, seed=1)
+        >>> game.play(bot.choose(game.view(0)))
+        >>> print(bot.analyze(game.view(0)).visits.sum())
+        50
     """
 
     _OWN = (
@@ -129,10 +149,11 @@ class SearchBot(Versioned):
     def analyze_many(
         self, views: Iterable[View], *, seeds: Iterable[SupportsIndex] | None = None
     ) -> list[Analysis]:
-        """Analyzes each view, with the whole budget for each. A guide's calls serve them all.
+        """Analyzes many views at once, so that they share calls of the guide.
 
-        With `simulations`, each result is that of `analyze`. `seeds` take the place of the bot's
-        seed, one for each view.
+        The views have the same number of players, and each gets the whole budget. With
+        `simulations`, each result is that of `analyze`. `seeds` has one for each view, in place of
+        the bot's; use it to give equal views different noise.
         """
         if isinstance(views, (str, bytes)) or not isinstance(views, Iterable):
             raise checks.wrong_type("views", "a sequence of views", views)

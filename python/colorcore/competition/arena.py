@@ -37,15 +37,28 @@ def arena(
 ) -> Standings:
     """Plays 2 to 4 bots against each other, and gives their win rates with 95% intervals.
 
-    Each deal is played once with each bot in each seat, so `games` is rounded up to a multiple of
-    the number of bots. Every game has its own copies of the bots, seeded from `seed`: the result
-    depends on neither `executor` nor `workers`, the number of cores to use.
+    Each deal is played once with each bot in each seat. With three or four bots, their order round
+    the table also changes from deal to deal. A bot that fails raises `BotError`.
 
-    With `sprt=(elo0, elo1)` it stops once the first of two bots is shown to lead by the one or the
-    other. The folder `path` keeps each finished game, so that the same call goes on after a kill.
-    It refuses a bot whose code or weights have changed, unless `allow_changed_bots` is true. A bot
-    with `analyze_many` is given up to `parallel_games` views in a call. A bot that fails, or takes
-    more than `move_seconds`, raises `BotError`.
+    Args:
+        bots: One for each seat. Each game gets its own copies.
+        games: How many to play. It is rounded up to a multiple of the number of bots.
+        seed: Seeds the deals and the bots. The result does not depend on the workers.
+        rules: Another removal rule or mix of tiles.
+        records: Whether the result keeps each game's JSON.
+        sprt: `(elo0, elo1)`. It stops as soon as the games tell which of the two is the first bot's
+            lead over the second.
+        path: A folder that keeps each finished game, so that the same call can go on later.
+        executor: Your own workers, as in `concurrent.futures`. The default is this machine's cores.
+        workers: How many cores to use, or how many tasks an executor gets at once.
+        move_seconds: A bot that takes longer for an action raises `BotError`.
+        parallel_games: How many games a worker plays in step, for a bot with `analyze_many`.
+        allow_changed_bots: Goes on in `path` even if a bot's code or weights have changed.
+
+    Examples:
+        >>> result = cc.arena([cc.bots.GreedyBot(), cc.bots.RandomBot()], 20, seed=1)
+        >>> result.win_rates
+        array([1., 0.])
     """
     options = Options.checked(executor, workers, move_seconds, parallel_games, allow_changed_bots)
     listed = checks.items("bots", bots, ordered=True)
@@ -85,9 +98,17 @@ def tournament(
     parallel_games: SupportsIndex = 1,
     allow_changed_bots: bool = False,
 ) -> Ratings:
-    """Plays `games` games at every table of `players` of the named bots, and rates them.
+    """Rates any number of bots, which come as a mapping from their names.
 
-    Each table plays as an `arena` does, whose other arguments these are, on deals of its own.
+    Every choice of `players` of the bots is a table, and plays `games` games on deals of its own.
+    The tables take turns, so a run that stops early has played them about equally. The other
+    arguments are those of `arena`.
+
+    Examples:
+        >>> bots = {"random": cc.bots.RandomBot(), "greedy": cc.bots.GreedyBot()}
+        >>> ratings = cc.tournament(bots, 20, seed=1)
+        >>> ratings.names[ratings.elo.argmax()]
+        'greedy'
     """
     options = Options.checked(executor, workers, move_seconds, parallel_games, allow_changed_bots)
     if not isinstance(bots, Mapping):

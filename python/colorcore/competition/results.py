@@ -22,11 +22,20 @@ def _rating(elo: float, interval: Sequence[float] | Floats) -> list[str]:
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Standings(Printed, Fields):
-    """How the bots of an arena did, each in its place in the list that was given.
+    """How the bots of an arena did. They are in the order in which they were given.
 
-    `win_rates` is (bots,) and `intervals` (bots, 2). `scores` and `seats` are (games, bots).
-    `records` has the JSON of each game if it was asked for, and is otherwise empty. `verdict` is
-    that of the sequential test of `sprt`, or `None` if there is none or it is undecided.
+    Attributes:
+        names: Each bot's name.
+        games: How many games were played.
+        seed: The seed that repeats them.
+        win_rates: Each bot's share of the wins, (bots,). A shared win is split evenly.
+        intervals: The ends of each rate's 95% interval, (bots, 2).
+        scores: Each bot's final score in each game, (games, bots).
+        seats: Where each bot sat, (games, bots).
+        records: Each game's JSON, if it was asked for.
+        sprt: The two leads of the sequential test, or `None`.
+        verdict: `True` if the test found the higher lead, `False` if the lower, and otherwise
+            `None`.
     """
 
     names: tuple[str, ...]
@@ -88,12 +97,20 @@ class Standings(Printed, Fields):
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Ratings(Printed, Fields):
-    """How the bots of a tournament did, each in its place among the `names` that were given.
+    """How the bots of a tournament did. They are in the order in which they were given.
 
-    `elo` is (bots,), with the first at 0, and its 95% `intervals` are (bots, 2); both are NaN
-    for a bot that has not played. `crosstable` is (bots, bots): the row's part of the wins that it
-    and the column took at the same tables, and NaN where they have not met. `seated` and `scores`
-    are (games, seats): the bot in each seat, and its final score. `records` is as in `Standings`.
+    Attributes:
+        names: Each bot's name.
+        games: How many games were played at all tables.
+        seed: The seed that repeats them.
+        elo: Each bot's rating, with the first at 0, (bots,). It is NaN for a bot that has not
+            played.
+        intervals: The ends of each rating's 95% interval, (bots, 2).
+        crosstable: The row's share of the wins that it and the column took at the same tables,
+            (bots, bots). It is 0.5 if neither won, and NaN if they have not met.
+        seated: The bot in each seat, (games, seats).
+        scores: The final score in each seat, (games, seats).
+        records: Each game's JSON, if it was asked for.
     """
 
     names: tuple[str, ...]

@@ -44,16 +44,34 @@ class _Sample(NamedTuple):
 
 @public("colorcore")
 class Dataset(Versioned):
-    """The games that self-play folders have now, of any release, as shuffled, padded minibatches.
+    """Serves the games that self-play folders have now, as shuffled minibatches.
 
-    Each iteration serves every row once, in a new order, as dictionaries of NumPy arrays: those of
-    `Leaves.padded`, and the targets `policy`, `rewards`, `scores` and `value`. PyTorch's
-    `DataLoader(dataset, batch_size=None)` makes tensors of them, and its workers share the shards.
-    The ranks of `torch.distributed` share the rows, unless `distributed` is false.
+    Each iteration serves every position once, in a new order. A minibatch is a dictionary of arrays
+    with n rows. A row has a slot for each of its outcomes, and is padded with zeros to the w slots
+    of the widest.
 
-    It shuffles among as many rows as fit in `megabytes`. If that is all of them, it keeps them for
-    the next iteration. With `symmetries`, each row has its colours renamed at random each time.
-    `grouped` is as in `view.outcomes`.
+    - `observations` (n, 43, 24) are from the mover's seat.
+    - `mask` (n, w) says which slots are outcomes.
+    - `features`, `actions`, `sizes`, `points` and `counts` (n, w, ...) are as in `Outcomes`.
+    - `policy` (n, w) is the stored policy, summed over each outcome's actions.
+    - `rewards` and `scores` (n, players) are those at the game's end, with the mover first.
+    - `value` (n,) is what the search expected for the mover, or NaN.
+    - `game` and `move` (n,) are the game's number in its run, and the moves made before the row.
+
+    In PyTorch, use `DataLoader(dataset, batch_size=None)`. Its workers share out the shards. The
+    ranks of `torch.distributed` share out the rows, and all get the same number of minibatches, for
+    which a few rows may be left out. Give each rank the same games and the same number of workers.
+
+    Args:
+        *folders: Folders of `selfplay`, all for the same number of players.
+        batch_size: The rows of a minibatch. Each worker's last one may have fewer.
+        seed: Repeats the order. Under a `DataLoader`'s workers, PyTorch's seed counts too.
+        symmetries: Whether each row's colours are renamed at random. That changes `observations`,
+            `actions` and `sizes`, but not `features`.
+        grouped: With `False`, each legal action has a slot.
+        megabytes: About how much each worker holds and shuffles. A row takes about 6 kB. A dataset
+            that fits is kept, which makes later iterations much quicker.
+        distributed: With `False`, every rank gets all the rows.
     """
 
     _OWN = (

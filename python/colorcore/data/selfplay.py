@@ -46,12 +46,31 @@ def selfplay(
     parallel_games: SupportsIndex = 1,
     allow_changed_bots: bool = False,
 ) -> list[Path]:
-    """Writes `games` games of `bot` against itself into the folder `path`, and lists the shards.
+    """Writes a bot's games against itself into a folder, and returns the paths of the shards.
 
-    Moves are drawn in proportion to `visits ** (1 / temperature)`, from the bot's `analyze`; a bot
-    without one gives one visit to its choice. The same call resumes a run that was stopped, with
-    the stored seed if `seed` is `None`, and a larger `games` extends it. The data depends on
-    neither `executor` nor `workers`. The last three arguments are as in `arena`.
+    If the bot has `analyze(view)`, that is called in place of `choose`. Its result needs integer
+    `actions` and `visits`, and may have a `policy` and a `value`, like an `Analysis`. Any other bot
+    gives one visit to its choice.
+
+    Args:
+        bot: Plays every seat.
+        games: How many games the folder should have. A larger number extends a run.
+        path: The folder. The same call goes on with a run that was stopped.
+        players: 2 to 4.
+        rules: Another removal rule or mix of tiles.
+        seed: Seeds the deals and the bot. With `None`, a folder keeps its stored seed.
+        temperature: Moves are drawn in proportion to `visits ** (1 / temperature)`. At 0, the most
+            visited is played.
+        executor: Your own workers, as in `concurrent.futures`. The default is this machine's cores.
+        workers: How many cores to use, or how many tasks an executor gets at once.
+        move_seconds: A bot that takes longer for an action raises `BotError`.
+        parallel_games: How many games a worker plays in step, for a bot with `analyze_many`.
+        allow_changed_bots: Goes on in `path` even if a bot's code or weights have changed.
+
+    Examples:
+        >>> shards = cc.selfplay(cc.bots.GreedyBot(), 2, "data", seed=1)
+        >>> [shard.name for shard in shards]
+        ['shard-000000.npz']
     """
     games = checks.integer("games", games, 1, MAX_GAMES)
     players = checked_players(players, rules)

@@ -29,9 +29,17 @@ class _Cells(dict[Cell, Color]):
 
 @public("colorcore")
 class Board(Versioned):
-    """A connected field of up to 32 tiles, from `Place` values or notation, in any order.
+    """A connected field of up to 32 tiles. A cell is a `(q, r)` tuple.
 
-    Boards with the same tiles in the same places are equal, whatever their laying order.
+    `placements` are `Place` values or their notation, in any order. Boards with the same tiles in
+    the same places are equal, whatever their laying order.
+
+    Examples:
+        >>> board = cc.Board(["RRG@0,0/0", "RRB@2,0/0", "GGY@4,0/0"])
+        >>> board.largest_regions()
+        (4, 2, 1, 1)
+        >>> [str(move) for move in board.removable()]
+        ['x0,0', 'x4,0']
     """
 
     __slots__ = ("__weakref__", "_field")
@@ -60,11 +68,11 @@ class Board(Versioned):
         return _Cells({cell: color for tile in painted for cell, color in tile})
 
     def largest_regions(self) -> tuple[int, int, int, int]:
-        """The four sizes, in the order R G B Y."""
+        """The size of each colour's largest region, in the order R G B Y."""
         return self._field.sizes()
 
     def regions(self, color: Color | str) -> list[frozenset[Cell]]:
-        """The regions of one colour, largest first."""
+        """The regions of one colour as sets of cells, the largest first."""
         letters = [known.value for known in Color]
         rank = letters.index(checks.word("color", color, letters))
         return [frozenset(cells) for cells in self._field.regions(rank)]
@@ -74,7 +82,10 @@ class Board(Versioned):
         return [(first, second, third) for first, second, third in self._field.spots()]
 
     def removable(self, removal: str = "slide") -> list[Remove]:
-        """The legal removals under a reading, in laying order, jams included."""
+        """The tiles that may be removed under the rule `"slide"` or `"edge"`, in laying order.
+
+        If the field is jammed, these are all the tiles that do not split it.
+        """
         names = self._field.removable(checks.word("removal", removal, REMOVALS))
         return cast("list[Remove]", [move_named(name) for name in names])
 

@@ -30,8 +30,23 @@ from colorcore.engine.symmetry import order_index
 class Game(GameOrView, _native.Game):
     """A game with nothing hidden.
 
-    `bag` and `deck` are whole sequences of names, drawn from the front. One that is left out is
-    shuffled from `seed`, in the same way on every platform and in every release.
+    `==` compares everything, including the history and the draws to come. Threads may share a game.
+    `copy`, `deepcopy` and `pickle` all give an independent one.
+
+    Args:
+        players: 2 to 4.
+        seed: Shuffles the bag and the deck, in the same way on every platform and in every release.
+        rules: Another removal rule or mix of tiles.
+        bag: All the tiles in the order of drawing, in place of a shuffle.
+        deck: All the cards in the order of drawing, in place of a shuffle.
+
+    Examples:
+        >>> game = cc.Game(players=2, seed=7)
+        >>> game.play("RBB@0,-2/0")
+        >>> game.current_player, game.actions_left
+        (0, 1)
+        >>> print(game.undo())
+        RBB@0,-2/0
     """
 
     __slots__ = ()
@@ -70,10 +85,37 @@ class Game(GameOrView, _native.Game):
         rules: Rules | None = None,
         seed: SupportsIndex | None = None,
     ) -> Self:
-        """Starts from a checked position, such as one on a real table.
+        """Starts a game from any position that the rules allow, or raises `SetupError`.
 
-        `tiles`, `cards` and `scores` have an entry for each player. An integer in `cards` means
-        that many unknown cards, drawn from `seed`, as is the order of the bag and the deck.
+        Args:
+            board: The field, with at least one tile.
+            tiles: Each player's tiles. While building, the player to move has `actions_left` of
+                them and the others have 2. The rest of the mix is in the bag. While dismantling,
+                nobody has any.
+            cards: Each player's cards, or a number of unknown cards. While building, that is from
+                one card to a full hand, and the deck must keep enough for the second deal. While
+                dismantling, it is up to two full hands.
+            scores: Each player's points.
+            phase: `"build"` or `"dismantle"`.
+            current_player: Who is to move.
+            actions_left: 2 before a turn's first action, and 1 before its second.
+            played_cards: The cards that are out of the game.
+            rules: Another removal rule or mix of tiles.
+            seed: Draws the unknown cards, and shuffles the bag and the deck.
+
+        Examples:
+            >>> game = cc.Game.from_position(
+            ...     ["RRG@0,0/0", "RRB@2,0/0", "GGY@4,0/0"],
+            ...     tiles=[[], []],
+            ...     cards=[["R>Y:G"], 2],
+            ...     scores=[12, 13],
+            ...     phase="dismantle",
+            ...     current_player=0,
+            ...     actions_left=1,
+            ... )
+            >>> game.play("R>Y:G")
+            >>> game.scores
+            (14, 13)
         """
         layout = checked_layout(
             board=board.placements if isinstance(board, Board) else board,
@@ -113,9 +155,19 @@ class Game(GameOrView, _native.Game):
         return cards_named(_native.cards(self, self._seat(player)))
 
     def recolored(self, order: str | Iterable[Color | str]) -> "Game":
-        """The same game, with R, G, B and Y renamed to the four letters of `order`.
+        """The same game with other colours: R, G, B and Y become the four colours of `order`.
 
-        A deal lays the start tile as its name reads, so the field may come out turned.
+        The rules treat all colours alike, so the scores stay the same. The history, the hands, the
+        draws to come and the mix are all renamed. Action ids may change.
+
+        The start tile always lies as its name reads, so the field may come out turned. A field from
+        `from_position` stays in place, unless it must shift by a cell to stay within ±1,000.
+
+        Examples:
+            >>> game = cc.Game(seed=7)
+            >>> red, green, blue, yellow = game.board.largest_regions()
+            >>> game.recolored("GBRY").board.largest_regions() == (blue, red, green, yellow)
+            True
         """
         return Game._with_headers(_native.recolor_game(self, order_index(order)), self._headers)
 
@@ -127,7 +179,7 @@ class Game(GameOrView, _native.Game):
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Replays a record and checks every move, or raises `RecordError`."""
+        """Reads a record and checks every move, or raises `RecordError`."""
         from colorcore import records
 
         return cls._with_headers(*records.read_game(text))
@@ -185,9 +237,19 @@ class Game(GameOrView, _native.Game):
 
 @public("colorcore")
 class View(GameOrView, _native.View):
-    """What one player can know of a game, from `game.view(player)`. It holds nothing else.
+    """What one player can know of a game. It comes from `game.view(player)`.
 
-    If its player is not to move, it has no legal moves.
+    A view is immutable and hashable. It holds no secret, whether in memory, in a pickle or in JSON,
+    so two games that differ only in hidden things give equal views. If its player is not to move,
+    it has no legal moves.
+
+    Examples:
+        >>> game = cc.Game(seed=7)
+        >>> view = game.view(1)
+        >>> view.hand == game.cards(1)
+        True
+        >>> view.sample(seed=1).view(1) == view
+        True
     """
 
     __slots__ = ()

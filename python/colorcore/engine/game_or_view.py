@@ -80,26 +80,45 @@ class GameOrView(_native.GameOrView):
         return _native.legal_moves(self)
 
     def action_mask(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
-        """For every id, whether it is legal."""
+        """A `bool` array of length `NUM_ACTIONS` that is true for the legal ids."""
         out = arrays.output(out, (_native.NUM_ACTIONS,), np.bool_)
         _native.write_mask(self, out.view(np.uint8))
         return out
 
     def why_illegal(self, move: MoveLike) -> Reason | None:
-        """The rule that forbids the move, or `None` if it is legal."""
+        """The rule that forbids a move, or `None` if it is legal.
+
+        Text that spells no move raises `NotationError`.
+
+        Examples:
+            >>> cc.Game(seed=7).why_illegal("x0,0")
+            <Reason.WRONG_PHASE: 'wrong_phase'>
+        """
         reason = _native.why_illegal(self, move)
         return None if reason is None else Reason(reason[0])
 
     def move_of(self, action: SupportsIndex) -> Move:
-        """The move that an id names in this position. A card or a removal need not be legal."""
+        """The move that an id names in this position.
+
+        A card or a removal need not be legal. An id that names nothing raises `IllegalMoveError`.
+        """
         return move_named(_native.convert(self, action)[1])
 
     def action_of(self, move: Move | str) -> int:
-        """The id of a move in this position. A card or a removal need not be legal."""
+        """The id of a move in this position.
+
+        A card or a removal need not be legal. A move that has no id raises `IllegalMoveError`.
+        """
         return _native.convert(self, move)[0]
 
     def preview(self) -> Preview:
-        """What each legal action would do, without playing it."""
+        """The sizes after each legal action, and the points that it scores.
+
+        Examples:
+            >>> game = cc.Game(seed=7)
+            >>> preview = game.preview()
+            >>> game.play(preview.actions[preview.sizes[:, 0].argmax()])  # makes red largest
+        """
         actions, sizes, points = _native.preview(self)
         return Preview(actions, sizes.reshape(-1, 4), points)
 

@@ -45,7 +45,11 @@ def _spell_cell(cell: object) -> str:
 @public("colorcore")
 @dataclass(frozen=True, init=False, eq=False)
 class Place(_Spelt):
-    """Lay `tile` with its first hexagon on `cell` and its second one step `turn` from there."""
+    """A move that lays `tile`.
+
+    The tile's first hexagon lies on `cell`, and its second on the neighbour in the direction
+    `turn`, from 0 for east to 5 for north-east.
+    """
 
     tile: Tile
     cell: Cell
@@ -67,7 +71,7 @@ class Place(_Spelt):
 @public("colorcore")
 @dataclass(frozen=True, init=False, eq=False)
 class Remove(_Spelt):
-    """Remove the tile that covers `cell`. A game always reports the tile's first hexagon."""
+    """A move that removes the tile on `cell`. A game always names the tile's first hexagon."""
 
     cell: Cell
 
@@ -78,7 +82,7 @@ class Remove(_Spelt):
 @public("colorcore")
 @dataclass(frozen=True, init=False, eq=False)
 class Score(_Spelt):
-    """Play `card`."""
+    """A move that plays `card`."""
 
     card: Card
 
@@ -112,7 +116,16 @@ def move_named(text: str) -> Move:
 
 @public("colorcore")
 def parse_move(text: str) -> Move:
-    """The move that `text` spells: `RGB@0,0/0`, `R>B:G` or `x0,0`, in any case and spacing."""
+    """The move that `text` spells, in any letter case and spacing. `str(move)` spells it again.
+
+    Examples:
+        >>> str(cc.parse_move("gbr @ 1,0 / 2"))
+        'RGB@0,0/0'
+        >>> cc.parse_move("x2,-1") == cc.Remove((2, -1))
+        True
+        >>> cc.parse_move("r>b:g") == cc.Score("R>B:G")
+        True
+    """
     if not isinstance(text, str):
         raise checks.wrong_type("a move's notation", "a string", text)
     return move_named(text)

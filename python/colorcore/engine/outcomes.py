@@ -12,10 +12,18 @@ from colorcore.engine.results import Arrays
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Outcomes(Arrays):
-    """Placements of one tile that lead to the same sizes are one group. Other actions stand alone.
+    """The legal actions in groups, with a row for each group.
 
-    For each group: its lowest action (n,), the sizes after it (n, 4), its points (n,), how many
-    actions it has (n,) and its features (n, NUM_FEATURES). `groups` gives each legal action's row.
+    Placements of one tile that lead to the same sizes are one group. Each removal and each card is
+    a group of its own. A view out of turn and a finished game have no rows.
+
+    Attributes:
+        actions: The lowest id of each group, which stands for it, ascending, (n,).
+        sizes: The sizes of R, G, B and Y after that action, (n, 4).
+        points: The points that it scores, (n,).
+        counts: How many legal actions the group has, (n,).
+        features: The position after it, for a network, (n, `NUM_FEATURES`).
+        groups: The row of each legal action, in the order of `legal_actions()`.
     """
 
     actions: NDArray[np.int64]
@@ -29,9 +37,10 @@ class Outcomes(Arrays):
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class BatchOutcomes(Outcomes):
-    """The outcomes of a batch, end to end: game `i` has the rows `offsets[i]:offsets[i + 1]`.
+    """The `Outcomes` of every game of a batch, end to end.
 
-    `groups` follows the batch's `legal_actions()`, and counts rows from the first game's first.
+    Game `i` has the rows `offsets[i]:offsets[i + 1]`. `groups` follows the batch's
+    `legal_actions()`, and counts rows from the start of the whole batch.
     """
 
     offsets: NDArray[np.int64]

@@ -16,7 +16,10 @@ _RANKS = str.maketrans("RGBY", "0123")
 
 @public("colorcore")
 class Color(StrEnum):
-    """The colour of a hexagon. Everything that lists colours uses this order."""
+    """The colour of a hexagon: `RED`, `GREEN`, `BLUE` or `YELLOW`.
+
+    They equal `"R"`, `"G"`, `"B"` and `"Y"`. Everything that lists colours uses this order.
+    """
 
     RED = "R"
     GREEN = "G"
@@ -57,7 +60,12 @@ class _Piece:
 
 @public("colorcore")
 class Tile(_Piece):
-    """Three hexagons that meet in a point, named clockwise: `Tile("GBR") == Tile("RGB")`."""
+    """Three hexagons that meet in a point. Its `name` has their colours, clockwise.
+
+    Examples:
+        >>> cc.Tile("GBR").name
+        'RGB'
+    """
 
     __slots__ = ()
     _spell = staticmethod(_native.tile_name)
@@ -70,7 +78,7 @@ class Tile(_Piece):
 
 @public("colorcore")
 class Card(_Piece):
-    """`Card("R>B:G")`: if red is larger than blue, score green."""
+    """A card. The `name` `"R>B:G"` means: if red is larger than blue, score green."""
 
     __slots__ = ()
     _spell = staticmethod(_native.card_name)

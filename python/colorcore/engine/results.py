@@ -35,7 +35,13 @@ class Arrays(Fields):
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Preview(Arrays):
-    """Each legal action (n,), the four sizes after it (n, 4) and the points that it scores (n,)."""
+    """What each legal action would do.
+
+    Attributes:
+        actions: The legal ids, ascending, (n,).
+        sizes: The sizes of R, G, B and Y after each, (n, 4).
+        points: The points that each scores, (n,).
+    """
 
     actions: NDArray[np.int64]
     sizes: NDArray[np.int16]
@@ -45,7 +51,10 @@ class Preview(Arrays):
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class BatchPreview(Preview):
-    """The previews of a batch, end to end: game `i` has the rows `offsets[i]:offsets[i + 1]`."""
+    """The `Preview` of every game of a batch, end to end.
+
+    Game `i` has the rows `offsets[i]:offsets[i + 1]`.
+    """
 
     offsets: NDArray[np.int64]
 
@@ -129,7 +138,14 @@ class Evaluation(Arrays):
 @public("colorcore")
 @dataclass(frozen=True, eq=False, repr=False)
 class Step(Arrays):
-    """Rewards and scores by seat (size, players) and `done` (size,), from before any new deal."""
+    """What a batch's `step` did. It describes a game that has ended, not the new deal.
+
+    Attributes:
+        rewards: By seat, (size, players). They are 0 until the end, and then sum to 0. A sole
+            winner gets 1.
+        scores: The points by seat, (size, players).
+        done: Whether each game has ended, (size,).
+    """
 
     rewards: NDArray[np.float32]
     scores: NDArray[np.int32]

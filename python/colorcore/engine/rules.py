@@ -17,7 +17,10 @@ RulesPair = tuple[str, list[str] | None]
 
 @public("colorcore")
 class Phase(StrEnum):
-    """The part of the game that is being played."""
+    """The part of the game that is being played: `BUILD`, `DISMANTLE` or `OVER`.
+
+    Each equals its name in lower case.
+    """
 
     BUILD = auto()
     DISMANTLE = auto()
@@ -27,9 +30,16 @@ class Phase(StrEnum):
 @public("colorcore")
 @dataclass(frozen=True, init=False)
 class Rules:
-    """The removal reading, `"slide"` or `"edge"`, and the mix of tiles.
+    """The settings of a game.
 
-    `tiles` reads back sorted, or as `None` for the default mix.
+    Args:
+        removal: Which tiles can be removed. Under `"slide"`, a tile must be able to slide out over
+            the table. Under `"edge"`, it only has to border on the outside.
+        tiles: Another mix of tiles. It reads back sorted, or as `None` for the default mix.
+
+    Examples:
+        >>> cc.Game(rules=cc.Rules(removal="edge")).rules.removal
+        'edge'
     """
 
     removal: str

@@ -25,7 +25,10 @@ _FROM_CELLS: dict[int, "OpenTable"] = {}
 
 @public("colorcore")
 class OpenTable:
-    """What `serve` gives. The server runs until `close`, the end of a `with` block, or Python's."""
+    """A running table, from `serve`.
+
+    The server stops at `close()`, at the end of a `with` block, or when Python exits.
+    """
 
     if TYPE_CHECKING:
         _server: Server
@@ -156,13 +159,26 @@ def serve(
     browser: bool = True,
     block: bool | None = None,
 ) -> OpenTable:
-    """Opens a table in a browser, with a copy of `game` or a new deal. It needs the `web` extra.
+    """Opens a table in a browser. It needs the `web` extra.
 
-    A seat is `"person"`, `"guest"` (a person with a link of their own), a level, or any bot. With
-    `None` for `seats` nothing is dealt, and the page offers a new game and the stored ones. It may
-    seat the levels, and the bots in `seats` and `bots`.
+    In a notebook, running the cell again replaces the server on that port.
 
-    A script waits here until Ctrl-C, and a notebook or a prompt goes on, unless `block` says.
+    Args:
+        seats: For each seat, `"person"`, `"guest"`, a level such as `"hard"`, or a bot. With
+            `None`, nothing is dealt, and the page offers a new game and the stored ones.
+        game: A game to go on from, which is copied.
+        host: The address to listen on. Traffic is not encrypted, so use only a network that you
+            trust.
+        port: The port to listen on. 0 takes any free one.
+        names: A name for each seat.
+        bots: More bots that the page may seat.
+        hints: Whether hints are allowed. By default they are, unless there are guests.
+        move_seconds: The longest that a bot of yours may take for an action.
+        seed: Seeds the deal and the bots.
+        store: The database of games. `":memory:"` keeps nothing.
+        browser: Whether to open the page.
+        block: Whether to wait for Ctrl-C. By default a script waits, and a notebook or a prompt
+            goes on.
     """
     require_web()
     from colorcore.table.bot_registry import BotRegistry

@@ -39,11 +39,19 @@ def _let_others_play(game: Game, seat: int, bots: list[Bot]) -> None:
 
 @public("colorcore.adapters.gymnasium")
 class CamposEnv(Versioned, gymnasium.Env[Observation, MoveLike]):
-    """One seat against bots. A step is one action, and whatever the bots do before the next.
+    """One seat against bots. `gymnasium.make("colorcore/Campos-v0")` builds it.
 
-    `opponents` is a `Policy`, a policy's name or a bot, or one of these for each later seat.
-    `seat=None` draws a seat for each episode. `reward` is `"win"`, or the change in the agent's
-    `"points"` or `"lead"`. With `copy=False`, each step overwrites the arrays of the last.
+    A step is one action, and whatever the bots do before the next.
+
+    Args:
+        players: 2 to 4.
+        opponents: A `Policy`, its name or any bot; or one of these for each seat after the agent's.
+        seat: The agent's seat. `None` draws one for each episode.
+        reward: `"win"` gives the reward at the end. `"points"` gives the agent's points as it
+            scores them, and `"lead"` the change in its lead over the best opponent.
+        rules: Another removal rule or mix of tiles.
+        render_mode: `"ansi"`, `"human"` or `"rgb_array"`.
+        copy: With `False`, each step overwrites the arrays of the last.
     """
 
     metadata = episodes.metadata()

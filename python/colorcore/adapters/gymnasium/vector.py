@@ -40,10 +40,16 @@ def _checked_autoreset(mode: object) -> AutoresetMode:
 
 @public("colorcore.adapters.gymnasium")
 class CamposVectorEnv(Versioned, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
-    """What `gymnasium.make_vec` builds. It takes the arguments of `CamposEnv`, and of `make`.
+    """Many `CamposEnv`s on one native batch. `gymnasium.make_vec` builds it.
 
-    `max_episode_steps` truncates an episode, unless it is -1. There is no checker to disable.
-    `threads` is as for `GameBatch`, and `autoreset_mode` as for Gymnasium's `SyncVectorEnv`.
+    It takes the arguments of `CamposEnv`, and these.
+
+    Args:
+        num_envs: How many games.
+        threads: As for `GameBatch`.
+        max_episode_steps: Truncates an episode after that many steps, unless it is -1.
+        disable_env_checker: Is ignored, since there is no checker.
+        autoreset_mode: `"NextStep"`, `"SameStep"` or `"Disabled"`, as in Gymnasium.
     """
 
     metadata = episodes.metadata(autoreset_mode=AutoresetMode.NEXT_STEP)

@@ -18,10 +18,9 @@ _DRAW, _OVER = _native.Chance.DRAW, _native.Chance.OVER
 
 @public("colorcore.adapters.openspiel")
 class CamposState(pyspiel.State):
-    """Each tile and each card is drawn at a chance node of its own.
+    """A state of the OpenSpiel game. Each tile and each card is drawn at a chance node of its own.
 
-    Methods that OpenSpiel's base class would answer by calling back into Python are answered
-    here, which saves converting hundreds of ids twice.
+    It answers some calls that OpenSpiel's base class would pass back to Python, which is quicker.
     """
 
     def __init__(self, game: pyspiel.Game, chance: _native.Chance) -> None:
@@ -83,7 +82,7 @@ class CamposState(pyspiel.State):
         return state
 
     def view(self, player: SupportsIndex) -> View:
-        """What the player can know, for a bot or for `preview()`."""
+        """What the player can know, for a bot. There is no view at a chance node."""
         seat, game = self._seat(player), self._chance.game()
         if game is None:
             raise ColorcoreError("there is no view while a draw is due")
