@@ -4,6 +4,7 @@ site_name: colorcore
 
 nav:
   - Home: index.md
+  - tutorial.md
   - Guides:
       - guides/training.md
       - guides/selfplay.md
