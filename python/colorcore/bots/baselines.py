@@ -66,7 +66,11 @@ class GreedyBot(_PolicyBot):
 
 @public("colorcore.bots")
 class NetBot(_PolicyBot):
-    """Plays by the shipped network, or by the one in the file `weights`, with no search."""
+    """Plays by the shipped network, with no search.
+
+    `weights` is the file of another network. The bot reads it once, and a match knows it by its
+    checksum.
+    """
 
     _OWN = (*_PolicyBot._OWN, "_network")
 

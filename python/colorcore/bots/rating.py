@@ -14,12 +14,17 @@ from colorcore.engine.moves import Move
 @public("colorcore.bots")
 @dataclass(frozen=True, eq=False, repr=False)
 class Rating(Printed, Fields):
-    """Actions (n,), and what the mover can expect from each, over the same `samples`.
+    """What the mover can expect from each of n moves.
 
-    A margin is the mover's final score less the highest other one, and `errors` are the margins'
-    standard errors. Luck is shared, so compare two actions by `gap_errors`: the standard error of
-    each margin's gap to the highest. A shared win counts in part towards `win_chances`.
-    `moves` are the actions as moves.
+    Attributes:
+        actions: Their ids, (n,).
+        win_chances: The mover's chance after each, (n,). A shared win counts in part.
+        margins: The mover's expected final score less the highest other one, (n,).
+        errors: The standard error of each margin, (n,).
+        gap_errors: The standard error of each margin's gap to the highest, (n,). All moves meet the
+            same hands and draws, so compare them by this error.
+        samples: How many draws of the hands each move has met.
+        moves: The actions as moves.
     """
 
     actions: NDArray[np.int64]

@@ -28,17 +28,29 @@ def check_batch_fits(size: int) -> None:
 
 @public("colorcore")
 class GameBatch(Versioned):
-    """`size` games, stepped together on native threads.
+    """Many games, stepped together on native threads.
 
-    A game that ends is dealt anew at once. With `autoreset=False` it stays finished, and the rows
-    can be the nodes of a search tree:
+    `len(batch)` is its size, and `batch[i]` or iterating gives copies of its games. It can be
+    copied or pickled in mid-game. Threads may share it: their calls take turns. If Ctrl-C stops a
+    call, no game has moved.
 
-        children = nodes.take(parents)
-        children.step(actions)
-        nodes.put(free_rows, children)
+    A player acts twice running, so read `current_players` rather than assume that seats alternate.
+    Wherever `where` is taken, it is a `bool` array that picks games.
 
-    Game `i`'s deals depend on `seed` and `i` alone. A player acts twice running, so read
-    `current_players` rather than assume that seats alternate.
+    Args:
+        size: How many games.
+        players: 2 to 4.
+        seed: Each deal of game `i` depends only on this, on `i` and on the number of the deal.
+        rules: Another removal rule or mix of tiles.
+        threads: The most threads to use. No result depends on it.
+        autoreset: Whether a game that ends is dealt anew at once. Otherwise it stays finished, and
+            the rows can be the nodes of a search tree, through `take` and `put`.
+
+    Examples:
+        >>> batch = cc.GameBatch(8, seed=7)
+        >>> step = batch.step(batch.policy_actions("greedy"))
+        >>> step.rewards.shape, batch.observations().shape
+        ((8, 2), (8, 43, 24))
     """
 
     # Version 2 added the games that a batch was given, and version 3 `autoreset` and `takes`.

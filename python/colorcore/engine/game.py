@@ -30,8 +30,9 @@ from colorcore.engine.symmetry import order_index
 class Game(GameOrView, _native.Game):
     """A game with nothing hidden.
 
-    `==` compares everything, including the history and the draws to come. Threads may share a game.
-    `copy`, `deepcopy` and `pickle` all give an independent one.
+    `==` compares everything, including the history and the draws to come. A game is not hashable,
+    but has a `key()`. `copy`, `deepcopy` and `pickle` all give an independent game. Threads may
+    share one: a call sees the position before another thread's move or after it.
 
     Args:
         players: 2 to 4.
@@ -241,7 +242,7 @@ class View(GameOrView, _native.View):
 
     A view is immutable and hashable. It holds no secret, whether in memory, in a pickle or in JSON,
     so two games that differ only in hidden things give equal views. If its player is not to move,
-    it has no legal moves.
+    it has no legal moves. Its `key()` ignores the other hands.
 
     Examples:
         >>> game = cc.Game(seed=7)
@@ -266,10 +267,12 @@ class View(GameOrView, _native.View):
     def sample(
         self, seed: SupportsIndex | None = None, *, beliefs: ArrayLike | None = None
     ) -> Game:
-        """A whole game with the same history, uniformly among those that fit the view.
+        """A whole game that this could be a view of, with the same history.
 
-        `beliefs` (players, 24) give each other player each of `CARDS` with that chance instead. A 1
-        forces a card and a 0 forbids it.
+        Args:
+            seed: Draws all that is hidden.
+            beliefs: The chance that each player holds each of `CARDS`, (players, 24). A 1 forces a
+                card and a 0 forbids it. By default, all hands that fit are equally likely.
         """
         return _native.sample(self, checked_beliefs(beliefs, self), checks.seed(seed))
 
@@ -284,10 +287,15 @@ class View(GameOrView, _native.View):
         max_actions: SupportsIndex | None = None,
         beliefs: ArrayLike | None = None,
     ) -> Evaluation:
-        """Plays `games` rollouts after each legal action, or each one given.
+        """Plays `games` rollouts after each legal action, or after each of `actions`.
 
-        All that is hidden is redrawn before the action, and every action meets the same hands and
-        draws. `max_actions` counts from after it.
+        Every action meets the same hands and draws. `max_actions` counts from after the action. The
+        other arguments are those of `rollout`.
+
+        Examples:
+            >>> game = cc.Game(seed=7)
+            >>> result = game.view(0).evaluate(20, game.outcomes().actions, policy="greedy", seed=1)
+            >>> game.play(result.actions[result.margins.argmax()])
         """
         found = _native.evaluate(
             self,

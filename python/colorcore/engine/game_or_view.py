@@ -125,8 +125,18 @@ class GameOrView(_native.GameOrView):
     def outcomes(self, *, grouped: bool = True, features: bool = True) -> Outcomes:
         """The legal actions in groups, with features from what the mover sees.
 
-        Without `grouped`, every legal action has a row of its own. Without `features`, that array
-        has no column, and the call takes a fraction of the time.
+        It costs about as much as a whole uniform game. To play many games by the features, use
+        `Policy.linear` or `Policy.mlp`.
+
+        Args:
+            grouped: With `False`, every legal action has a row of its own.
+            features: With `False`, that array has no column, and the call is several times as
+                quick.
+
+        Examples:
+            >>> found = cc.Game(seed=7).outcomes()
+            >>> int(found.counts.sum()), found.features.shape[1]
+            (144, 82)
         """
         grouped = checks.flag("grouped", grouped)
         return _native.outcomes(self, grouped, checks.flag("features", features))
@@ -138,10 +148,10 @@ class GameOrView(_native.GameOrView):
         seed: SupportsIndex | None = None,
         beliefs: ArrayLike | None = None,
     ) -> "colorcore.GameBatch":
-        """A batch of `n` games with this history, each with what a rollout redraws drawn anew.
+        """A batch of `n` games with this history, each with its own draws to come.
 
-        That is the bag and the undealt cards, and for a view the other hands, by `beliefs` if they
-        are given. Copies would all share their draws. In the batch, a finished game stays finished.
+        From a view, each also has its own hands for the other players, as in `View.sample`. In the
+        batch, a finished game stays finished.
         """
         from colorcore.engine.batch import GameBatch, check_batch_fits
 
@@ -161,14 +171,25 @@ class GameOrView(_native.GameOrView):
         keep: bool = False,
         beliefs: ArrayLike | None = None,
     ) -> Rollouts:
-        """Plays `games` games on from here, and leaves the position as it was.
+        """Plays games on from here, and leaves the position as it was.
 
-            game.rollout(1000, policy=["fast", "greedy"], seed=1).win_rates
+        Each game shuffles the bag and the undealt cards anew. From a view, it also deals the other
+        hands anew.
 
-        Each redraws the bag and the undealt cards. From a view it redraws the other hands too:
-        uniformly, or by `beliefs` as `sample` does. `policy` is a `Policy`, a name, or one for each
-        seat. `max_actions` stops each game early, and `keep` gives the games as `.final`. The
-        result does not depend on `threads`.
+        Args:
+            games: How many to play.
+            seed: Plays the same games, whatever `threads` and `max_actions` are.
+            policy: A `Policy`, its name, or one of those for each seat.
+            threads: The most threads to use. The default is all cores, if the work is large enough.
+            max_actions: Stops each game after that many actions.
+            keep: Whether the result has the games themselves, as `final`.
+            beliefs: For a view, the chances by which the other hands are dealt, as in
+                `View.sample`.
+
+        Examples:
+            >>> result = cc.Game(seed=7).rollout(100, policy=["greedy", "random"], seed=1)
+            >>> result.win_rates
+            array([1., 0.])
         """
         plain = max_actions is None and keep is False and beliefs is None
         if plain and (result := _native.short_rollout(self, games, seed, policy, threads)):
@@ -188,10 +209,14 @@ class GameOrView(_native.GameOrView):
         coordinates: bool = False,
         marks: Mapping[Any, str] | None = None,
     ) -> str:
-        """A picture of the field, the hands and the scores. A view's shows no hidden card.
+        """A picture of the field, the hands and the scores, 960 by 640. `str()` gives one in text.
 
-        `names` has one for each player. With `coordinates`, each cell shows its `q,r`. `marks` maps
-        moves to short labels, which are drawn where each move would be. All text stays text.
+        A game's picture shows every hand, and a view's only its own.
+
+        Args:
+            names: One for each player.
+            coordinates: Whether each cell shows its `q,r`.
+            marks: Maps moves to short labels, which are drawn where each move would be.
         """
         from colorcore.render.marks import Marks
         from colorcore.render.svg import scene_svg
@@ -208,7 +233,10 @@ class GameOrView(_native.GameOrView):
         coordinates: bool = False,
         marks: Mapping[Any, str] | None = None,
     ) -> bytes:
-        """The same picture as the contents of a PNG file. It needs the `png` extra."""
+        """The picture of `to_svg`, as the contents of a PNG file. It needs the `png` extra.
+
+        Letters outside ASCII need a font on the system that has them.
+        """
         from colorcore.render.raster import png
 
         return png(self.to_svg(names, coordinates=coordinates, marks=marks), "png")

@@ -23,11 +23,13 @@ def _view(name: str, view: object) -> View:
 class Network(Versioned):
     """The shipped network, or the one in the file `weights`.
 
-        network = Network()
-        network.win_chances([view])[0, view.player]
-        view.rollout(1000, policy="fast", beliefs=network.beliefs(view))
-
     It reads only what a view holds, and the view's player need not be the one to move.
+
+    Examples:
+        >>> network, view = cc.Network(), cc.Game(seed=7).view(0)
+        >>> network.win_chances([view]).shape
+        (1, 2)
+        >>> result = view.rollout(100, policy="fast", beliefs=network.beliefs(view))
     """
 
     _OWN = ("_network",)

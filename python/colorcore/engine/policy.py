@@ -39,12 +39,15 @@ def _layer(number: int, layer: object, inputs: int) -> list[NDArray[np.float32]]
 class Policy(Versioned):
     """A way to choose moves, which runs natively in rollouts, batches and environments.
 
-        policy = Policy.linear(weights)
-        game.rollout(1000, policy=[policy, "greedy"]).win_rates
-        game.play(policy.choose(game.view(game.current_player)))
+    A policy never changes, and compares by value. It is a bot too. It sees only what its seat can
+    see, and plays in the same way wherever it is used.
 
-    A policy never changes, and compares by value. It is a bot too. Wherever it plays, it sees only
-    what its seat can see, and it plays in the same way.
+    Examples:
+        >>> policy = cc.Policy.linear([float(name == "points") for name in cc.FEATURE_NAMES])
+        >>> game = cc.Game(seed=7)
+        >>> game.rollout(100, policy=[policy, "greedy"]).scores.shape
+        (100, 2)
+        >>> game.play(policy.choose(game.view(0)))
     """
 
     # `_series` is the seed and the number of choices of a copy from `for_game`, or else empty.

@@ -64,13 +64,15 @@ class BatchPreview(Preview):
 class Rollouts(Arrays):
     """The results of `rollout`. From `rollouts`, every array has a first axis for the positions.
 
-    - `scores` (games, players): the scores where each game ended or was stopped.
-    - `lengths` (games,): the number of actions that each game played.
-    - `win_rates` (players,): each seat's share of the wins. A shared win counts in part.
-    - `margins` (games, players): each final score less the highest other one.
-    - `done` (games,): whether each game ended. For one that `max_actions` stopped, `margins` and
-      `win_rates` use the network's forecast.
-    - `final`: with `keep=True`, a `GameBatch` of the games with their histories. Otherwise `None`.
+    For a game that `max_actions` stopped, `margins` and `win_rates` use the network's forecast.
+
+    Attributes:
+        scores: The scores where each game ended or was stopped, (games, players).
+        lengths: How many actions each game played, (games,).
+        win_rates: Each seat's share of the wins, (players,). A shared win is split evenly.
+        margins: Each final score less the highest other one, (games, players).
+        done: Whether each game ended, (games,).
+        final: With `keep=True`, a batch of the games with their histories. Otherwise `None`.
     """
 
     # Version 2 added `margins`, `done` and `final`.
@@ -112,11 +114,13 @@ def with_final(result: Rollouts, kept: _native.Batch | None) -> Rollouts:
 class Evaluation(Arrays):
     """The results of `evaluate`, with a row for each action.
 
-    - `actions` (n,): the action ids.
-    - `win_rates`, `mean_scores` (n, players): each seat's share of the wins, and its mean score.
-    - `margins` (n,): the mover's final score less the highest other one, on average.
-    - `gap_errors` (n,): the standard error of each margin's gap to the highest margin. All actions
-      meet the same hands and draws, so this is the error by which to compare them.
+    Attributes:
+        actions: The ids, (n,).
+        win_rates: Each seat's share of the wins, (n, players).
+        mean_scores: Each seat's mean final score, (n, players).
+        margins: The mover's final score less the highest other one, on average, (n,).
+        gap_errors: The standard error of each margin's gap to the highest, (n,). All actions meet
+            the same hands and draws, so compare them by this error.
     """
 
     # Version 2 added `margins` and `gap_errors`.

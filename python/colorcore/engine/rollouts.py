@@ -39,10 +39,14 @@ def rollouts(
 ) -> Rollouts:
     """Plays `games` games from each position, as `rollout` does, in one call over all cores.
 
-        values = rollouts(leaves, 8, policy="fast").win_rates  # (len(leaves), players)
+    The positions must have the same number of players, and a finished one gives its own scores. The
+    result's arrays have a first axis for the positions. In `final`, game `j` of position `i` is the
+    row `i * games + j`.
 
-    The result's arrays have a first axis for the positions, which must have the same number of
-    players. In `.final`, game `j` of position `i` is the row `i * games + j`.
+    Examples:
+        >>> leaves = [cc.Game(seed=seed) for seed in range(5)]
+        >>> cc.rollouts(leaves, 8, policy="fast").win_rates.shape
+        (5, 2)
     """
     games = checks.integer("games", games, 1, checks.MAX_GAMES)
     keep = checks.flag("keep", keep)
