@@ -11,7 +11,7 @@ LOCKED := PIP_CONSTRAINT=constraints.txt
 INSTALL := $(LOCKED) "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 DEVELOP := $(LOCKED) "$(BIN)/maturin" develop --release --locked --quiet
 PYTEST := "$(BIN)/python" -m pytest -n auto --maxprocesses 4
-ALL_EXTRAS := openspiel,pettingzoo,gymnasium,ray,png,sb3,web
+ALL_EXTRAS := openspiel,pettingzoo,gymnasium,numba,ray,png,sb3,web
 UNTYPED := benches/test_% benches/conftest.py benches/rivals.py benches/%_hex.py
 TRAINING := --manifest-path training/Cargo.toml
 # The tools that build the wheels: a Rust that knows Arm too, maturin and zig; and actionlint.

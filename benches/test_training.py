@@ -21,27 +21,40 @@ def staggered(size, threads=None):
     return batch
 
 
-def batch_steps(size, steps, *, reuse=False, threads=None):
-    """Each step gives observations and dense masks, picks random actions and plays them."""
+def batch_steps(size, steps, *, reuse=False, small=False, threads=None):
+    """Each step gives observations and masks, picks random actions and plays them.
+
+    If `small`, the observations are `float16` and the masks packed.
+    """
     batch = staggered(size, threads)
-    seen, masks = (batch.observations(), batch.action_masks()) if reuse else (None, None)
+    seen = batch.observations().astype(np.float16 if small else np.float32) if reuse else None
+    masks = batch.action_masks(packed=small) if reuse else None
 
     def work():
         for _ in range(steps):
             batch.observations(seen)
-            batch.action_masks(masks)
+            batch.action_masks(masks, packed=small)
             batch.step(batch.policy_actions())
         return size * steps
 
     return work
 
 
-def test_batch_against_pgx_hex_on_one_core(race, one_core):
+@pytest.mark.parametrize("small", [False, True])
+def test_batch_against_pgx_hex_on_one_core(race, one_core, small):
     def theirs():
         return one_core.submit(pgx_hex.play, SIZE, STEPS).result()
 
-    ours = batch_steps(SIZE, STEPS, reuse=True, threads=1)
-    race("1,024 games on one core, against pgx's hex", ours, theirs, unit="steps")
+    ours = batch_steps(SIZE, STEPS, reuse=True, small=small, threads=1)
+    arrays = "float16 and packed masks" if small else "float32 and dense masks"
+    race(f"1,024 games on one core with {arrays}, against pgx's hex", ours, theirs, unit="steps")
+
+
+def test_small_arrays_against_large_ones(race):
+    ours, theirs = (
+        batch_steps(SIZE, STEPS, reuse=True, small=small, threads=1) for small in (True, False)
+    )
+    race("float16 and packed masks, against float32 and dense ones", ours, theirs, unit="steps")
 
 
 def test_batch_into_new_arrays_against_pgx_hex(race):

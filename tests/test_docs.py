@@ -27,7 +27,7 @@ SLOW = {"comparing", "programs", "reviewing", "runs", "selfplay", "training"}
 OPTIONAL = {
     *("PIL", "gymnasium", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
     *("resvg_py", "sb3_contrib", "stable_baselines3", "starlette", "torch", "uvicorn"),
-    *("platformdirs", "torchrl"),
+    *("numba", "platformdirs", "torchrl"),
 }
 # Ray starts a cluster through `ray.init`, also when it does so unasked.
 NO_RAY = "import ray, sys; ray.init = lambda *_, **__: sys.exit('an example must not start Ray')"

@@ -58,6 +58,8 @@ __all__ = [
     "history",
     "layout",
     "legal_moves",
+    "numba_error",
+    "numba_table",
     "observe",
     "order",
     "outcomes",
@@ -347,6 +349,8 @@ def samples(
     source: GameOrView, beliefs: NDArray[np.float64] | None, size: int, seed: int
 ) -> Batch: ...
 def seen(view: View) -> tuple[list[str], list[str | None]]: ...
+def numba_table() -> tuple[int, int, list[tuple[str, int]]]: ...
+def numba_error() -> BaseException: ...
 def check_memory(bytes: int) -> None: ...
 
 @final

@@ -16,6 +16,7 @@ from tests.test_import import AGAIN
         ("openspiel", "pyspiel"),
         ("pettingzoo", "pettingzoo"),
         ("gymnasium", "gymnasium"),
+        ("numba", "numba"),
         ("sb3", "stable_baselines3"),
     ],
 )

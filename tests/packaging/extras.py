@@ -3,10 +3,12 @@
 import json
 
 import gymnasium
+import numba
 import pyspiel
 
 import colorcore as cc
 import colorcore.adapters.gymnasium
+import colorcore.adapters.numba
 import colorcore.adapters.openspiel
 from colorcore.adapters import pettingzoo
 from colorcore.adapters.ray import RayExecutor
@@ -41,6 +43,17 @@ def openspiel_ends():
     return sum(state.returns()) == 0
 
 
+@numba.njit
+def _play_out(game):
+    while not game.is_over:
+        game.play(game.outcomes(features=False).actions[0])
+    return game.view(0).rollout(1).done[0]
+
+
+def numba_ends():
+    return _play_out(cc.Game(seed=1))
+
+
 def ray_wants_a_cluster():
     # The client's messages are generated code, which a newer protobuf may refuse.
     import ray.util.client.worker  # noqa: F401
@@ -56,5 +69,6 @@ def png_is_drawn():
 
 
 if __name__ == "__main__":
-    uses = gymnasium_ends, pettingzoo_ends, openspiel_ends, ray_wants_a_cluster, png_is_drawn
+    uses = [gymnasium_ends, pettingzoo_ends, openspiel_ends, numba_ends]
+    uses += [ray_wants_a_cluster, png_is_drawn]
     print(json.dumps({use.__name__: use() for use in uses}))

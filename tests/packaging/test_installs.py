@@ -107,7 +107,7 @@ def test_the_web_page_is_served_whole(request, name):
 def test_the_oldest_extras_work(oldest_extras):
     script = Path(__file__).with_name("extras.py")
     uses = json.loads(oldest_extras.run(oldest_extras.python, "-I", script))
-    assert list(uses.values()) == [True] * 5, uses
+    assert list(uses.values()) == [True] * 6, uses
 
 
 def test_the_base_install_is_light(oldest):

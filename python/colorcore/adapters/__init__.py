@@ -1,3 +1,3 @@
-"""Campos in OpenSpiel, PettingZoo and Gymnasium. Each module needs the extra of its name."""
+"""Campos in other libraries. Each module needs the extra of its name."""
 
 __all__: list[str] = []

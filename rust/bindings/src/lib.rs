@@ -11,6 +11,7 @@ mod errors;
 mod game;
 mod moves;
 mod network;
+mod numba;
 mod outcomes;
 mod policy;
 mod rollout;
@@ -35,6 +36,7 @@ mod native {
         game::{ActionsOf, Chance, Game, GameOrView, LegalActions, View},
         moves::BaseMove,
         network::{Network, card_chances, forecasts},
+        numba::{numba_error, numba_table},
         outcomes::{outcomes, write_padded_groups},
         policy::Policy,
         rollout::{Starts, evaluate, rollout, rollouts, sample, short_rollout, tally_deals},

@@ -39,58 +39,82 @@ pub fn grouping(grouped: bool) -> Grouping {
     if grouped { Grouping::ByTile } else { Grouping::None }
 }
 
-/// The groups of a game or a view. Only the features need the guess, for which the game is replayed.
-pub fn groups_of(game: &colorcore::Game, grouped: bool, features: bool) -> GroupFeatures {
-    if features {
-        return GroupFeatures::of(game, grouping(grouped));
-    }
-    let (outcomes, groups) = game.context(None).outcomes(grouping(grouped));
-    GroupFeatures { outcomes, groups, features: Vec::new() }
+/// The groups of some games end to end, with each array of Python's `Outcomes` in one flat vector.
+pub struct OutcomeColumns {
+    pub actions: Vec<i64>,
+    pub sizes: Vec<i16>,
+    pub points: Vec<i16>,
+    pub counts: Vec<i16>,
+    pub features: Vec<f32>,
+    pub groups: Vec<i64>,
+    /// The features in a row.
+    pub width: usize,
 }
 
-/// An instance of the dataclass `class`, with the groups of some games end to end, and its attributes.
-///
-/// Calling the class would take longer than finding the groups of one game.
-fn joined<'py>(
-    class: &Bound<'py, PyType>,
-    games: &[GroupFeatures],
-    features: bool,
-) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyDict>)> {
-    let py = class.py();
-    let rows = games.iter().map(|game| game.outcomes.len()).sum();
-    let legal = games.iter().map(|game| game.groups.len()).sum();
-    let width = if features { NUM_FEATURES } else { 0 };
-    let row_bytes = width * size_of::<f32>() + 2 * size_of::<Outcome>();
-    check_growth(rows * row_bytes + legal * size_of::<i64>()).map_err(raise)?;
-
-    let mut actions = Vec::with_capacity(rows);
-    let mut sizes = Vec::with_capacity(rows);
-    let mut points = Vec::with_capacity(rows);
-    let mut counts = Vec::with_capacity(rows);
-    let mut values = Vec::with_capacity(rows * width);
-    let mut groups = Vec::with_capacity(legal);
-    for (index, game) in games.iter().enumerate() {
-        if index % 1024 == 1023 {
-            py.check_signals()?;
-        }
-        let first = actions.len() as i64;
-        groups.extend(game.groups.iter().map(|&group| first + i64::from(group)));
-        actions.extend(game.outcomes.iter().map(|one| i64::from(one.action.0)));
-        sizes.extend(game.outcomes.iter().map(|one| one.sizes.map(i16::from)));
-        points.extend(game.outcomes.iter().map(|one| i16::from(one.points)));
-        counts.extend(game.outcomes.iter().map(|one| one.count as i16));
-        values.extend_from_slice(game.features.as_flattened());
+impl OutcomeColumns {
+    /// Only the features need the guess, for which the game is replayed.
+    pub fn of(source: Source, grouped: bool, features: bool) -> PyResult<Self> {
+        let groups = |game: &colorcore::Game| {
+            if features {
+                return GroupFeatures::of(game, grouping(grouped));
+            }
+            let (outcomes, groups) = game.context(None).outcomes(grouping(grouped));
+            GroupFeatures { outcomes, groups, features: Vec::new() }
+        };
+        let found = source.check_turn().ok().map(|()| source.with(groups)).transpose()?;
+        let mut columns = Self::with_room_for(found.as_slice(), features)?;
+        columns.extend(found.as_slice());
+        Ok(columns)
     }
 
-    let found = class.call_method1(intern!(py, "__new__"), (class,))?;
-    let fields = found.getattr(intern!(py, "__dict__"))?.cast_into::<PyDict>()?;
-    fields.set_item(intern!(py, "actions"), actions.into_pyarray(py))?;
-    fields.set_item(intern!(py, "sizes"), shaped(py, sizes.into_flattened(), [rows, 4]))?;
-    fields.set_item(intern!(py, "points"), points.into_pyarray(py))?;
-    fields.set_item(intern!(py, "counts"), counts.into_pyarray(py))?;
-    fields.set_item(intern!(py, "features"), shaped(py, values, [rows, width]))?;
-    fields.set_item(intern!(py, "groups"), groups.into_pyarray(py))?;
-    Ok((found, fields))
+    fn with_room_for(games: &[GroupFeatures], features: bool) -> PyResult<Self> {
+        let rows = games.iter().map(|game| game.outcomes.len()).sum();
+        let legal = games.iter().map(|game| game.groups.len()).sum();
+        let width = if features { NUM_FEATURES } else { 0 };
+        let row_bytes = width * size_of::<f32>() + 2 * size_of::<Outcome>();
+        check_growth(rows * row_bytes + legal * size_of::<i64>()).map_err(raise)?;
+        Ok(Self {
+            actions: Vec::with_capacity(rows),
+            sizes: Vec::with_capacity(rows * 4),
+            points: Vec::with_capacity(rows),
+            counts: Vec::with_capacity(rows),
+            features: Vec::with_capacity(rows * width),
+            groups: Vec::with_capacity(legal),
+            width,
+        })
+    }
+
+    fn extend(&mut self, games: &[GroupFeatures]) {
+        for GroupFeatures { outcomes, features, groups } in games {
+            let first = self.actions.len() as i64;
+            self.groups.extend(groups.iter().map(|&group| first + i64::from(group)));
+            self.actions.extend(outcomes.iter().map(|one| i64::from(one.action.0)));
+            self.sizes.extend(outcomes.iter().flat_map(|one| one.sizes.map(i16::from)));
+            self.points.extend(outcomes.iter().map(|one| i16::from(one.points)));
+            self.counts.extend(outcomes.iter().map(|one| one.count as i16));
+            self.features.extend_from_slice(features.as_flattened());
+        }
+    }
+
+    /// An instance of the dataclass `class`, and its attributes.
+    ///
+    /// Calling the class would take longer than finding the groups of one game.
+    fn into_instance<'py>(
+        self,
+        class: &Bound<'py, PyType>,
+    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyDict>)> {
+        let py = class.py();
+        let rows = self.actions.len();
+        let found = class.call_method1(intern!(py, "__new__"), (class,))?;
+        let fields = found.getattr(intern!(py, "__dict__"))?.cast_into::<PyDict>()?;
+        fields.set_item(intern!(py, "actions"), self.actions.into_pyarray(py))?;
+        fields.set_item(intern!(py, "sizes"), shaped(py, self.sizes, [rows, 4]))?;
+        fields.set_item(intern!(py, "points"), self.points.into_pyarray(py))?;
+        fields.set_item(intern!(py, "counts"), self.counts.into_pyarray(py))?;
+        fields.set_item(intern!(py, "features"), shaped(py, self.features, [rows, self.width]))?;
+        fields.set_item(intern!(py, "groups"), self.groups.into_pyarray(py))?;
+        Ok((found, fields))
+    }
 }
 
 /// A `colorcore.Outcomes`.
@@ -102,9 +126,8 @@ pub fn outcomes<'py>(
     features: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
     static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    let groups = |()| source.with(|game| groups_of(game, grouped, features));
-    let found = source.check_turn().ok().map(groups).transpose()?;
-    Ok(joined(CLASS.import(py, MODULE, "Outcomes")?, found.as_slice(), features)?.0)
+    let columns = OutcomeColumns::of(source, grouped, features)?;
+    Ok(columns.into_instance(CLASS.import(py, MODULE, "Outcomes")?)?.0)
 }
 
 /// A `colorcore.BatchOutcomes`.
@@ -114,7 +137,12 @@ pub fn batch_outcomes<'py>(
     features: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
     static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    let (found, fields) = joined(CLASS.import(py, MODULE, "BatchOutcomes")?, games, features)?;
+    let mut columns = OutcomeColumns::with_room_for(games, features)?;
+    for some in games.chunks(1024) {
+        py.check_signals()?;
+        columns.extend(some);
+    }
+    let (found, fields) = columns.into_instance(CLASS.import(py, MODULE, "BatchOutcomes")?)?;
     let ends = games.iter().scan(0, |end, game| {
         *end += game.outcomes.len() as i64;
         Some(*end)

@@ -185,7 +185,7 @@ pub fn short_rollout<'py>(
 }
 
 /// Far quicker than asking the system. The clock keeps the children of a fork apart.
-fn fresh_seed() -> u64 {
+pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(Instant::now())
 }
 

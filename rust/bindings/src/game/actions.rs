@@ -35,6 +35,15 @@ fn small(value: &Bound<'_, PyAny>) -> Option<i64> {
     value.cast_exact::<PyInt>().ok()?.extract().ok()
 }
 
+/// A negative index counts from the end.
+#[inline]
+pub fn action_at_index(legal: &LegalSet, index: i128) -> PyResult<Action> {
+    let from_start = if index < 0 { index + legal.len() as i128 } else { index };
+    from_start.try_into().ok().and_then(|index| legal.get(index)).ok_or_else(|| {
+        PyIndexError::new_err(format!("{} legal actions have no index {index}", legal.len()))
+    })
+}
+
 #[pymethods]
 impl LegalActions {
     #[new]
@@ -51,11 +60,7 @@ impl LegalActions {
     fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let py = index.py();
         let Some(index) = small(index) else { return self.list(py)?.as_any().get_item(index) };
-        let from_start = if index < 0 { index + self.0.len() as i64 } else { index };
-        let action = from_start.try_into().ok().and_then(|index| self.0.get(index));
-        action.map(|action| id(py, action)).ok_or_else(|| {
-            PyIndexError::new_err(format!("{} legal actions have no index {index}", self.0.len()))
-        })
+        action_at_index(&self.0, index.into()).map(|action| id(py, action))
     }
 
     fn __contains__(&self, value: &Bound<'_, PyAny>) -> PyResult<bool> {

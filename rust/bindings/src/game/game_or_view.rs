@@ -78,9 +78,6 @@ impl GameOrView {
 
     /// A 64-bit key that ignores history, laying order and the order of draws to come.
     fn key(slf: &Bound<'_, Self>) -> PyResult<u64> {
-        match source(slf)? {
-            Source::View(view) => Ok(view.key()),
-            game @ Source::Game(_) => game.position(Position::key),
-        }
+        source(slf)?.key()
     }
 }

@@ -17,7 +17,7 @@ mod source;
 mod view;
 mod whole;
 
-pub use actions::{ActionsOf, LegalActions};
+pub use actions::{ActionsOf, LegalActions, action_at_index};
 pub use chance::Chance;
 pub use game_or_view::GameOrView;
 pub use request::Request;

@@ -109,12 +109,8 @@ pub fn observe(source: Source, player: usize, out: Array<'_, f32>) -> PyResult<(
     })
 }
 
-/// The actions, their sizes in one flat array, and their points.
-#[pyfunction]
-pub fn preview<'py>(
-    py: Python<'py>,
-    source: Source,
-) -> PyResult<(Column<'py, i64>, Column<'py, i16>, Column<'py, i16>)> {
+/// The actions, their sizes in one flat vector, and their points.
+pub fn preview_columns(source: Source) -> PyResult<(Vec<i64>, Vec<i16>, Vec<i16>)> {
     let context = source.to_move(Context::new)?;
     let len = context.as_ref().map_or(0, |context| context.legal().len());
     let mut actions = vec![0; len];
@@ -127,7 +123,16 @@ pub fn preview<'py>(
             points: &mut points,
         });
     }
-    Ok((actions.into_pyarray(py), sizes.into_flattened().into_pyarray(py), points.into_pyarray(py)))
+    Ok((actions, sizes.into_flattened(), points))
+}
+
+#[pyfunction]
+pub fn preview<'py>(
+    py: Python<'py>,
+    source: Source,
+) -> PyResult<(Column<'py, i64>, Column<'py, i16>, Column<'py, i16>)> {
+    let (actions, sizes, points) = preview_columns(source)?;
+    Ok((actions.into_pyarray(py), sizes.into_pyarray(py), points.into_pyarray(py)))
 }
 
 /// The sizes after each group of legal actions, and each action's group.

@@ -39,6 +39,10 @@ impl Source<'_> {
         self.with(|game| read(game.position()))
     }
 
+    pub fn key(self) -> PyResult<u64> {
+        if let Self::View(view) = self { Ok(view.key()) } else { self.position(Position::key) }
+    }
+
     pub fn check_turn(self) -> Result<(), Reason> {
         if let Self::View(view) = self { view.check_turn() } else { Ok(()) }
     }

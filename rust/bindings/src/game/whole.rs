@@ -112,7 +112,7 @@ impl Game {
     }
 
     /// An independent game with the same draws to come.
-    fn copy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+    pub fn copy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let py = slf.py();
         let class = Self::public_class(py)?;
         if slf.is_exact_instance(class) {
@@ -128,7 +128,10 @@ impl Game {
     }
 
     /// What that player can know.
-    fn view<'py>(slf: &Bound<'py, Self>, player: &Bound<'py, PyAny>) -> PyResult<Bound<'py, View>> {
+    pub fn view<'py>(
+        slf: &Bound<'py, Self>,
+        player: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, View>> {
         let py = slf.py();
         let view = |seat| slf.get().with(|game| game.view(seat).map(Box::new));
         if player.is_exact_instance_of::<PyInt>()
