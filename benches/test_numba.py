@@ -3,7 +3,6 @@
 import random
 
 import numba
-import numpy as np
 
 import colorcore as cc
 import colorcore.adapters.numba
@@ -19,7 +18,7 @@ def play_out(view, games):
         game = view.sample(seed)
         while not game.is_over:
             actions = game.actions
-            game.play(actions[np.random.randint(len(actions))])
+            game.play(actions[random.randrange(len(actions))])
             played += 1
     return played
 

@@ -4,7 +4,7 @@
     def play_out(game):
         while not game.is_over:
             actions = game.actions
-            game.play(actions[np.random.randint(len(actions))])
+            game.play(actions[random.randrange(len(actions))])
 
 What such a function plays on its argument is played on the caller's game. Errors are those that
 Python raises. A function with `parallel=True` or `nogil=True` is refused if it holds a game or a
