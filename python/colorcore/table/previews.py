@@ -14,7 +14,7 @@ class Outcome:
 
     sizes: tuple[int, ...]
     card_points: dict[Card, int]
-    # In notation: there are hundreds, and few are ever looked at.
+    # In notation, as the page reads them.
     moves: list[str]
 
 
@@ -40,6 +40,6 @@ def outcomes(view: View) -> list[Outcome]:
     hand = view.hand
     after_each, groups = _native.groups_by_sizes(view)
     found = [Outcome(sizes, points_at(hand, sizes), []) for sizes in after_each]
-    for move, group in zip(_native.legal_moves(view), groups, strict=True):
-        found[group].moves.append(move)
+    for move, group in zip(view.legal_moves(), groups, strict=True):
+        found[group].moves.append(str(move))
     return [outcome for outcome in found if not isinstance(move_named(outcome.moves[0]), Score)]
