@@ -193,11 +193,13 @@ impl Board {
             let (largest, runner_up) = regions.largest(cpu, color);
             for tile in largest & tiles {
                 let rest = largest.without(tile);
-                // A tile with one link is a dead end, so the rest of the region stays whole.
-                let left = if (self.links[tile][color as usize] & rest).len() > 1 {
-                    self.size_among(color, rest)
-                } else {
+                // The rest stays whole if the tile's first link is linked to its other ones.
+                let links = self.links[tile][color as usize] & rest;
+                let apart = links.tail() - self.links[links.first_or_any()][color as usize];
+                let left = if apart.is_empty() {
                     self.hexagons(color, rest)
+                } else {
+                    self.size_among(color, rest)
                 };
                 after[tile][color as usize] = left.max(runner_up);
             }

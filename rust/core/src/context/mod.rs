@@ -9,6 +9,7 @@ mod outcomes;
 mod placements;
 
 use std::any::Any;
+use std::sync::OnceLock;
 
 use crate::board::{Regions, Removability, TileSet};
 use crate::cpu::{Cpu, dispatch};
@@ -18,14 +19,13 @@ use crate::position::{Action, Dealer, Decoded, Phase, Position};
 
 pub use belief::Belief;
 pub(crate) use belief::TrackedBelief;
+pub(crate) use outcomes::Groups;
 pub use outcomes::{Grouping, Outcome, Preview};
-pub(crate) use outcomes::{Groups, Outcomes};
 pub(crate) use placements::{Group, PlacementSet, Placements};
 
 /// A position, its regions and legal actions, and the beliefs that its policies have asked for.
 ///
-/// An action changes little of these, so they are kept up and not worked out again. A context with no
-/// belief allocates nothing.
+/// An action changes little of these, so they are kept up and not worked out again.
 ///
 /// ```
 /// use colorcore::{Context, Deal, Game, Greedy, Phase, Policy, Rng, Rules};
@@ -43,6 +43,8 @@ pub struct Context {
     removability: Removability,
     pub(crate) non_placements: NonPlacements,
     pub(crate) beliefs: Vec<TrackedBelief>,
+    /// A policy and its belief both need them, so they are kept until the next action.
+    groups: OnceLock<Vec<Outcome>>,
 }
 
 #[expect(private_bounds, reason = "outside the crate, the dealer is always an `Rng`")]
@@ -55,7 +57,14 @@ impl Context {
         dispatch!(|cpu| {
             let regions = Regions::of(cpu, &position.board);
             let non_placements = list_legal(cpu, position, regions.sizes, removability);
-            Self { position: *position, regions, removability, non_placements, beliefs: Vec::new() }
+            Self {
+                position: *position,
+                regions,
+                removability,
+                non_placements,
+                beliefs: Vec::new(),
+                groups: OnceLock::new(),
+            }
         })
     }
 
@@ -123,6 +132,7 @@ impl Context {
         if !self.beliefs.is_empty() {
             self.show_beliefs(action);
         }
+        self.groups.take();
         dispatch!(|cpu| {
             let building = self.position.phase == Phase::Build;
             self.position.apply_on(cpu, action, self.points(action), dealer);
@@ -150,7 +160,7 @@ impl Context {
 
     /// A copy for looking ahead, which pays for no belief.
     pub(crate) fn without_beliefs(&self) -> Self {
-        Self { beliefs: Vec::new(), ..*self }
+        Self { beliefs: Vec::new(), groups: OnceLock::new(), ..*self }
     }
 
     fn show_beliefs(&mut self, action: Action) {
@@ -196,6 +206,7 @@ mod tests {
                 let legal =
                     NonPlacements { removals: plain.legal_removals(), cards: plain.legal_cards() };
                 assert_eq!(context.non_placements, legal);
+                assert_eq!(context.groups(), Context::new(&plain).groups());
             }
         }
     }

@@ -3,14 +3,13 @@
 //! Some 390 placements lead to only 8 or 9 different results, so a player who minds only the sizes
 //! needs to look at one action of each group.
 
+use std::borrow::Cow;
 use std::ops::Range;
-
-use arrayvec::ArrayVec;
 
 use crate::board::{BLOCK, TileSet};
 use crate::cpu::{Cpu, dispatch};
 use crate::pieces::{MAX_TILES, ROTATIONS, Sizes};
-use crate::position::{Action, Decoded, NUM_ACTIONS, Phase, VARIANTS};
+use crate::position::{Action, Decoded, Phase, VARIANTS};
 use crate::rng::Rng;
 
 use super::Context;
@@ -58,9 +57,6 @@ pub struct Outcome {
     pub count: u16,
 }
 
-/// A list of outcomes that needs no heap. There are never more than legal actions.
-pub(crate) type Outcomes = ArrayVec<Outcome, NUM_ACTIONS>;
-
 /// Where to write what each legal action would do. Each column has an entry for each action.
 ///
 /// ```
@@ -82,40 +78,56 @@ pub struct Preview<'a> {
     pub points: &'a mut [i16],
 }
 
+/// Few positions have more groups.
+const USUAL_GROUPS: usize = 24;
+
 /// The mover's actions in groups [`Grouping::ByTile`], and the way to each group's members.
 pub(crate) struct Groups<'a> {
     context: &'a Context,
     placements: Placements<'a>,
     /// By ascending action.
-    pub outcomes: Outcomes,
+    pub outcomes: &'a [Outcome],
 }
 
 impl<'a> Groups<'a> {
     /// It is large, so it is made empty and then filled in place.
     #[inline(always)]
     pub fn empty(context: &'a Context) -> Self {
-        Self { context, placements: Placements::empty(context), outcomes: Outcomes::new() }
+        Self { context, placements: Placements::empty(context), outcomes: &[] }
     }
 
     pub fn fill(&mut self) {
-        let Self { context, placements, outcomes } = self;
-        dispatch!(|cpu| {
-            if context.position.phase == Phase::Build {
-                placements.fill(context);
-                placements.each_group(cpu, |_, outcome| outcomes.push(outcome));
-            }
-            context.each_non_placement(cpu, |outcome| outcomes.push(outcome));
+        let context = self.context;
+        let building = context.position.phase == Phase::Build;
+        if building {
+            self.placements.fill(context);
+        }
+        self.outcomes = context.groups.get_or_init(|| {
+            let mut outcomes = Vec::with_capacity(USUAL_GROUPS);
+            dispatch!(|cpu| {
+                if building {
+                    self.placements.each_group(cpu, |_, outcome| outcomes.push(outcome));
+                }
+                context.each_non_placement(cpu, |outcome| outcomes.push(outcome));
+            });
+            outcomes
         });
     }
 
-    /// The member of a group that has this rank in it, by id.
-    pub fn member(&self, group: Outcome, rank: u16) -> Outcome {
-        let Some(placed) = Group::of(group) else { return group };
-        dispatch!(|cpu| {
-            let mut members = PlacementSet::default();
-            self.placements.add_members(cpu, placed, &mut members);
-            Outcome { action: self.placements.nth(cpu, &members, rank.into()), ..group }
-        })
+    /// The way from a rank in a group, by id, to the member that has it.
+    #[inline(always)]
+    pub fn members(&self, group: Outcome) -> impl Fn(u16) -> Outcome {
+        let mut set = PlacementSet::default();
+        if let Some(placed) = Group::of(group).filter(|_| group.count > 1) {
+            dispatch!(|cpu| self.placements.add_members(cpu, placed, &mut set));
+        }
+        move |rank| match group.count {
+            1 => group,
+            _ => Outcome {
+                action: dispatch!(|cpu| self.placements.nth(cpu, &set, rank.into())),
+                ..group
+            },
+        }
     }
 
     /// Calls `each` with `count` different members of a group, from those with these `ranks`. They are
@@ -129,19 +141,14 @@ impl<'a> Groups<'a> {
         each: &mut dyn FnMut(Outcome),
     ) {
         debug_assert!(usize::from(count) <= ranks.len());
-        let Some(placed) = Group::of(group).filter(|_| count > 0) else {
-            return (0..count).for_each(|_| each(group));
-        };
-        dispatch!(|cpu| {
-            let mut members = PlacementSet::default();
-            self.placements.add_members(cpu, placed, &mut members);
+        if count > 0 {
+            let member = self.members(group);
             let len = ranks.len() as u32;
             let start = rng.below(len);
             for n in 0..u32::from(count) {
-                let rank = u32::from(ranks.start) + (start + n * len) / u32::from(count);
-                each(Outcome { action: self.placements.nth(cpu, &members, rank), ..group });
+                each(member(ranks.start + ((start + n * len) / u32::from(count)) as u16));
             }
-        });
+        }
     }
 
     /// For each legal action, the index of its group.
@@ -173,6 +180,22 @@ impl<'a> Groups<'a> {
 }
 
 impl Context {
+    /// The groups [`Grouping::ByTile`], by ascending action.
+    pub(crate) fn groups(&self) -> &[Outcome] {
+        if let Some(known) = self.groups.get() {
+            return known;
+        }
+        let mut groups = Groups::empty(self);
+        groups.fill();
+        groups.outcomes
+    }
+
+    /// Those of them that lay or remove a tile.
+    pub(crate) fn tile_groups(&self) -> &[Outcome] {
+        let groups = self.groups();
+        &groups[..groups.len() - self.non_placements.cards.len()]
+    }
+
     /// By tile, the sizes after each legal removal. The other entries are not meaningful.
     #[inline(always)]
     pub(crate) fn sizes_after_removals(&self, cpu: impl Cpu) -> [Sizes; MAX_TILES] {
@@ -293,21 +316,18 @@ impl Context {
         if grouping == Grouping::ByTile {
             return (groups.outcomes.to_vec(), indices);
         }
-        let (merged, places) = merge_by_sizes(&groups.outcomes);
+        let (merged, places) = merge_by_sizes(groups.outcomes);
         for index in &mut indices {
             *index = places[usize::from(*index)];
         }
         (merged, indices)
     }
 
-    /// The groups alone, into the caller's empty list.
-    pub(crate) fn list_outcomes(&self, grouping: Grouping, outcomes: &mut Outcomes) {
-        if grouping == Grouping::ByTile {
-            let mut groups = Groups::empty(self);
-            groups.fill();
-            outcomes.extend(groups.outcomes.iter().copied());
-        } else {
-            outcomes.extend(self.outcomes(grouping).0);
+    /// The groups alone.
+    pub(crate) fn list_outcomes(&self, grouping: Grouping) -> Cow<'_, [Outcome]> {
+        match grouping {
+            Grouping::ByTile => self.groups().into(),
+            _ => self.outcomes(grouping).0.into(),
         }
     }
 }

@@ -135,8 +135,9 @@ impl<'a> FeatureEncoder<'a> {
             self.write_prospects(&actions, columns);
             self.write_effects(&actions, columns);
             self.write_colors(&actions, columns);
-            for column in block {
-                *column = column.max(-FEATURE_LIMIT).min(FEATURE_LIMIT);
+            // Number by number: the compiler makes slow code of a loop over columns.
+            for number in bytemuck::cast_slice_mut::<_, f32>(block) {
+                *number = number.clamp(-FEATURE_LIMIT, FEATURE_LIMIT);
             }
         });
     }

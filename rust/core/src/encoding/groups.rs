@@ -1,6 +1,6 @@
 //! A position's groups of actions with their features, as lists or padded to one shape.
 
-use crate::context::{Context, Grouping, Outcome, Outcomes};
+use crate::context::{Context, Grouping, Outcome};
 use crate::game::Game;
 
 use super::{Features, HeuristicBelief, NUM_FEATURES, write_features};
@@ -72,8 +72,7 @@ impl PaddedGroups<'_> {
 
     /// The context must follow a [`HeuristicBelief`].
     pub(crate) fn write_from(&mut self, context: &Context) {
-        let mut outcomes = Outcomes::new();
-        context.list_outcomes(Grouping::ByTile, &mut outcomes);
+        let mut outcomes = context.groups().to_vec();
         make_fit(&mut outcomes, PADDED_GROUPS);
         write_features(context, HeuristicBelief::of(context), &outcomes, self.features);
         self.features[outcomes.len()..].fill([0.0; NUM_FEATURES]);
@@ -83,7 +82,7 @@ impl PaddedGroups<'_> {
 }
 
 /// Drops the last groups of placements until `room` are left. Every card keeps its place.
-fn make_fit(outcomes: &mut Outcomes, room: usize) {
+fn make_fit(outcomes: &mut Vec<Outcome>, room: usize) {
     if let Some(surplus) = outcomes.len().checked_sub(room) {
         let tiles = outcomes.partition_point(|one| one.action.card().is_none());
         outcomes.drain(tiles - surplus..tiles);
@@ -98,7 +97,7 @@ mod tests {
     #[test]
     fn groups_that_do_not_fit_lose_their_last_placements_and_no_card() {
         let (all, _) = Context::new(begin(&building()).position()).outcomes(Grouping::None);
-        let mut fitted: Outcomes = all.iter().copied().collect();
+        let mut fitted = all.clone();
         make_fit(&mut fitted, PADDED_GROUPS);
         assert!(all.len() > PADDED_GROUPS && all[all.len() - 1].action.card().is_some());
         assert_eq!(fitted[..], [&all[..PADDED_GROUPS - 1], &all[all.len() - 1..]].concat());

@@ -6,7 +6,10 @@
 //!
 //! Sums over cards are of whole numbers, so a renaming of the colours changes no rounding.
 
-use crate::context::{Belief, Context, Groups};
+use bytemuck::cast;
+use wide::f32x8;
+
+use crate::context::{Belief, Context};
 use crate::cpu::{Cpu, Lanes, dispatch};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::position::{Action, Phase, Position};
@@ -75,19 +78,24 @@ impl HeuristicBelief {
     pub fn guess(&self, position: &Position) -> Lanes {
         let mover = position.current_player();
         let none = Evidence::default();
-        let mut sums = [0.0; Card::COUNT];
+        let mut sums = ByCard::default();
         for player in position.opponents(mover) {
             let evidence = if position.phase == self.phase { &self.players[player] } else { &none };
             let chances =
                 evidence.chances(position.unseen(mover), position.cards(player).len() as f32);
             sums.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance);
         }
-        let mut lanes = Lanes::default();
         let scale = f32::from(CERTAIN) / f32::from(position.players - 1);
-        lanes.0.iter_mut().zip(sums).for_each(|(lane, sum)| *lane = (sum * scale + 0.5) as i8);
+        let rounded: [i32; Card::COUNT] =
+            cast(sums.map(|sum| (sum * scale + 0.5).fast_trunc_int()));
+        let mut lanes = Lanes::default();
+        lanes.0.iter_mut().zip(rounded).for_each(|(lane, chance)| *lane = chance as i8);
         lanes
     }
 }
+
+/// A number for each card. The compiler does not vectorise casts to integers by itself.
+type ByCard = [f32x8; Card::COUNT / 8];
 
 /// Each card's value at these sizes. One point is `2 * RAMP_WIDTH`.
 #[inline(always)]
@@ -102,10 +110,11 @@ fn card_values(cpu: impl Cpu, sizes: Sizes) -> [i32; Card::COUNT] {
 }
 
 /// Scales weights of at most 1 so that they add up to `total`.
-fn shares(weights: [f32; Card::COUNT], total: f32) -> [f32; Card::COUNT] {
+#[inline(always)]
+fn shares(weights: ByCard, total: f32) -> ByCard {
     const UNIT: f32 = (1 << 24) as f32;
-    let sum: i32 = weights.iter().map(|weight| (weight * UNIT) as i32).sum();
-    let scale = total * UNIT / sum.max(1) as f32;
+    let [a, b, c] = weights.map(|weight| (weight * UNIT).fast_trunc_int());
+    let scale = total * UNIT / (a + b + c).reduce_add().max(1) as f32;
     weights.map(|weight| weight * scale)
 }
 
@@ -123,15 +132,12 @@ impl Evidence {
 
     #[inline(always)]
     fn note_favour(&mut self, cpu: impl Cpu, context: &Context, action: Action) {
-        let mut groups = Groups::empty(context);
-        groups.fill();
-        let outcomes = &mut groups.outcomes;
-        outcomes.retain(|outcome| outcome.action.card().is_none());
+        let outcomes = context.tile_groups();
         // Counted from the chosen action's values, the numbers stay small.
         let chosen = card_values(cpu, context.outcome(action).sizes);
         let mut sums = [0; Card::COUNT];
         let mut squares = 0;
-        for outcome in &*outcomes {
+        for outcome in outcomes {
             let other = card_values(cpu, outcome.sizes);
             let mut square = 0;
             for card in 0..Card::COUNT {
@@ -153,17 +159,18 @@ impl Evidence {
     }
 
     /// The probability of each unseen card. They add up to about `held`.
-    fn chances(&self, unseen: Cards, held: f32) -> [f32; Card::COUNT] {
-        let log_odds = |card: Card| {
-            let passed = f32::from(self.passed.0[card.index()]) / f32::from(MAX_PASSED);
-            self.favour[card.index()] - PASSED_PENALTY * passed
-        };
-        let highest = unseen.iter().map(log_odds).fold(f32::MIN, f32::max);
-        let mut weights = [0.0; _];
+    fn chances(&self, unseen: Cards, held: f32) -> ByCard {
+        let log_odds: [f32; Card::COUNT] = std::array::from_fn(|card| {
+            let passed = f32::from(self.passed.0[card]) / f32::from(MAX_PASSED);
+            self.favour[card] - PASSED_PENALTY * passed
+        });
+        let higher = |x: f32, y: f32| if x > y { x } else { y };
+        let highest = unseen.iter().map(|card| log_odds[card.index()]).fold(f32::MIN, higher);
+        let mut weights = [0.0; Card::COUNT];
         for card in unseen.iter() {
-            weights[card.index()] = libm::expf(log_odds(card) - highest);
+            weights[card.index()] = libm::expf(log_odds[card.index()] - highest);
         }
-        let chances = shares(weights, held).map(|odds| odds / (1.0 + odds));
-        shares(chances, held).map(|chance| chance.min(1.0))
+        let chances = shares(cast(weights), held).map(|odds| odds / (1.0 + odds));
+        shares(chances, held).map(|chance| chance.fast_min(f32x8::ONE))
     }
 }

@@ -60,7 +60,7 @@ pub(crate) struct Shapes<'a> {
 impl<'a> Shapes<'a> {
     pub fn new(context: &'a Context) -> Self {
         if context.position.phase != Phase::Build {
-            return Self { context, growths: None, now: losses(context, &mut NextSizes::new()) };
+            return Self { context, growths: None, now: losses(context, &next_sizes(context)) };
         }
         let growths = Growths::of(&context.position.board, &context.regions);
         Self { context, now: growths.now.into(), growths: Some(growths) }
@@ -91,30 +91,38 @@ impl<'a> Shapes<'a> {
                 let mut after = self.context.without_beliefs();
                 // A removal draws nothing, so any dealer will do.
                 after.apply(action, &mut Rng::seeded(0));
+                dispatch!(|cpu| {
+                    let sizes = after.sizes_after_removals(cpu);
+                    next.extend(after.non_placements.removals.iter().map(|tile| sizes[tile]));
+                });
                 losses(&after, next)
             }
-            (_, None) => losses(self.context, next),
+            (_, None) => {
+                *next = next_sizes(self.context);
+                self.now
+            }
         }
     }
 }
 
+fn next_sizes(context: &Context) -> NextSizes {
+    context.tile_groups().iter().map(|removal| removal.sizes).collect()
+}
+
 /// The shape while dismantling.
-fn losses(context: &Context, next: &mut NextSizes) -> Shape {
+fn losses(context: &Context, next: &[Sizes]) -> Shape {
     dispatch!(|cpu| {
-        let tiles = context.non_placements.removals;
         let mut shape = Shape::default();
-        let after = context.sizes_after_removals(cpu);
         for (second, color) in shape.second.iter_mut().zip(Color::ALL) {
             *second = HEXAGON * i32::from(context.regions.largest(cpu, color).1);
         }
-        for tile in tiles {
-            next.push(after[tile]);
-            for (color, (after, now)) in after[tile].into_iter().zip(context.sizes()).enumerate() {
+        for &sizes in next {
+            for (color, (after, now)) in sizes.into_iter().zip(context.sizes()).enumerate() {
                 let change = HEXAGON * (i32::from(after) - i32::from(now));
                 shape.drift[color] += change;
                 shape.swing[color] = shape.swing[color].min(change);
             }
         }
-        Shape { drift: shape.drift.map(|sum| sum / tiles.len().max(1) as i32), ..shape }
+        Shape { drift: shape.drift.map(|sum| sum / next.len().max(1) as i32), ..shape }
     })
 }

@@ -4,8 +4,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::context::{Context, Group, Groups};
-use crate::cpu::{Cpu, dispatch};
+use crate::context::{Context, Group};
+use crate::cpu::dispatch;
 use crate::encoding::{CERTAIN, HEXAGON, Shapes, certain, count_hexagons};
 use crate::pieces::{Card, Cards, Sizes};
 use crate::position::{Action, Decoded, Phase, Position};
@@ -38,7 +38,7 @@ pub(super) fn encode(
         let mover = position.current_player();
         let Choice { tile, after, utmost, others } = match action.decode() {
             Decoded::Lay(_, slot, _) => Choice::of_placement(context, action, slot),
-            Decoded::Remove(tile) => Choice::of_removal(cpu, context, tile),
+            Decoded::Remove(tile) => Choice::of_removal(context, tile),
             Decoded::Score(_) => {
                 Choice { tile: [0; 4], after: sizes, utmost: sizes, others: [0; 4] }
             }
@@ -107,10 +107,8 @@ struct Choice {
 impl Choice {
     fn of_placement(context: &Context, action: Action, slot: usize) -> Self {
         let tiles = context.position.tiles_on_offer();
-        let mut groups = Groups::empty(context);
-        groups.fill();
         let mut largest = [Sizes::default(); 2];
-        for group in groups.outcomes.iter().copied().map_while(Group::of) {
+        for group in context.groups().iter().copied().map_while(Group::of) {
             let most = &mut largest[group.slot];
             *most = std::array::from_fn(|color| most[color].max(group.sizes[color]));
         }
@@ -122,17 +120,15 @@ impl Choice {
         Self { tile, after, utmost, others: [0, 1, 2, 3].map(ahead) }
     }
 
-    #[inline(always)]
-    fn of_removal(cpu: impl Cpu, context: &Context, tile: usize) -> Self {
-        let tiles = context.non_placements.removals;
-        let sizes = context.sizes_after_removals(cpu);
-        let after = sizes[tile];
-        let mut utmost = sizes[tile];
+    fn of_removal(context: &Context, tile: usize) -> Self {
+        let tiles = context.tile_groups();
+        let after = context.outcome(Action::remove(tile)).sizes;
+        let mut utmost = after;
         let mut sums = [0; 4];
         for other in tiles {
             for color in 0..4 {
-                utmost[color] = utmost[color].min(sizes[other][color]);
-                sums[color] += i32::from(after[color]) - i32::from(sizes[other][color]);
+                utmost[color] = utmost[color].min(other.sizes[color]);
+                sums[color] += i32::from(after[color]) - i32::from(other.sizes[color]);
             }
         }
         let tile = count_hexagons(&[context.position.board.tile(tile)]);

@@ -5,13 +5,13 @@
 
 use arrayvec::ArrayVec;
 
-use crate::context::{Context, Group, Groups, Outcome};
+use crate::context::{Context, Group, Outcome};
 use crate::cpu::dispatch;
 use crate::encoding::{CERTAIN, NextSizes, Shape};
 use crate::eval::{Evaluation, HandGuess, Rated, above_mean, rate_actions};
 use crate::pieces::{Card, Sizes};
 use crate::position::{Action, Phase, Position};
-use crate::rng::Rng;
+use crate::rng::{Rng, mix};
 
 use super::mlp::{Accumulator, ONE};
 use super::value_inputs::{INPUTS, ValueEncoder, ValueInputs};
@@ -36,12 +36,20 @@ struct Rater<'a> {
     accumulator: Accumulator<INPUTS>,
     /// Many placements of a group leave the same shape, and so are worth the same.
     known: ArrayVec<(Group, Shape, [f32; 4]), REMEMBERED>,
+    /// By a hash of the shape, the index in `known` that was last put there.
+    indices: [u8; 256],
 }
 
 impl<'a> Rater<'a> {
     #[inline(always)]
     fn new(network: &'a Network, encoder: &'a ValueEncoder<'a>) -> Self {
-        Self { network, encoder, accumulator: Accumulator::default(), known: ArrayVec::new() }
+        Self {
+            network,
+            encoder,
+            accumulator: Accumulator::default(),
+            known: ArrayVec::new(),
+            indices: [0; 256],
+        }
     }
 
     /// By how much each player's points to come, the action's included, will be above the mean.
@@ -49,11 +57,14 @@ impl<'a> Rater<'a> {
         let mut next_sizes = NextSizes::new();
         let shape = self.encoder.shapes.look_ahead(outcome.action, &mut next_sizes);
         let Some(group) = Group::of(outcome) else { return self.run(outcome, &shape, &next_sizes) };
-        if let Some(known) = self.known.iter().find(|known| known.0 == group && known.1 == shape) {
+        let place = usize::from(hash(group, &shape));
+        let known = self.known.get(usize::from(self.indices[place]));
+        if let Some(known) = known.filter(|known| known.0 == group && known.1 == shape) {
             return known.2;
         }
         let gains = self.run(outcome, &shape, &next_sizes);
         if !self.known.is_full() {
+            self.indices[place] = self.known.len() as u8;
             self.known.push((group, shape, gains));
         }
         gains
@@ -91,6 +102,12 @@ impl<'a> Rater<'a> {
     }
 }
 
+fn hash(group: Group, shape: &Shape) -> u8 {
+    let word = |numbers: [i32; 4]| numbers.into_iter().fold(0, |word, n| word << 8 ^ n as u64);
+    let sizes = u64::from(u32::from_le_bytes(group.sizes)) + group.slot as u64;
+    mix(word(shape.drift) ^ word(shape.swing) << 20 ^ sizes << 32) as u8
+}
+
 /// Adds by how much each score so far is above the mean.
 fn with_scores(position: &Position, gains: [f32; 4]) -> [f32; 4] {
     let leads = above_mean(position, position.scores.map(|score| score as f32));
@@ -101,11 +118,9 @@ impl Evaluation for Network {
     /// The net rates the table after an action, so this is the forecast after the mover's best.
     fn forecast(&self, context: &Context, hands: HandGuess) -> [f32; 4] {
         let mover = context.position.current_player();
-        let mut groups = Groups::empty(context);
-        groups.fill();
         let encoder = ValueEncoder::new(context, hands);
         let mut rater = Rater::new(self, &encoder);
-        let gains = groups.outcomes.iter().map(|&one| rater.gains(one));
+        let gains = context.groups().iter().map(|&one| rater.gains(one));
         let best = gains.max_by(|x, y| x[mover].total_cmp(&y[mover]));
         with_scores(context.position(), best.unwrap_or_default())
     }

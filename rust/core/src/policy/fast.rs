@@ -74,9 +74,7 @@ fn candidates(context: &Context, guess: Lanes, rng: &mut Rng) -> ArrayVec<Outcom
     let building = position.phase == Phase::Build;
     let mut groups = Groups::empty(context);
     groups.fill();
-    let outcomes = &groups.outcomes;
-    let (tiles, cards) =
-        outcomes.split_at(outcomes.partition_point(|one| one.action.card().is_none()));
+    let (tiles, cards) = groups.outcomes.split_at(context.tile_groups().len());
     let mut found = best(cards, |card| card.points.into());
     found.truncate(if building { CARDS_BUILDING } else { CARDS_DISMANTLING });
     let tiles = dispatch!(|cpu| {

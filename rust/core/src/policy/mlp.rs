@@ -103,7 +103,7 @@ impl Policy for Mlp {
             self.reads_guess.then(|| HeuristicBelief::of(context).guess(context.position()));
         let encoder = FeatureEncoder::new(context, shapes.as_ref(), guess.unwrap_or_default());
         let mut scores = Vec::new();
-        self.layers.score(&encoder, &groups.outcomes, &mut |action, score| {
+        self.layers.score(&encoder, groups.outcomes, &mut |action, score| {
             scores.extend((self.looks > 0).then_some(score));
             each(action, score);
         });
@@ -228,7 +228,7 @@ struct Layer<'a> {
 impl Layer<'_> {
     fn rectified(&self, inputs: &[Column], outputs: &mut Units) {
         /// So many sums stay in registers while the inputs go by.
-        const AT_ONCE: usize = 8;
+        const AT_ONCE: usize = 4;
         outputs.clear();
         dispatch!(|_cpu| for first in (0..self.biases.len()).step_by(AT_ONCE) {
             for sum in self.sums::<AT_ONCE>(inputs, first) {

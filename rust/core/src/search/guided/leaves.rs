@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use nohash_hasher::IntMap;
 
-use crate::context::{Context, Grouping, Outcome, Outcomes};
+use crate::context::{Context, Grouping, Outcome};
 use crate::encoding::{Features, HeuristicBelief, Observation, write_features, write_observation};
 use crate::error::{Result, ensure};
 use crate::game::View;
@@ -137,9 +137,8 @@ impl Leaves {
     ) -> Result<usize> {
         reserve(&mut self.contexts, 1)?;
         Ok(*self.indices.entry(key ^ root_view.key).or_insert_with(|| {
-            let mut outcomes = Outcomes::new();
             self.contexts.push(Context::new(position));
-            self.contexts[self.ends.len()].list_outcomes(grouping, &mut outcomes);
+            let outcomes = self.contexts[self.ends.len()].list_outcomes(grouping);
             self.outcomes.extend_from_slice(&outcomes);
             self.ends.push(self.outcomes.len());
             self.root_views.push(Arc::clone(root_view));
