@@ -24,15 +24,26 @@ use super::grid::{HEXAGONS, RING, RING_CELLS, address};
 use super::{Board, Regions, TileSet};
 
 /// How a colour's largest region can grow. Of several, it is the one with the most room.
+///
+/// Its three numbers are the bytes of one word, so that it is compared and moved in one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(align(4))]
-pub(crate) struct Growth {
+pub(crate) struct Growth(i32);
+
+impl Growth {
     /// The empty cells beside it.
-    pub room: u8,
+    pub fn room(self) -> i32 {
+        self.0 >> 16
+    }
+
     /// The largest other region of its colour that is beside one of them.
-    pub join: u8,
+    pub fn join(self) -> i32 {
+        self.0 >> 8 & 0xFF
+    }
+
     /// The largest other region of its colour, wherever it is.
-    pub second: u8,
+    pub fn second(self) -> i32 {
+        self.0 & 0xFF
+    }
 }
 
 /// Each colour's growth on a field that is being built.
@@ -99,12 +110,10 @@ impl Growths {
                 for root in roots {
                     let old = frontier.region(root, color);
                     let joins = cpu.meets(old.frontier, colored[index]);
+                    let joined = cpu.and(old.frontier, cpu.splat(-i8::from(joins)));
                     roots -= TileSet::only_if(root, joins);
-                }
-                for root in frontier.roots[index] - roots {
-                    let old = frontier.region(root, color);
-                    new.frontier = cpu.or(new.frontier, old.frontier);
-                    new.size += old.size;
+                    new.frontier = cpu.or(new.frontier, joined);
+                    new.size += old.size * u8::from(joins);
                 }
             } else if !cpu.meets(self.rooms[index], cells) {
                 continue;
@@ -157,6 +166,7 @@ impl Frontier {
             second = second.max(size);
         }
         let words: [u64; 4] = bytemuck::cast(room);
-        Growth { room: words.into_iter().map(u64::count_ones).sum::<u32>() as u8, join, second }
+        let room = words.into_iter().map(u64::count_ones).sum::<u32>() as u8;
+        Growth(i32::from_be_bytes([0, room, join, second]))
     }
 }

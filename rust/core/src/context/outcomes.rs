@@ -114,20 +114,16 @@ impl<'a> Groups<'a> {
         });
     }
 
-    /// The way from a rank in a group, by id, to the member that has it.
+    /// Lends `work` the way from a rank in a group, by id, to the member that has it.
     #[inline(always)]
-    pub fn members(&self, group: Outcome) -> impl Fn(u16) -> Outcome {
+    pub fn with_members(&self, group: Outcome, work: impl FnOnce(&dyn Fn(u16) -> Outcome)) {
+        let Some(placed) = Group::of(group) else { return work(&|_| group) };
         let mut set = PlacementSet::default();
-        if let Some(placed) = Group::of(group).filter(|_| group.count > 1) {
-            dispatch!(|cpu| self.placements.add_members(cpu, placed, &mut set));
-        }
-        move |rank| match group.count {
-            1 => group,
-            _ => Outcome {
-                action: dispatch!(|cpu| self.placements.nth(cpu, &set, rank.into())),
-                ..group
-            },
-        }
+        dispatch!(|cpu| self.placements.add_members(cpu, placed, &mut set));
+        work(&|rank| {
+            let action = dispatch!(|cpu| self.placements.nth(cpu, &set, rank.into()));
+            Outcome { action, ..group }
+        });
     }
 
     /// Calls `each` with `count` different members of a group, from those with these `ranks`. They are
@@ -142,12 +138,13 @@ impl<'a> Groups<'a> {
     ) {
         debug_assert!(usize::from(count) <= ranks.len());
         if count > 0 {
-            let member = self.members(group);
             let len = ranks.len() as u32;
             let start = rng.below(len);
-            for n in 0..u32::from(count) {
-                each(member(ranks.start + ((start + n * len) / u32::from(count)) as u16));
-            }
+            self.with_members(group, |member| {
+                for n in 0..u32::from(count) {
+                    each(member(ranks.start + ((start + n * len) / u32::from(count)) as u16));
+                }
+            });
         }
     }
 

@@ -39,9 +39,9 @@ impl From<[Growth; 4]> for Shape {
     #[inline(always)]
     fn from(growths: [Growth; 4]) -> Self {
         Self {
-            drift: growths.map(|growth| i32::from(growth.room) * HEXAGON / 8),
-            swing: growths.map(|growth| i32::from(growth.join) * HEXAGON),
-            second: growths.map(|growth| i32::from(growth.second) * HEXAGON),
+            drift: growths.map(|growth| growth.room() * HEXAGON / 8),
+            swing: growths.map(|growth| growth.join() * HEXAGON),
+            second: growths.map(|growth| growth.second() * HEXAGON),
         }
     }
 }

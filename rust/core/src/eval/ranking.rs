@@ -57,18 +57,19 @@ pub(crate) fn rate_actions(
         } else {
             most_promising(&unrated)
         };
-        let member = groups.members(outcomes[group]);
         let left = &mut unrated[group];
-        loop {
-            let outcome = member(left.draw());
-            let gain = scale * forecast(outcome)[position.current_player()];
-            rated.push(Rated { action: outcome.action, gain, group });
-            let priority = (left.priority - PRIORITY_DECAY).max(gain);
-            left.priority = if left.len > 0 { priority } else { f32::NEG_INFINITY };
-            if left.priority <= rival || rated.len() == count {
-                break;
+        groups.with_members(outcomes[group], |member| {
+            loop {
+                let outcome = member(left.draw());
+                let gain = scale * forecast(outcome)[position.current_player()];
+                rated.push(Rated { action: outcome.action, gain, group });
+                let priority = (left.priority - PRIORITY_DECAY).max(gain);
+                left.priority = if left.len > 0 { priority } else { f32::NEG_INFINITY };
+                if left.priority <= rival || rated.len() == count {
+                    break;
+                }
             }
-        }
+        });
     }
     rated
 }

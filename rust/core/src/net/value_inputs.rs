@@ -62,7 +62,8 @@ pub struct ValueInputs {
 pub struct ValueEncoder<'a> {
     pub(super) position: &'a Position,
     pub(super) shapes: Shapes<'a>,
-    open_hands: bool,
+    /// After a tile action, and after a card.
+    turns: [[i16; 14]; 2],
     /// From the mover on.
     hands: [Lanes; 4],
     /// The mean of the opponents' hands.
@@ -96,7 +97,7 @@ impl<'a> ValueEncoder<'a> {
             Self {
                 position,
                 shapes: Shapes::new(context),
-                open_hands: guess.is_none(),
+                turns: [false, true].map(|is_card| turn(position, guess.is_none(), is_card)),
                 hands,
                 theirs,
                 slopes: [slopes(cpu, sizes, hands[0]), slopes(cpu, sizes, theirs)],
@@ -170,7 +171,7 @@ impl<'a> ValueEncoder<'a> {
             input((0..4).map(of).sum::<i32>() / HEXAGON, 12 * VALUE_UNIT)
         };
         let row = ValueRow {
-            turn: self.turn(action.card().is_some()),
+            turn: self.turns[usize::from(action.card().is_some())],
             colors,
             prospects: [prospects(cpu, sizes, own), prospects(cpu, sizes, theirs)],
             effects: [effect(drift), effect(swing), effect(kept), effect(self.next)],
@@ -212,40 +213,37 @@ impl<'a> ValueEncoder<'a> {
             best_card(cpu, possible, self.theirs),
         ]
     }
+}
 
-    /// Where the game stands after the action, and how soon the phase will end.
-    #[inline(always)]
-    fn turn(&self, is_card: bool) -> [i16; 14] {
-        let position = self.position;
-        let mover = self.position.current_player();
-        let building = position.phase == Phase::Build;
-        let first = position.actions_left == 2;
-        let own = position.cards(mover).len() as i32 - i32::from(is_card);
-        let field =
-            position.board.len() as i32 + i32::from(!is_card) * if building { 1 } else { -1 };
-        // The tiles left in the bag once the mover holds two again, after laying a third unless they score.
-        let spare =
-            (position.bag.len() + position.tiles(mover).len()) as i32 - 3 + i32::from(is_card);
-        let ends = building && (spare < 0 || own == 0);
-        let to_go = if building { spare.max(0) * i32::from(!ends) } else { field };
-        let held = position.opponents(mover).map(|player| position.cards(player).len() as i32);
-        [
-            input(building, 1),
-            input(first, 1),
-            input(ends, 1),
-            input(self.open_hands, 1),
-            input(i32::from(building) * to_go, 16),
-            input(field, 16),
-            input(2, 2 + to_go),
-            input(own, 4),
-            input(building && own == 1, 1),
-            input(held.clone().sum::<i32>(), 4 * (i32::from(position.players) - 1)),
-            input(building && held.min() == Some(1), 1),
-            input(position.players > 2, 1),
-            input(position.players > 3, 1),
-            input(position.removal == Removal::Edge, 1),
-        ]
-    }
+/// Where the game stands after the action, and how soon the phase will end.
+#[inline(always)]
+fn turn(position: &Position, open_hands: bool, is_card: bool) -> [i16; 14] {
+    let mover = position.current_player();
+    let building = position.phase == Phase::Build;
+    let first = position.actions_left == 2;
+    let own = position.cards(mover).len() as i32 - i32::from(is_card);
+    let field = position.board.len() as i32 + i32::from(!is_card) * if building { 1 } else { -1 };
+    // The tiles left in the bag once the mover holds two again, after laying a third unless they score.
+    let spare = (position.bag.len() + position.tiles(mover).len()) as i32 - 3 + i32::from(is_card);
+    let ends = building && (spare < 0 || own == 0);
+    let to_go = if building { spare.max(0) * i32::from(!ends) } else { field };
+    let held = position.opponents(mover).map(|player| position.cards(player).len() as i32);
+    [
+        input(building, 1),
+        input(first, 1),
+        input(ends, 1),
+        input(open_hands, 1),
+        input(i32::from(building) * to_go, 16),
+        input(field, 16),
+        input(2, 2 + to_go),
+        input(own, 4),
+        input(building && own == 1, 1),
+        input(held.clone().sum::<i32>(), 4 * (i32::from(position.players) - 1)),
+        input(building && held.min() == Some(1), 1),
+        input(position.players > 2, 1),
+        input(position.players > 3, 1),
+        input(position.removal == Removal::Edge, 1),
+    ]
 }
 
 /// What a hand may expect to score at sizes near these. Each card counts by its probability.
