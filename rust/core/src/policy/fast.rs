@@ -51,7 +51,7 @@ static TUNED: [f32; PARAMETERS] = {
 
 impl Fast {
     /// The widths of its network, as for an [`Mlp`](super::Mlp).
-    pub const WIDTHS: [usize; 3] = [NUM_FEATURES, 16, 1];
+    pub const WIDTHS: [usize; 3] = [NUM_FEATURES, 12, 1];
     /// The one that comes with the engine.
     pub const TUNED: Self =
         Self(Layers { widths: Cow::Borrowed(&Self::WIDTHS), parameters: Cow::Borrowed(&TUNED) });
