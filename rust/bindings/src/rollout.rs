@@ -1,9 +1,10 @@
 //! Rollouts. Each works on a copy of the game, so other threads may use that meanwhile.
 
 use std::hash::{BuildHasher, RandomState};
+use std::iter::once_with;
 use std::time::Instant;
 
-use colorcore::{Action, Record, RolloutStart, Rollouts, VectorEnv};
+use colorcore::{Action, Record, RolloutStart, Rollouts, VectorEnv, Workers};
 use numpy::PyReadonlyArray2;
 use numpy::ndarray::IntoDimension;
 use pyo3::exceptions::PyTypeError;
@@ -71,7 +72,7 @@ impl Starts {
                 let message = format!("position {index} must be a Game or a View, not {kind}");
                 return Err(PyTypeError::new_err(message));
             };
-            starts.push(start_of(source, None)?);
+            push_start(&mut starts, source)?;
             if index.is_multiple_of(POSITIONS) {
                 position.py().check_signals()?;
             }
@@ -94,6 +95,15 @@ impl Starts {
     fn players(&self) -> usize {
         self.0.first().map_or(0, RolloutStart::players)
     }
+}
+
+/// Like [`start_of`], but a game is copied only once.
+fn push_start(starts: &mut Vec<RolloutStart>, source: Source) -> PyResult<()> {
+    match source {
+        Source::Game(game) => game.with(|game| starts.extend(once_with(|| (&*game).into())))?,
+        Source::View(view) => starts.push(view.into()),
+    }
+    Ok(())
 }
 
 fn reserved(count: usize) -> PyResult<Vec<RolloutStart>> {
@@ -177,10 +187,16 @@ pub fn short_rollout<'py>(
     let Some((games, seed, policy, threads)) = plain() else { return Ok(None) };
     let starts = &[start_of(source, None)?];
     let players = starts[0].players();
-    let record = interruptible(py, threads, |workers| {
-        Rollouts { seed, policies: &[policy], max_actions: None, workers }
-            .record(starts, games, false)
-    })?;
+    let play = |workers: Workers| {
+        let rollouts = Rollouts { seed, policies: &[policy], max_actions: None, workers };
+        rollouts.record(starts, games, false)
+    };
+    // One uniform game is over about as soon as the GIL could be released and taken again.
+    let record = if games == 1 && policy.is_uniform() {
+        play(Workers::default()).map_err(raise)?
+    } else {
+        interruptible(py, threads, play)?
+    };
     result(py, record, [games, players], games, players).map(Some)
 }
 

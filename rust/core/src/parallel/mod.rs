@@ -113,6 +113,10 @@ impl<'a> Workers<'a> {
     where
         I: ExactSizeIterator + Send,
     {
+        if chunks.len() == 1 {
+            chunks.for_each(work);
+            return Ok(());
+        }
         let few = self.threads.is_none() && chunks.len() < MIN_SHARED_CHUNKS;
         let threads = if few { 1 } else { self.threads_for(chunks.len()) };
         let chunks = Mutex::new(chunks);

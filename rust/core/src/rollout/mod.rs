@@ -104,7 +104,7 @@ impl Rollouts<'_> {
         let game_bytes = 8 * players + 5 + usize::from(keep) * size_of::<Actions>();
         let start_bytes = size_of::<(Root, Mutex<Statistics>, [f64; 4])>();
         check_growth(count.saturating_mul(game_bytes).saturating_add(starts.len() * start_bytes))?;
-        let roots: Vec<_> =
+        let roots: Vec<(_, Mutex<Statistics>)> =
             starts.iter().map(|start| (Root::from(start), Mutex::default())).collect();
         let mut scores = vec![0; count * players];
         let mut margins = vec![0.0; count * players];
@@ -142,14 +142,16 @@ impl Rollouts<'_> {
                     let start = (first + row) / games;
                     row += 1;
                     if row == lengths.len() || first + row == (start + 1) * games {
-                        Statistics::add(&mut lock(&roots[start].1), &std::mem::take(&mut sums));
+                        lock(&roots[start].1).add(&std::mem::take(&mut sums));
                     }
                 });
             },
         )?;
 
-        let rates =
-            |(_, sums): &(Root, _)| Statistics::win_rates(&lock(sums)).into_iter().take(players);
+        let mut win_rates = Vec::with_capacity(starts.len() * players);
+        for (_, sums) in &roots {
+            win_rates.extend_from_slice(&lock(sums).win_rates()[..players]);
+        }
         let replay = |index: usize| {
             let mut game = starts[index / games].game_of(&plan.rng.fork(index as u64));
             logs[index].iter().try_for_each(|&action| game.play(action)).map(|()| game)
@@ -159,7 +161,7 @@ impl Rollouts<'_> {
             margins,
             lengths,
             done,
-            win_rates: roots.iter().flat_map(rates).collect(),
+            win_rates,
             games: keep.then(|| Batch::new(count, replay, self.workers)).transpose()?,
         })
     }

@@ -41,14 +41,16 @@ enum Hidden {
 }
 
 impl From<Game> for RolloutStart {
+    #[inline]
     fn from(game: Game) -> Self {
         Self { game, hidden: Hidden::Nothing }
     }
 }
 
 impl From<&Game> for RolloutStart {
+    #[inline]
     fn from(game: &Game) -> Self {
-        game.clone().into()
+        Self { game: game.clone(), hidden: Hidden::Nothing }
     }
 }
 
