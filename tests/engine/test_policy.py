@@ -87,13 +87,20 @@ def test_a_built_in_policy_makes_the_choices_of_its_bot(name):
 
 
 @each_policy
-def test_it_plays_legally_and_whatever_the_threads(policy):
+def test_it_plays_legally(policy):
     for game in assorted().values():
-        alone, shared = (
-            game.rollout(2, seed=1, policy=policy, threads=n, keep=True) for n in (1, 2)
-        )
-        assert alone == shared
-        assert alone.final.is_over.all()
+        # Keeping a game replays it, with every move checked.
+        assert game.rollout(2, seed=1, policy=policy, keep=True).final.is_over.all()
+
+
+@each_policy
+def test_threads_change_no_game_and_no_choice(policy):
+    def play(threads):
+        batch = cc.GameBatch(300, seed=1, threads=threads)
+        result = played(9).view(0).rollout(24, seed=1, policy=policy, threads=threads)
+        return result, batch.policy_actions(policy).tolist()
+
+    assert play(1) == play(3)
 
 
 def test_ties_are_broken_at_random():
@@ -157,6 +164,12 @@ def test_the_parameters_of_an_mlp_are_in_torchs_order():
     assert policy.parameters.tolist() == [*flat.tolist(), 0]
 
 
+def test_weights_may_be_given_by_name():
+    by_name = dict(zip(cc.FEATURE_NAMES[::-1], WEIGHTS[::-1], strict=True))
+    assert cc.Policy.linear(by_name) == POLICIES["linear"]
+    assert cc.Policy.linear({"bag": 3}).parameters.tolist() == [0, 0, 3, *[0] * 79]
+
+
 def test_it_keeps_no_array_of_the_callers():
     weights = WEIGHTS.astype(np.float32)
     policy = cc.Policy.linear(weights)
@@ -204,7 +217,10 @@ def layers(*widths):
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda: cc.Policy(), TypeError, "comes from"),
+        (lambda: cc.Policy("fast"), TypeError, "comes from"),
+        (lambda: cc.Policy.linear({"point": 1}), cc.SetupError, "'point' is not one of"),
+        (lambda: cc.Policy.mlp([object()]), TypeError, r"layer 0 must be a pair"),
+        (lambda: cc.Policy.mlp([([WEIGHTS], [np.nan])]), cc.SetupError, r"0's bias.*\[0\] is nan"),
         (lambda: cc.Policy.linear(WEIGHTS[1:]), cc.SetupError, r"shape \(82,\), not \(81,\)"),
         (lambda: cc.Policy.linear(WEIGHTS * np.nan), cc.SetupError, "finite"),
         (lambda: cc.Policy.linear(WEIGHTS * 1e60), cc.SetupError, "finite"),

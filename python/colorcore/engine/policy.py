@@ -1,7 +1,7 @@
 """Ways to choose moves, as data that the core runs."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self, SupportsFloat, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -22,17 +22,35 @@ def choice_seed(seed: int, choices: int) -> int:
     return (seed + choices * 0x9E3779B97F4A7C15) & checks.MAX_SEED
 
 
+def _finite(name: str, given: object, shape: tuple[int, ...] | None) -> NDArray[np.float32]:
+    numbers = arrays.floats(name, given, shape, np.float32)
+    if len(wrong := np.argwhere(~np.isfinite(numbers))):
+        place = tuple(wrong[0].tolist())
+        raise SetupError(f"{name} must be finite in float32, but {[*place]} is {numbers[place]}")
+    return numbers
+
+
+def _in_columns(weights: Mapping[str, SupportsFloat]) -> list[SupportsFloat]:
+    for name in weights:
+        if name not in _native.FEATURE_NAMES:
+            raise SetupError(f"{checks.shown(name)} is not one of FEATURE_NAMES")
+    return [weights.get(name, 0) for name in _native.FEATURE_NAMES]
+
+
 def _layer(number: int, layer: object, inputs: int) -> list[NDArray[np.float32]]:
     """Its weight and its bias."""
-    pair = checks.items(f"layer {number}", layer, ordered=True)
+    name = f"layer {number}"
+    if not isinstance(layer, Iterable):
+        raise checks.wrong_type(name, "a pair (weight, bias)", layer)
+    pair = checks.items(name, layer, ordered=True)
     if len(pair) != 2:
-        raise SetupError(f"layer {number} must be (weight, bias), not {len(pair)} things")
-    weight = arrays.floats(f"layer {number}'s weight", pair[0], None, np.float32)
+        raise SetupError(f"{name} must be a pair (weight, bias), not {len(pair)} things")
+    weight = _finite(f"{name}'s weight", pair[0], None)
     if weight.shape[1:] != (inputs,):
         wanted = f"the shape (outputs, {inputs})"
-        raise SetupError(f"layer {number}'s weight must have {wanted}, not {weight.shape}")
+        raise SetupError(f"{name}'s weight must have {wanted}, not {weight.shape}")
     bias = np.zeros(len(weight)) if pair[1] is None else pair[1]
-    return [weight, arrays.floats(f"layer {number}'s bias", bias, (len(weight),), np.float32)]
+    return [weight, _finite(f"{name}'s bias", bias, (len(weight),))]
 
 
 @public("colorcore")
@@ -43,7 +61,7 @@ class Policy(Versioned):
     see, and plays in the same way wherever it is used.
 
     Examples:
-        >>> policy = cc.Policy.linear([float(name == "points") for name in cc.FEATURE_NAMES])
+        >>> policy = cc.Policy.linear({"points": 1, "own_far_points": 2})
         >>> game = cc.Game(seed=7)
         >>> game.rollout(100, policy=[policy, "greedy"]).scores.shape
         (100, 2)
@@ -56,7 +74,7 @@ class Policy(Versioned):
     _core: _native.Policy
     _series: list[int]
 
-    def __init__(self) -> None:
+    def __init__(self, *_: object) -> None:
         raise TypeError("a Policy comes from Policy.greedy(), Policy.linear(weights) and the like")
 
     @classmethod
@@ -87,13 +105,18 @@ class Policy(Versioned):
         return cls._of(PolicySpec("net", network=stored(network_from(weights))))
 
     @classmethod
-    def linear(cls, weights: ArrayLike, *, looks: SupportsIndex = 0) -> Self:
+    def linear(
+        cls, weights: ArrayLike | Mapping[str, SupportsFloat], *, looks: SupportsIndex = 0
+    ) -> Self:
         """Plays `found.actions[(found.features @ weights).argmax()]` for `found = view.outcomes()`.
+
+        `weights` may also be a dict from some of `FEATURE_NAMES`. The others then get 0.
 
         Ties are broken at random. A row stands for a group of placements that differ in shape. With
         `looks`, the policy also scores that many other placements, mostly of the best groups.
         """
-        numbers = arrays.floats("weights", weights, (_native.NUM_FEATURES,), np.float32)
+        given = _in_columns(weights) if isinstance(weights, Mapping) else weights
+        numbers = _finite("weights", given, (_native.NUM_FEATURES,))
         return cls._of(
             PolicySpec("linear", (), PolicySpec.packed(numbers), checks.index("looks", looks))
         )
@@ -137,7 +160,7 @@ class Policy(Versioned):
         """A copy with other `parameters`, as an optimiser gives them."""
         if not self._spec.parameters:
             raise SetupError(f"a {self._spec.kind} policy has no parameters")
-        numbers = arrays.floats("parameters", array, self.parameters.shape, np.float32)
+        numbers = _finite("parameters", array, self.parameters.shape)
         return self._of(self._spec._replace(parameters=PolicySpec.packed(numbers)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
