@@ -62,6 +62,7 @@ bench: tools extras
 	$(INSTALL) --group bench
 	mkdir -p .benchmarks
 	"$(BIN)/python" -m pytest benches --benchmark-json .benchmarks/last.json
+	"$(BIN)/python" -m benches.policies --chart docs/images/policies.png
 
 # Even with --quiet, maturin and pip report each step, so their words are shown only on a failure.
 build: .venv/ready
