@@ -6,6 +6,7 @@ nav:
   - Home: index.md
   - tutorial.md
   - Guides:
+      - guides/rollouts.md
       - guides/training.md
       - guides/selfplay.md
       - guides/comparing.md
@@ -28,6 +29,7 @@ nav:
       - reference/command.md
       - reference/encodings.md
       - reference/features.md
+      - reference/policies.md
       - reference/environments.md
       - reference/openspiel.md
       - reference/records.md
