@@ -17,16 +17,17 @@ SOURCES = {path: path.read_text(encoding="utf-8") for path in sorted(PACKAGE.rgl
 
 
 def exports():
-    """Each name of each `__all__`, read from the source, so that no extra is needed."""
+    """Each module with its `__all__`, read from the source, so that no extra is needed."""
     for path, source in SOURCES.items():
         found = re.search(r"^__all__.*?= (\[.*?\])", source, re.M | re.S)
         parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
-        if found and "reference" not in parts:
-            module = ".".join(parts).removesuffix(".__init__")
-            yield from (f"{module}.{name}" for name in ast.literal_eval(found[1]))
+        if found and "reference" not in parts and (names := ast.literal_eval(found[1])):
+            yield ".".join(parts).removesuffix(".__init__"), names
 
 
-EXPORTS = sorted(set(exports()) - {"colorcore.bots"})
+EXPORTS = sorted(f"{module}.{name}" for module, names in exports() for name in names)
+EXPORTS.remove("colorcore.bots")
+PUBLIC = {name: getattr(module, name) for module in (cc, cc.bots) for name in module.__all__}
 
 
 def value_of(export):
@@ -34,14 +35,15 @@ def value_of(export):
     return getattr(pytest.importorskip(module, exc_type=ModuleNotFoundError), name)
 
 
-def our_bases(kind):
-    return [base for base in kind.__mro__ if base.__module__.startswith("colorcore")]
+def member_names(kind):
+    """The public names that colorcore gives a class."""
+    bases = [base for base in kind.__mro__ if base.__module__.startswith("colorcore")]
+    return sorted({name for base in bases for name in vars(base) if not name.startswith("_")})
 
 
 def members(value):
     """The public methods and properties that colorcore gives a class."""
-    bases = our_bases(value) if inspect.isclass(value) else []
-    names = {name for base in bases for name in vars(base) if not name.startswith("_")}
+    names = member_names(value) if inspect.isclass(value) else []
     found = {name: getattr(value, name) for name in names}
     return {
         name: member

@@ -19,7 +19,7 @@ import colorcore as cc
 from tests.games import dismantling, played
 from tests.test_docs import ROOT, script_of
 from tests.test_pickles import FILES, stored
-from tests.test_public_names import PUBLIC, exports, members
+from tests.test_public_names import PUBLIC, exports, member_names
 
 
 def functions(name, value):
@@ -29,7 +29,7 @@ def functions(name, value):
     elif inspect.isclass(value):
         if dataclasses.is_dataclass(value):
             yield name, value
-        for member in ("__init__", *members(value)):
+        for member in ("__init__", *member_names(value)):
             found = getattr(value, member, None)
             found = getattr(found, "fget", getattr(found, "func", found))
             if inspect.isroutine(found):
@@ -140,7 +140,7 @@ def test_mypy_takes_what_the_docs_allow_and_show(tmp_path):
 
 def answers(value):
     """What its properties give, and methods that change nothing and need no argument or extra."""
-    for name in {*members(type(value))} - {"undo", "reset", "to_png"}:
+    for name in {*member_names(type(value))} - {"undo", "reset", "to_png"}:
         found = getattr(value, name)
         if callable(found):
             try:
