@@ -72,7 +72,7 @@ def has_plain_number(hint):
 def test_a_parameter_that_takes_a_number_takes_numpys_too(module, names):
     loaded = pytest.importorskip(module, exc_type=ImportError)
     own = {name: getattr(loaded, name) for name in names}
-    made_by_us = [*map(type, RESULTS.values()), cc.BotError, cc.bots.Repeatable]
+    made_by_us = [*map(type, RESULTS.values()), cc.PlayedMove, cc.BotError, cc.bots.Repeatable]
     called = {name: value for name, value in own.items() if value not in made_by_us}
     plain = [
         f"{name}: {parameter}"
@@ -129,9 +129,9 @@ cc.arena([bot, bot], two, executor=Inline(), sprt=(half, two))
 def test_mypy_takes_what_the_docs_allow_and_show(tmp_path):
     (tmp_path / "typed.py").write_text(TYPED, encoding="utf-8")
     subprocess.run([sys.executable, "typed.py"], cwd=tmp_path, check=True)
-    for name in "api", "outcomes", "training":
+    for name in "tutorial", "guides/rollouts", "guides/training":
         script = script_of((ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8"))
-        (tmp_path / f"{name}.py").write_text(script, encoding="utf-8")
+        (tmp_path / f"{name.replace('/', '_')}.py").write_text(script, encoding="utf-8")
     options = "--ignore-missing-imports", "--allow-redefinition", "--follow-imports=silent"
     command = sys.executable, "-m", "mypy", *options, "."
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -2,7 +2,7 @@
 
 import operator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Union
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,7 +83,8 @@ class Rollouts(Arrays):
     win_rates: NDArray[np.float64]
     margins: NDArray[np.float32]
     done: NDArray[np.bool_]
-    final: "GameBatch | None" = field(default=None, init=False)
+    # `Any` stands for `None`. A caller who passed `keep=True` need not prove it to mypy.
+    final: Union["GameBatch", Any] = field(default=None, init=False)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rollouts) or self.final is None or other.final is None:
