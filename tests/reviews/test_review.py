@@ -8,8 +8,9 @@ import pytest
 
 import colorcore as cc
 from colorcore.bots import Rating, SearchBot
+from colorcore.reviews.losses import estimates
 from colorcore.reviews.page import _after_the_best
-from tests.games import assorted, blundered, copies, played
+from tests.games import assorted, blundered, copies, played, played_greedily, view_of
 from tests.profiles import long
 
 EVERY_KIND = [long(game) if len(game.history) > 10 else game for game in assorted().values()]
@@ -87,18 +88,51 @@ def test_with_simulations_a_review_repeats_whatever_the_threads():
 def test_the_luckiest_of_equal_moves_is_not_taken_for_better(monkeypatch):
     """All moves are worth the same here, and a rating is noise that follows from the seed."""
 
-    def rate(bot, view, actions):
+    def rate(bot, view, actions, play_out=False):
         seeds = ([bot._seed, view.key(), action] for action in actions)
         margins = np.array([np.random.default_rng(seed).normal(0, 3) for seed in seeds])
         ones = np.ones(len(actions))
         return Rating(np.array(actions), ones / 2, margins, 3 * ones, 18**0.5 * ones, 100)
 
-    monkeypatch.setattr(SearchBot, "rate", rate)
+    monkeypatch.setattr(SearchBot, "_rate", rate)
     monkeypatch.setattr(SearchBot, "_best_few", lambda _, view, most: view.legal_actions()[:most])
     found = review(played(99))
     assert not found.mistakes
-    # Measured on the samples that picked them, about 4 in 5 of the rivals would stay ahead.
-    assert 0.2 < (found.losses > 0).mean() < 0.55
+    # Measured on the samples that picked them, the rivals would be 3 points ahead on average.
+    assert found.losses.mean() < 1.5
+
+
+@pytest.mark.parametrize("part", [0.2, 0.5, 1])
+def test_the_losses_that_stand_out_are_as_large_as_they_are_said_to_be(part):
+    """Whatever part of a rated loss is real, and however noisy the games that are played out."""
+    rng, rows = np.random.default_rng(1), []
+    for _ in range(40):
+        rated, errors = rng.exponential(1.6, 45), rng.uniform(0.2, 3, 45)
+        true = rng.normal(part * rated, 1.2)
+        found = estimates(list(zip(rated, rng.normal(true, errors), errors, strict=True)))
+        clear = [one.loss >= max(1, 2 * one.error) for one in found]
+        rows += np.array([[one.loss for one in found], true]).T[clear].tolist()
+    said, true = np.transpose(rows)
+    assert len(rows) > 100
+    assert said.mean() == pytest.approx(true.mean(), abs=0.25)
+    assert (true > 0).mean() > 0.95
+
+
+@pytest.mark.long
+def test_a_mistake_loses_what_it_is_said_to_when_it_is_played_out():
+    """Roughly, on few games: benches/reviews.py measures it."""
+    rows = []
+    for seed in range(3):
+        game = played_greedily(99, seed)
+        found = review(game, 4000)
+        for move in found.mistakes:
+            view, pair = view_of(game.at(move)), [game.history[move], found.best[move]]
+            scores = view.evaluate(100, pair, seed=seed, policy="net").mean_scores
+            margins = scores[:, view.player] - scores[:, 1 - view.player]
+            rows.append((found.losses[move], margins[1] - margins[0]))
+    said, played_out = np.mean(rows, axis=0)
+    assert len(rows) > 10
+    assert said == pytest.approx(played_out, abs=1)
 
 
 def test_a_blunder_shows_even_when_the_time_is_gone():

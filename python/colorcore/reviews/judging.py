@@ -1,7 +1,8 @@
 """Finding a rival for each move of a game, and measuring the move against it.
 
-The best of several noisy ratings looks better than it is. So one pass picks the rivals, and a
-second measures them on samples that the first has not seen.
+The best of several ratings looks better than it is, by their noise and by what the network
+misjudges. So one pass picks the rivals by ratings, and a second plays whole games after the move
+and after its rival. `losses.py` weighs the two.
 """
 
 import time
@@ -18,19 +19,23 @@ from colorcore.base.public import public
 from colorcore.bots.rating import Rating
 from colorcore.bots.search import SearchBot
 from colorcore.engine.game import Game, View
+from colorcore.engine.rules import Phase
+from colorcore.reviews.losses import Estimate, estimates
 from colorcore.reviews.result import Review, view_before
 
 _DEFAULT_SECONDS = 10
-# The parts of the budget for finding candidates and for picking the rivals. The rest measures them.
-_FINDING = 0.25
-_PICKING = 0.3
+# The parts of the budget that find candidates and pick the rivals. The rest plays games out.
+_FINDING = 0.15
+_PICKING = 0.15
 _CANDIDATES = 4
 # A mistake loses this many errors and points, over this many samples.
-_CLEAR = 3
+_CLEAR = 2
 _MIN_LOSS = 1
 _MIN_SAMPLES = 12
+# Fewer samples than that may agree by chance, so their error counts as at least this many points.
+_UNSURE = 3
 # Beyond this loss, in points, a move is measured no longer than others.
-_GRAVE = 8
+_GRAVE = 4
 
 Progress = Callable[[float], object]
 
@@ -46,14 +51,14 @@ class _Verdict(NamedTuple):
     samples: int
 
     @classmethod
-    def of(cls, rating: Rating) -> "_Verdict":
-        """The move is the first that is rated, and wins a tie."""
-        best = rating.margins.argmax()
+    def of(cls, rating: Rating, best: int) -> "_Verdict":
+        """The move is the first that is rated, and `best` is its rival's row."""
         chances = rating.win_chances
         loss = rating.margins[best] - rating.margins[0]
-        error = rating.gap_errors[0]
+        # One of the two has the highest margin, and so a gap without error.
+        error = rating.gap_errors[[0, best]].max() if best else 0
         action = int(rating.actions[best])
-        return cls(action, loss, error if best else 0, chances[0], chances[best], rating.samples)
+        return cls(action, loss, error, chances[0], chances[best], rating.samples)
 
     @property
     def is_mistake(self) -> bool:
@@ -81,34 +86,63 @@ class _Budget:
         return SearchBot(seconds=seconds, seed=seed, threads=self._threads)
 
 
+def _pick_rival(view: View, action: int, budget: _Budget, part: float, seed: int) -> _Verdict:
+    actions = budget.bot(_FINDING * part, seed)._best_few(view, _CANDIDATES)
+    rivals = [other for other in actions if other != action]
+    rating = budget.bot(_PICKING * part, seed).rate(view, [action, *rivals])
+    # The move itself wins a tie.
+    return _Verdict.of(rating, int(rating.margins.argmax()))
+
+
+def _need(view: View, rated: _Verdict) -> float:
+    """The worse a move may be, the more it matters how bad. A longer game is slower and noisier."""
+    tile_actions = 2 * len(view.bag_tiles) * (view.phase is Phase.BUILD) + len(
+        view.board.placements
+    )
+    return min(1 + rated.loss + rated.error, _GRAVE) ** 2 * tile_actions
+
+
+def _play_out(view: View, action: int, rated: _Verdict, bot: SearchBot) -> _Verdict:
+    pair = [action, rated.best]
+    rating = bot._rate(view, pair, play_out=True)
+    if rating.samples < _MIN_SAMPLES and rated.loss >= _MIN_LOSS:
+        # On a slow machine the first pass may have left no time, and a blunder must still show.
+        bot = SearchBot(simulations=2 * _MIN_SAMPLES, seed=bot._seed, threads=bot._threads)
+        rating = bot._rate(view, pair, play_out=True)
+    played = _Verdict.of(rating, 1)
+    if played.samples < _MIN_SAMPLES:
+        return played._replace(error=max(played.error, _UNSURE))
+    return played
+
+
+def _weighed(action: int, rated: _Verdict, played: _Verdict, found: Estimate) -> _Verdict:
+    """The move's own win chance is the rating's, which is the less noisy."""
+    chance = rated.win_chance
+    if found.loss <= 0:
+        return _Verdict(action, 0, 0, chance, chance, played.samples)
+    gains = (one.best_win_chance - one.win_chance for one in (rated, played))
+    best_chance = min(max(chance + found.blend(*gains), 0), 1)
+    return _Verdict(rated.best, found.loss, found.error, chance, best_chance, played.samples)
+
+
 def _judge(
     moves: Sequence[tuple[View, int]], budget: _Budget, seed: int, report: Progress
 ) -> list[_Verdict]:
     verdicts = []
     for view, action in moves:
-        actions = budget.bot(_FINDING / len(moves), seed)._best_few(view, _CANDIDATES)
-        rivals = [other for other in actions if other != action]
-        rating = budget.bot(_PICKING / len(moves), seed).rate(view, [action, *rivals])
-        verdicts.append(_Verdict.of(rating))
+        verdicts.append(_pick_rival(view, action, budget, 1 / len(moves), seed))
         report(budget.spent)
-    # The worse a move may be, the more it matters how bad it is.
-    needs = {
-        move: min(1 + verdict.loss + verdict.error, _GRAVE) ** 2
-        for move, verdict in enumerate(verdicts)
-        if verdict.loss > 0
-    }
-    rest = 1 - budget.spent
-    total = sum(needs.values())
-    fresh = seed ^ 1 << 63
+    rated = {move: verdict for move, verdict in enumerate(verdicts) if verdict.loss > 0}
+    needs = {move: _need(moves[move][0], verdict) for move, verdict in rated.items()}
+    share = (1 - budget.spent) / (sum(needs.values()) or 1)
+    played = {}
     for move, need in needs.items():
-        view = moves[move][0]
-        pair = [moves[move][1], verdicts[move].best]
-        rating = budget.bot(rest * need / total, fresh).rate(view, pair)
-        if rating.samples < _MIN_SAMPLES and verdicts[move].loss >= _MIN_LOSS:
-            # On a slow machine the first pass may have left no time, and a blunder must still show.
-            rating = SearchBot(simulations=2 * _MIN_SAMPLES, seed=fresh).rate(view, pair)
-        verdicts[move] = _Verdict.of(rating)
+        bot = budget.bot(share * need, seed ^ 1 << 63)
+        played[move] = _play_out(*moves[move], rated[move], bot)
         report(min(budget.spent, 1))
+    measures = [(rated[move].loss, played[move].loss, played[move].error) for move in rated]
+    for move, found in zip(rated, estimates(measures), strict=True):
+        verdicts[move] = _weighed(moves[move][1], rated[move], played[move], found)
     report(1)
     return verdicts
 

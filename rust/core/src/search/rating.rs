@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Portable};
 use crate::error::Result;
 use crate::eval::WinChances;
 use crate::game::View;
@@ -20,7 +20,7 @@ use crate::rng::{Rng, Stream};
 use super::Search;
 use super::budget::TimeManager;
 use super::context::SearchContext;
-use super::params::rating::{DEPTH, LATE_TILES};
+use super::params::rating::{DEPTH, LATE_TILES, READ_HANDS_EVERY};
 use super::solver::{TranspositionTable, solve_with};
 use super::tree::Tree;
 
@@ -73,7 +73,8 @@ impl Search<'_> {
     }
 
     /// The same, but the network plays every sample to the end. That is slower and far noisier, and
-    /// free of what the forecasts misjudge.
+    /// free of what the forecasts misjudge. So that it does not share the search's faith in its reading
+    /// of the other hands either, most samples deal those uniformly.
     pub fn play_out(&self, view: &View, actions: &[Action]) -> Result<(Vec<Rating>, u64)> {
         self.sample(view, actions, Method::Play)
     }
@@ -223,6 +224,9 @@ impl Sampler<'_> {
 
     fn played_out(&self, action: Action, sample: u64) -> Ending {
         let (mut game, rng) = self.context.determinize(sample);
+        if self.method == Method::Play && !sample.is_multiple_of(READ_HANDS_EVERY) {
+            game.position.redeal(Portable, self.context.searcher, &mut rng.fork(3));
+        }
         game.beliefs.clear();
         game.add_belief(Box::new(self.context.belief.clone()));
         let mut draws = PairedDraws::new(&rng);
