@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -57,6 +58,9 @@ def test_a_whole_game_is_entered_in_two_sittings_and_reviewed(track, capsys):
     assert saved().view == game.view(1)
     assert re.search(r"you lost [\d.]+ points in all.*colorcore review game.json", printed)
     assert "Ann lost" not in printed
+    last = game.steps()[-1]
+    assert f"removed {last.move} ({last.placement.tile})" in printed
+    assert re.findall(r"(\d+)\. \w+ removed", printed)[-1] == str(len(game.history))
 
     assert cli.main(["review", "game.json", "--simulations=50", "--json", "--html=a.html"]) == 0
     result = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
@@ -97,6 +101,38 @@ def test_half_a_move_is_not_guessed(text):
         typed.move(text)
 
 
+def test_three_letters_are_a_card_once_they_cannot_be_a_tile():
+    assert typed.move("Rbg", building=False) == cc.parse_move("R>B:G")
+    with pytest.raises(cc.NotationError, match="add v if the tile has two hexagons on top"):
+        typed.move("rbg -1,2")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ann and me", ["Ann", "you"]),
+        ("me & Andy", ["you", "Andy"]),
+        ("Ann Lee, me, and Bob", ["Ann Lee", "you", "Bob"]),
+    ],
+)
+def test_the_ways_to_name_the_players(text, names):
+    assert typed.players(text) == (names, names.index("you"))
+
+
+@pytest.mark.parametrize(
+    ("text", "new"),
+    [
+        ("+rgb", "RRG RGB RGB GGB"),
+        ("+rgb \u2212ggb", "RRG RRG RGB RGB"),
+        ("-rrg rrg", "RGB GGB"),
+        ("rrb, yyb", "RRB BYY"),
+    ],
+)
+def test_the_ways_to_change_the_mix(text, new):
+    old, seen = (Counter(typed.tiles(names)) for names in ("RRG RRG RGB GGB", "RGB GGB"))
+    assert typed.mix(text, old, seen) == Counter(typed.tiles(new))
+
+
 def test_the_ways_to_type_tiles_and_cards():
     for text in ("rrg gby", "GRR,BYG", "r r g; g b y", "rrggby"):
         assert typed.tiles(text) == [cc.Tile("RRG"), cc.Tile("GBY")]
@@ -123,9 +159,9 @@ def test_undo_goes_back_to_the_first_question(track):
 
 def test_corrections(track):
     printed = track([*OPENING, *TURN, "fix tiles0 rrg gyb", "list"])
-    assert "entry 1 (GBY@-1,0/1) would no longer fit" in printed
-    assert "2 the 2 tiles drawn by you: RRB GGY" in printed
-    track(["fix tiles0 rrg gyb; 1 gyb -1,0 ^", "FIX 2 rrb rry"])
+    assert "entry 2 (GBY@-1,0/1) would no longer fit" in printed
+    assert "2+ the 2 tiles drawn by you: RRB GGY" in printed
+    track(["fix tiles0 rrg gyb; 2 gyb -1,0 ^", "FIX 2+ rrb rry"])
     assert entries() == ["RRG@1,1/0", "GYB@-1,0/1", ["RRB", "RRY"]]
 
 

@@ -177,7 +177,8 @@ def _ending(view: View, after: _After) -> str | None:
 
 def why_worse(view: View, move: Move, better_move: Move) -> str:
     """What a move of the view's player did against a better one, as the rest of a sentence."""
-    played, better = _After(view, move), _After(view, better_move)
+    played = _After(view, move)
+    better = _After(view, better_move)
     fact = _best_fact(view, played, better)
     before = _by_color(view.board.largest_regions())
     clauses = [_contrast(before, played, better, fact.colors if fact else ())]

@@ -1,12 +1,12 @@
 """A tracker in the terminal."""
 
-import re
 import shlex
+import shutil
 import textwrap
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from colorcore import _native, records
 from colorcore.base import checks
@@ -24,12 +24,12 @@ from colorcore.tracking import files, typed
 from colorcore.tracking.tracker import Tracker, spelt
 
 _MOVES = """\
-A hexagon shows its colour and its q; r is at the left of its row. Type a cell as q,r.
-  rgb 1,2 v    lay a tile that has two hexagons on top: its colours clockwise from the
-               top left one, which lies on 1,2
+A hexagon shows its colour and its q, and its row shows its r. Type it as q,r.
+  rgb 1,2 v    lay a tile that has two hexagons on top: its colours clockwise
+               from the top left one, which lies on 1,2
   rgb 1,2 ^    the same with one hexagon on top, which lies on 1,2
   1,2          remove the tile that covers 1,2
-  r>b:g        play a card"""
+  r>b:g        play a card; in the second phase, rbg is enough"""
 
 _HELP = f"""\
 {_MOVES}
@@ -37,13 +37,11 @@ _HELP = f"""\
   rbg gyb ...  cards that you were dealt: R>B:G is rbg
   hint         a good move for you, and why; then "ok" enters it
   undo         take back the last entry
-  list         number the entries
-  fix 7 ...    put something else in the place of entry 7; "fix 7 ...; 9 ..." corrects two
+  list         show the entries: 7 is move 7, and 7+ the draw after it
+  fix 7 ...    correct entry 7; "fix 7 ...; 9 ..." corrects two at once
   mix +rgb     your box has one more RGB than was thought; "mix" shows the mix
   removal edge or slide: which tiles your table lets a player remove
   show, review, rules, help, quit"""
-
-_WIDTH = 100
 
 
 class _QuitError(EOFError):
@@ -70,30 +68,54 @@ class _NamedTracker(Tracker):
 
     @property
     def labels(self) -> list[str]:
-        """What `fix` calls each thing that was told."""
-        set_up = ["hand", *(f"tiles{seat}" for seat in range(self._players)), "start"]
-        return [*set_up, *map(str, range(len(self.entries)))][: len(self._told)]
+        """What `fix` calls each thing that was told. Moves are numbered as in a review."""
+        labels = ["hand", *(f"tiles{seat}" for seat in range(self._players)), "start"]
+        moves = 0
+        for entry in self.entries:
+            is_draw = isinstance(entry, tuple)
+            moves += not is_draw
+            labels.append(f"{moves}+" if is_draw else str(moves))
+        return labels[: len(self._told)]
 
     def _label(self, place: int) -> str:
         return f"entry {self.labels[place]}"
 
+    def read(self, text: str, place: int = -1) -> object:
+        """Takes typed text for what is due now, or was at that place."""
+        state = self._states[place]
+        if (view := state.view()) is not None:
+            return typed.move(text, building=view.phase is Phase.BUILD)
+        need = cast("tuple[str, ...]", state.due())[0]
+        try:
+            return typed.tiles(text) if need == "tiles" else typed.cards(text)
+        except NotationError as error:
+            raise NotationError(f"{error}; expected {self._expected(place)}") from None
+
+    def in_words(self, place: int) -> str:
+        entry = self._told[place]
+        view = self._states[place].view()
+        if view is None:
+            return f"{self._expected(place)}: {spelt(entry)}"
+        name = self._name(view.current_player)
+        if isinstance(entry, Place):
+            return f"{name} laid {_shortly(entry)}"
+        if isinstance(entry, Remove):
+            return f"{name} removed {entry} ({_tile_at(view, entry.cell).tile})"
+        card = Card(str(entry))
+        return f"{name} played {card} for {points_at((card,), view.board.largest_regions())[card]}"
+
 
 def _say(words: str) -> None:
-    lines = textwrap.fill(one_line(words), _WIDTH, break_on_hyphens=False, break_long_words=False)
-    print(lines)
+    width = shutil.get_terminal_size().columns
+    print(textwrap.fill(one_line(words), width, break_on_hyphens=False, break_long_words=False))
 
 
 def _input(prompt: str) -> str:
     return typed.cleaned(input(prompt))
 
 
-def _read(text: str, need: str | None) -> object:
-    if need not in ("tiles", "cards"):
-        return typed.move(text)
-    try:
-        return typed.tiles(text) if need == "tiles" else typed.cards(text)
-    except NotationError as error:
-        raise NotationError(f"{need} are due, and {error}") from None
+def _tile_at(view: View, cell: Cell) -> Place:
+    return next(laid for laid in view.board.placements if cell in laid.cells)
 
 
 def _reading_order(cell: Cell) -> Cell:
@@ -108,28 +130,6 @@ def _shortly(move: Move) -> str:
     first = move.cells.index(top)
     name = move.tile.name[first:] + move.tile.name[:first]
     return f"{move} ({name} {q},{r} {'^' if move.turn % 2 else 'v'})"
-
-
-def _changed_mix(mix: Counter[Tile], seen: Counter[Tile], text: str) -> list[Tile]:
-    """A whole mix, or changes such as `+rgb -rrg`. With no `-`, unseen tiles make room."""
-    changes = re.findall(r"([-+\u2212\u2013])([^-+\u2212\u2013]*)", text)
-    if not changes or text[0].isalpha():
-        return typed.tiles(text)
-    mix = mix.copy()
-    size = mix.total()
-    added = []
-    for sign, names in changes:
-        for tile in typed.tiles(names):
-            if sign != "+" and not mix[tile]:
-                raise SetupError(f"the mix has no {tile} to take out")
-            mix[tile] += 1 if sign == "+" else -1
-            added += [tile] if sign == "+" else []
-    while mix.total() > size and all(sign == "+" for sign, _ in changes):
-        unseen = [tile for tile, _ in (mix - seen).most_common() if tile not in added]
-        if not unseen:
-            break
-        mix[unseen[0]] -= 1
-    return list(mix.elements())
 
 
 class _Terminal:
@@ -176,9 +176,10 @@ class _Terminal:
         placements = view.board.placements
         marked = scene.last_tile if scene.last_tile in placements else None
         if isinstance(hinted, Place):
-            placements, marked = (*placements, hinted), hinted
+            placements = (*placements, hinted)
+            marked = hinted
         elif isinstance(hinted, Remove):
-            marked = next(laid for laid in placements if hinted.cell in laid.cells)
+            marked = _tile_at(view, hinted.cell)
         # A tile is typed by its top hexagon, so the free cells that can be one are enough.
         free = [min(spot, key=_reading_order) for spot in view.board.spots()]
         free = free if view.phase is Phase.BUILD else []
@@ -223,48 +224,39 @@ class _Terminal:
                     raise ColorcoreError('"ok" enters a hint: ask for one first')
                 self._enter(self.hinted)
             case _:
-                self._enter(_read(line, self.tracker.needs))
+                self._enter(self.tracker.read(line))
 
     def _keep(self, tracker: _NamedTracker) -> None:
         """Saves first, so that the file and the screen never differ."""
         if tracker.is_set_up:
             if (found := _contents(self.path)) not in (self.saved, None):
                 self.tracker = records.load(self.path, _NamedTracker._from_json)
-                self.saved, self.hinted = found, None
+                self.saved = found
+                self.hinted = None
                 raise ColorcoreError("the file was changed elsewhere; the game goes on from there")
             text = f"{tracker._to_json()}\n".encode()
             records.write_atomically(self.path, text)
             self.saved = text
-        self.tracker, self.hinted = tracker, None
+        self.tracker = tracker
+        self.hinted = None
 
     def _enter(self, given: object) -> None:
         tracker = self.tracker.copy()
         tracker._enter(tracker.needs or "move", given)
         self._keep(tracker)
         if not isinstance(tracker._told[-1], tuple):
-            print(self._in_words(len(tracker._told) - 1))
-
-    def _in_words(self, place: int) -> str:
-        entry = self.tracker._told[place]
-        view = self.tracker._states[place].view()
-        if view is None:
-            return f"{self.tracker._expected(place)}: {spelt(entry)}"
-        name = self.tracker._name(view.current_player)
-        if isinstance(entry, (Place, Remove)):
-            return f"{name} {'laid' if isinstance(entry, Place) else 'removed'} {_shortly(entry)}"
-        card = Card(str(entry))
-        return f"{name} played {card} for {points_at((card,), view.board.largest_regions())[card]}"
+            print(f"{tracker.labels[-1]}. {tracker.in_words(len(tracker._told) - 1)}")
 
     def _list(self) -> None:
         for place, label in enumerate(self.tracker.labels):
-            print(f"{label:>6}  {self._in_words(place)}")
+            print(f"{label:>6}  {self.tracker.in_words(place)}")
 
     def _undo(self) -> None:
         tracker = self.tracker.copy()
         if not tracker._told:
             self.tracker = _ask_who_plays(tracker._rules, tracker._headers)
             return
-        words = self._in_words(len(tracker._told) - 1)
+        words = tracker.in_words(len(tracker._told) - 1)
         tracker._take_back()
         self._keep(tracker)
         print(f"taken back: {words}")
@@ -277,12 +269,11 @@ class _Terminal:
             if label not in tracker.labels or not rest:
                 raise ColorcoreError('type "fix", an entry as "list" numbers it, and what is right')
             place = tracker.labels.index(label)
-            due = tracker._states[place].due()
-            changes[place] = _read(rest[0], due and due[0])
+            changes[place] = tracker.read(rest[0], place)
         tracker._correct(changes, tracker._rules)
         self._keep(tracker)
         for place in changes:
-            print(f"{tracker.labels[place]} is now: {self._in_words(place)}")
+            print(f"{tracker.labels[place]} is now: {tracker.in_words(place)}")
 
     def _mix(self, text: str) -> None:
         rules = self.tracker._rules
@@ -292,7 +283,7 @@ class _Terminal:
             return
         draws = (entry for entry in self.tracker._told if isinstance(entry, tuple))
         seen = Counter(piece for draw in draws for piece in draw if isinstance(piece, Tile))
-        tiles = Counter(_changed_mix(mix, seen, text))
+        tiles = typed.mix(text, mix, seen)
         self._change_rules(Rules(rules.removal, tiles.elements()))
         changes = [f"+{tile}" for tile in (tiles - mix).elements()]
         changes += [f"-{tile}" for tile in (mix - tiles).elements()]
@@ -348,7 +339,7 @@ def _check_writable(path: str) -> None:
 
 def _ask_who_plays(rules: Rules, headers: dict[str, Any]) -> _NamedTracker:
     while True:
-        line = _input('Who plays, from the first to move? Call yourself "me" (Ann, me, Bob)> ')
+        line = _input('Who plays, in turn order? Call yourself "me" (Ann, me, Bob)> ')
         if line.lower() in ("quit", "exit", "q"):
             raise _QuitError
         if line.lower() in ("help", "?"):
@@ -356,6 +347,7 @@ def _ask_who_plays(rules: Rules, headers: dict[str, Any]) -> _NamedTracker:
             continue
         try:
             names, seat = typed.players(line)
+            _say(f"{len(names)} players, in this order: {', '.join(names)}")
             return _NamedTracker._blank(len(names), seat, rules, {**headers, files.NAMES: names})
         except ColorcoreError as error:
             _say(str(error))

@@ -252,7 +252,9 @@ class Tracker(Versioned):
                     broken = f"{self._label(place)} ({spelt(old)})"
                     error.args = (f"{broken} would no longer fit: {error}",)
                 raise
-        self._rules, self._told, self._states = again._rules, again._told, again._states
+        self._rules = again._rules
+        self._told = again._told
+        self._states = again._states
 
     def _label(self, place: int) -> str:
         return "the set-up" if place < self._set_up else f"entry {place - self._set_up}"

@@ -1,10 +1,11 @@
 """Reading what a person types at the table. These are short forms; the core reads the notation."""
 
 import re
+from collections import Counter
 
 from colorcore.base import checks
 from colorcore.base.errors import NotationError, SetupError
-from colorcore.engine.moves import Move, parse_move
+from colorcore.engine.moves import Move, Score, parse_move
 from colorcore.engine.pieces import Card, Tile
 from colorcore.table.seats import PERSON, seated
 
@@ -17,8 +18,11 @@ _SEPARATORS = re.compile(r"[\s,;]")
 _PLACEMENT = re.compile(
     r"([a-z]{3})[\s@]*([^\s,]+)[\s,]+([^\s/v^]+)[\s/]*(v|\^|(?<=[\s/])\d)", re.I
 )
+_HALF_A_PLACEMENT = re.compile(r"[rgby]{3}[\s@]*\W?\d+[\s,]+\W?\d+", re.I)
 _CELL = re.compile(r"x?\s*(\W?\d+)[\s,]+(\W?\d+)", re.I)
 _CARD = re.compile("^([a-z])>?([a-z]):?([a-z])$", re.I)
+_AND = re.compile(r"\s(?:and|&)\s", re.I)
+_MIX_CHANGE = re.compile(r"([-+\u2212\u2013])([^-+\u2212\u2013]*)")
 # A tile that points down has two hexagons on top, and its name begins at the left one.
 _TURNS = {"v": "0", "^": "1"}
 
@@ -27,8 +31,15 @@ def cleaned(line: str) -> str:
     return _INVISIBLE.sub("", line).strip()
 
 
-def move(text: str) -> Move:
-    """Notation, or `rgb 1,2 v` to lay a tile, or `1,2` to remove one."""
+def move(text: str, *, building: bool = True) -> Move:
+    """Notation, or `rgb 1,2 v` to lay a tile, or `1,2` to remove one.
+
+    Three letters are a card once the building is over. Before that they could be a tile.
+    """
+    if not building and re.fullmatch("[rgby]{3}", text, re.I):
+        return Score(*cards(text))
+    if _HALF_A_PLACEMENT.fullmatch(text):
+        raise NotationError("add v if the tile has two hexagons on top, or ^ if it has one")
     if found := _PLACEMENT.fullmatch(text):
         tile, q, r, turn = found.groups()
         return parse_move(f"{tile}@{q},{r}/{_TURNS.get(turn.lower(), turn)}")
@@ -58,8 +69,27 @@ def cards(text: str) -> list[Card]:
     return [Card(_CARD.sub(r"\1>\2:\3", name)) for name in names]
 
 
+def mix(text: str, old: Counter[Tile], seen: Counter[Tile]) -> Counter[Tile]:
+    """A whole mix, or changes such as `+rgb -rrg`. With no `-`, tiles not yet `seen` make room."""
+    changes = _MIX_CHANGE.findall(text)
+    if not changes or text[0].isalpha():
+        return Counter(tiles(text))
+    added = Counter(tile for sign, names in changes if sign == "+" for tile in tiles(names))
+    dropped = Counter(tile for sign, names in changes if sign != "+" for tile in tiles(names))
+    new = old + added
+    if lacking := dropped - new:
+        raise SetupError(f"the mix has no {min(lacking)} to take out")
+    while not dropped and new.total() > old.total():
+        unseen = [tile for tile, _ in (new - seen).most_common() if tile not in added]
+        if not unseen:
+            break
+        new[unseen[0]] -= 1
+    return new - dropped
+
+
 def players(text: str) -> tuple[list[str], int]:
     """The names in the order of play, and the place of "me" among them."""
+    text = _AND.sub("," if "," in text else " ", text)
     given = [name.strip() for name in (text.split(",") if "," in text else text.split())]
     given = list(filter(None, given))
     own = [seat for seat, name in enumerate(given) if name.lower() in ("me", "i", YOU)]
