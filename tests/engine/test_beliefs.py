@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import colorcore as cc
-from tests.games import assorted, copies, edited, played, played_greedily, view_of
+from tests.games import assorted, copies, dismantling, edited, played, played_greedily, view_of
 from tests.test_pickles import stored
 
 GAMES = assorted()
@@ -127,6 +127,13 @@ def test_beliefs_that_cannot_be_are_refused(beliefs, words):
 def test_a_game_takes_no_beliefs():
     with pytest.raises(TypeError, match="beliefs need a View"):
         GAME.rollout(1, beliefs=spoilt())
+
+
+def test_the_network_reads_a_view_whose_own_hand_outnumbers_the_unseen_cards():
+    names = list(map(str, cc.CARDS))
+    view = dismantling(cards=[2, names[:9]], played_cards=names[9:17]).view(1)
+    assert NETWORK.beliefs(view).sum(1) == pytest.approx([2, 9], abs=1e-4)
+    assert NETWORK.win_chances([view]).sum() == pytest.approx(1, abs=1e-3)
 
 
 @each_game

@@ -105,7 +105,8 @@ impl Network {
         let belief = self.belief_after(view);
         let row = |player| {
             let unseen = position.unseen(view.player());
-            let held = position.cards(player).len();
+            // The viewer's own hand is none of the unseen cards, and may be larger than they are.
+            let held = if player == view.player() { 0 } else { position.cards(player).len() };
             scale_to_hand(belief.log_odds(position, player), unseen, held).map(f64::from)
         };
         HandDistribution::new(view, &(0..position.players()).map(row).collect::<Vec<_>>())
