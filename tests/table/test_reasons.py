@@ -53,10 +53,11 @@ def holds(before, game, card):
 def check_action(words, before, move, color=None):
     """Checks what a move is said to do, and returns the last colour that is named."""
     game, player = after(before, move), before.current_player
+    verb = None
     for part in words.split(" and "):
-        if found := re.fullmatch(rf"(\w+) ({COLOR}|it) (?:at|to) (\d+)", part):
-            color = found[3] or color
-            change = {"gr": 1, "cu": -1, "le": 0, "ke": 0}[found[1][:2]]
+        if found := re.fullmatch(rf"(\w+ )?({COLOR}|it) (?:at|to) (\d+)", part):
+            verb, color = found[1] or verb, found[3] or color
+            change = {"gr": 1, "cu": -1, "le": 0, "ke": 0}[verb[:2]]
             old, new = size(before, color), size(game, color)
             assert (new, (new > old) - (new < old)) == (int(found[4]), change)
         elif found := re.fullmatch(rf"score[sd] (\d+)( with {move})?", part):
@@ -90,6 +91,11 @@ def comparisons(before, played, better):
         true = worth(better, card) == points and now in (None, worth(played, card))
         return holds(before, better, card) and at_once and true
 
+    def leads(card, larger, smaller, lead):
+        kept = holds(before, played, card) and not holds(before, better, card)
+        named = f"{larger[0]}>{smaller[0]}".upper() == card[:3]
+        return kept and named and size(played, larger) - size(played, smaller) == lead
+
     own, rather = r"your (\S+) would (have scored|be worth) (\d+)", r"(\d+), rather than (\d+)"
     return {
         own: card_is_worth,
@@ -104,6 +110,7 @@ def comparisons(before, played, better):
         f"the next removal can take {COLOR} down to {rather}": both(lambda *x: min(next_sizes(*x))),
         f"the free hexagons beside {COLOR}'s largest region are now {rather}": both(room),
         f"the removals that shrink {COLOR} are now {rather}": both(cuts),
+        rf"(\S+) may not last, since {COLOR} leads {COLOR} by only (\d+)": leads,
         "it ended the (game|first phase)": lambda what: ends(before, played, what),
         r"\S+ would have ended the (game|first phase)": lambda what: ends(before, better, what),
     }

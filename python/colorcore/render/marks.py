@@ -50,14 +50,19 @@ def label(words: str) -> str:
     return plate + text(0, 6, words, 17, palette.INK, text_anchor="middle", font_weight=700)
 
 
-def _coordinate(cell: Cell, *, is_free: bool) -> str:
+def _free_cell(cell: Cell) -> str:
+    outline = tag("path", d=shapes.hexagon(27), fill=palette.PANEL)
+    words = text(0, 5, "{},{}".format(*cell), 14, palette.MUTED, text_anchor="middle")
+    return at(*shapes.centre(cell), outline, words)
+
+
+def _coordinate(cell: Cell, *, raised: bool) -> str:
+    """A plate at the foot of a hexagon, or at its top."""
     words = "{},{}".format(*cell)
-    if is_free:
-        outline = tag("path", d=shapes.hexagon(27), fill=palette.PANEL)
-        return outline + text(0, 5, words, 14, palette.MUTED, text_anchor="middle")
     width = 7 * len(words) + 6
-    plate = rect((-width / 2, 7, width, 15), palette.SHADOW, 6, opacity=0.8)
-    return plate + text(0, 19, words, 13, text_anchor="middle")
+    top = -22 if raised else 7
+    plate = rect((-width / 2, top, width, 15), palette.SHADOW, 6, opacity=0.8)
+    return at(*shapes.centre(cell), plate, text(0, top + 12, words, 13, text_anchor="middle"))
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,8 @@ class Marks:
         coordinates = checks.flag("coordinates", coordinates)
         if marks is not None and not isinstance(marks, Mapping):
             raise checks.wrong_type("marks", "a dict of moves and their labels", marks)
-        tiles, cards = [], {}
+        tiles = []
+        cards = {}
         for given, words in checks.items("marks", iter(marks.items() if marks else ())):
             if not isinstance(words, str):
                 raise checks.wrong_type("a label", "a string", words)
@@ -104,21 +110,22 @@ class Marks:
 
     def over(self, field: Field, drawn: str) -> str:
         """Adds them to the drawing of a field."""
-        parts = [
-            at(*shapes.centre(cell), _coordinate(cell, is_free=True)) for cell in sorted(self.free)
-        ]
-        parts.append(drawn)
+        marked = [mark.placement for mark in self.tiles]
+        covered = {cell for laid in (*field.placements, *marked) for cell in laid.cells}
+        parts = [*map(_free_cell, sorted(self.free - covered)), drawn]
         # Where marked tiles overlap, the first lies on top.
         for laid, is_new, _ in reversed(self.tiles):
             ghost = tag("g", art.tile(laid.tile, laid.turn), opacity=0.7) if is_new else ""
             parts.append(at(*shapes.middle(laid), ghost, art.ring(laid.turn, palette.BETTER, 4)))
         if self.coordinates:
-            new = (mark.placement for mark in self.tiles)
-            covered = {cell for laid in (*field.placements, *new) for cell in laid.cells}
-            parts += (
-                at(*shapes.centre(cell), _coordinate(cell, is_free=False))
-                for cell in sorted(covered)
-            )
+            # A label would hide the feet of its tile's upper hexagons.
+            upper = {
+                cell
+                for laid in marked
+                for cell in laid.cells
+                if shapes.centre(cell)[1] < shapes.middle(laid)[1]
+            }
+            parts += (_coordinate(cell, raised=cell in upper) for cell in sorted(covered))
         stacked: Counter[tuple[int, int]] = Counter()
         for mark in self.tiles:
             x, y = middle = shapes.middle(mark.placement)

@@ -40,9 +40,9 @@ def _note(review: Review, move: int, name: str) -> str:
     outlook = f"{tag('bdi', escape(name))} could expect to win {chance}% of such games"
     if move in review.mistakes:
         instead = _percent(review.best_win_chances[move])
-        verdict = f"{tag('b', 'A mistake.')} {best} was better by {loss}."
         reason = tag("span", escape(f"It {review.reasons[move]}."), **{"class": "reason"})
-        return f"{verdict} {reason} {outlook}, and {instead}% after the better move."
+        verdict = f"{tag('b', 'A mistake.')} {reason} {best} was better by {loss}."
+        return f"{verdict} {outlook}, and {instead}% after the better move."
     if review.losses[move] >= 0.05:
         return f"No clear mistake. {best} may be better, by {loss}. {outlook}."
     return f"No better move was found. {outlook}."

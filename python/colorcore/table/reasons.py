@@ -87,9 +87,11 @@ def _change(color: str, before: int, after: int, *, past: bool) -> str:
 
 
 def _changes(before: ByColor, after: _After, colors: list[Color], *, past: bool) -> str:
-    return " and ".join(
-        _change(_named(color), before[color], after.sizes[color], past=past) for color in colors
-    )
+    """For up to two colours. A verb that they share is said once."""
+    parts = [_change(_named(one), before[one], after.sizes[one], past=past) for one in colors]
+    if len(parts) == 2:
+        parts[1] = parts[1].removeprefix(f"{parts[0].split()[0]} ")
+    return " and ".join(parts)
 
 
 def _differing(one: ByColor, other: ByColor, first: tuple[Color, ...] = ()) -> list[Color]:
@@ -142,10 +144,23 @@ def _shape_facts(view: View, played: _After, better: _After) -> Iterator[list[_F
         yield facts(_After.cuts, -1, "the removals that shrink {color} are now {number}")
 
 
+def _urgency(played: _After, better: _After) -> _Fact | None:
+    """Why a card may go before one that scores as much or more: it could soon be unplayable."""
+    if not (isinstance(played.move, Score) and isinstance(better.move, Score)):
+        return None
+    card = better.move.card
+    other = played.move.card
+    lead, other_lead = (played.sizes[x.larger] - played.sizes[x.smaller] for x in (card, other))
+    if better.points > played.points or lead >= other_lead:
+        return None
+    at_risk = f"{_named(card.larger)} leads {_named(card.smaller)} by only {lead}"
+    return _Fact(other_lead - lead, f"{card} may not last, since {at_risk}")
+
+
 def _best_fact(view: View, played: _After, better: _After) -> _Fact | None:
     if isinstance(better.move, Score):
-        # Its points are the reason.
-        return None
+        # Mostly its points are the reason.
+        return _urgency(played, better)
     for facts in (list(_point_facts(view, played, better)), *_shape_facts(view, played, better)):
         best = max(facts, key=lambda fact: fact.weight)
         if best.weight > 0:
