@@ -27,8 +27,9 @@ FIRST_DEAL = 3_000_000
 POSITIONS = 8
 SAMPLES = 16
 PLAY_OUTS = 200
-# A default rating has more samples than this, even at the start of a game.
+# A hint has more samples than this, even at the start of a game.
 MIX_SAMPLES = 48
+MIX_POSITIONS = 4
 OUTCOMES = 8
 TWO_COLORS = [tile for tile in sorted({*BOX}) if len({*tile}) == 2]
 MIXES = {
@@ -56,7 +57,8 @@ def played(
 ) -> tuple[cc.Game, list[tuple[cc.View, int]]]:
     """A game, and each of its moves with its mover's view. The removal rules take turns."""
     rules = cc.Rules("edge" if deal % 2 else "slide", mix)
-    game, moves = cc.Game(players, seed=deal, rules=rules), []
+    game = cc.Game(players, seed=deal, rules=rules)
+    moves = []
     while not game.is_over:
         view = game.view(game.current_player)
         game.play(bot.choose(view))
@@ -94,7 +96,8 @@ def fifths(rows: Floats) -> Floats:
 def slope(rows: Floats, players: int) -> float:
     """The likeliest factor for the log odds, from an even game's. Above 1, they are too timid."""
     _, _, chances, wins = rows[(rows[:, 2] > 0) & (rows[:, 2] < 1)].T
-    factors, even = np.geomspace(0.25, 4, 281), -np.log(players - 1)
+    factors = np.geomspace(0.25, 4, 281)
+    even = -np.log(players - 1)
     odds = even + np.outer(factors, np.log(chances / (1 - chances)) - even)
     return float(factors[(wins * odds - np.logaddexp(0, odds)).sum(axis=1).argmax()])
 
@@ -145,7 +148,7 @@ def mixed_forecasts(mix: str, policy: str, deals: range) -> Iterator[tuple[float
     for deal in deals:
         game, moves = played(PLAYERS[policy](deal), 2, deal, MIXES[mix])
         rater = SearchBot(simulations=MIX_SAMPLES, seed=deal)
-        for index in random.Random(deal).sample(range(len(moves)), 2):
+        for index in random.Random(deal).sample(range(len(moves)), MIX_POSITIONS):
             view, action = moves[index]
             rest = game.at(index + 1).rollout(OUTCOMES, seed=deal, policy=policy, threads=1)
             chance = rater.rate(view, [action]).win_chances[0]
@@ -156,7 +159,7 @@ def mixes(first: int, games: int) -> bool:
     fine = True
     for mix, tiles in MIXES.items():
         # A game of few tiles is quick.
-        deals = range(first, first + games * min(32 // len(tiles), 4))
+        deals = range(first, first + games * min(32 // len(tiles), 2))
         for policy in PLAYERS:
             print(f"{mix}, {len(deals)} games of the policy {policy}")
             fine &= show_fifths(np.array(list(mixed_forecasts(mix, policy, deals))))
@@ -205,16 +208,16 @@ def mistakes(first: int, games: int, simulations: int | None) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["mistakes", "mixes", "calibration", "check"])
-    parser.add_argument("--games", type=int, help="default: 8, 300 or 5000")
+    parser.add_argument("--games", type=int, help="default: 8, 1000 or 5000")
     parser.add_argument("--first-deal", type=int, default=FIRST_DEAL, help="0, to fit the chances")
     parser.add_argument("--chart", type=Path, help="where to draw the calibration")
-    parser.add_argument("--simulations", type=int, help="for each review, in place of ten seconds")
+    parser.add_argument("--simulations", type=int, help="for each review; 140000 is like the default")
     arguments = parser.parse_args()
     first = arguments.first_deal
     # Each with its games in a whole run, and in a check.
     measures: dict[str, tuple[Callable[[int], bool], int, int]] = {
         "mistakes": (lambda games: mistakes(first, games, arguments.simulations), 8, 2),
-        "mixes": (lambda games: mixes(first, games), 300, 40),
+        "mixes": (lambda games: mixes(first, games), 1000, 100),
         "calibration": (lambda games: calibration(first, games, arguments.chart), 5000, 300),
     }
     if arguments.measure == "check":

@@ -28,6 +28,8 @@ _DEFAULT_SECONDS = 10
 _FINDING = 0.15
 _PICKING = 0.15
 _CANDIDATES = 4
+# In a budget of simulations, a game that is played out counts as this many.
+_GAME_COST = 4
 # A mistake loses this many errors and points, over this many samples.
 _CLEAR = 2
 _MIN_LOSS = 1
@@ -76,11 +78,11 @@ class _Budget:
         self._threads = threads
         self.spent = 0.0
 
-    def bot(self, part: float, seed: int) -> SearchBot:
+    def bot(self, part: float, seed: int, cost: int = 1) -> SearchBot:
         left = max(1 - self.spent, part)
         self.spent += part
         if self._end is None:
-            simulations = max(round(part * self._simulations), 1)
+            simulations = max(round(part * self._simulations / cost), 1)
             return SearchBot(simulations=simulations, seed=seed, threads=self._threads)
         seconds = max((self._end - time.monotonic()) * part / left, 1e-6)
         return SearchBot(seconds=seconds, seed=seed, threads=self._threads)
@@ -96,9 +98,8 @@ def _pick_rival(view: View, action: int, budget: _Budget, part: float, seed: int
 
 def _need(view: View, rated: _Verdict) -> float:
     """The worse a move may be, the more it matters how bad. A longer game is slower and noisier."""
-    tile_actions = 2 * len(view.bag_tiles) * (view.phase is Phase.BUILD) + len(
-        view.board.placements
-    )
+    to_lay = len(view.bag_tiles) if view.phase is Phase.BUILD else 0
+    tile_actions = 2 * to_lay + len(view.board.placements)
     return min(1 + rated.loss + rated.error, _GRAVE) ** 2 * tile_actions
 
 
@@ -137,7 +138,7 @@ def _judge(
     share = (1 - budget.spent) / (sum(needs.values()) or 1)
     played = {}
     for move, need in needs.items():
-        bot = budget.bot(share * need, seed ^ 1 << 63)
+        bot = budget.bot(share * need, seed ^ 1 << 63, _GAME_COST)
         played[move] = _play_out(*moves[move], rated[move], bot)
         report(min(budget.spent, 1))
     measures = [(rated[move].loss, played[move].loss, played[move].error) for move in rated]

@@ -74,6 +74,18 @@ impl HeuristicBelief {
         context.beliefs().next().expect("the caller has it followed")
     }
 
+    /// The same evidence, with half the faith in tile actions and twice that in cards passed over.
+    /// Ratings deal hands by it. It is no part of the features.
+    pub fn cautious(mut self) -> Self {
+        for Evidence { favour, passed } in &mut self.players {
+            for (favour, passed) in favour.iter_mut().zip(passed.0) {
+                *favour =
+                    *favour / 2.0 - PASSED_PENALTY * f32::from(passed) / f32::from(MAX_PASSED);
+            }
+        }
+        self
+    }
+
     /// For each card that the mover has not seen, the probability that a mean opponent holds it.
     pub fn guess(&self, position: &Position) -> Lanes {
         let mover = position.current_player();

@@ -103,6 +103,4 @@ pub mod rating {
     pub const DEPTH: super::Depth = super::depth(6, 2);
     /// With no more tiles than this left, the game is played to its end.
     pub const LATE_TILES: usize = 12;
-    /// When actions are played out, one sample in so many deals the hands as the network reads them.
-    pub const READ_HANDS_EVERY: u64 = 3;
 }

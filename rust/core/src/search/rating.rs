@@ -5,9 +5,11 @@
 
 use std::time::Instant;
 
-use crate::cpu::{Cpu, Portable};
+use crate::context::Context;
+use crate::cpu::Cpu;
+use crate::encoding::HeuristicBelief;
 use crate::error::Result;
-use crate::eval::WinChances;
+use crate::eval::{CardProbabilities, WinChances};
 use crate::game::View;
 use crate::memory::check_memory;
 use crate::net::Network;
@@ -20,7 +22,7 @@ use crate::rng::{Rng, Stream};
 use super::Search;
 use super::budget::TimeManager;
 use super::context::SearchContext;
-use super::params::rating::{DEPTH, LATE_TILES, READ_HANDS_EVERY};
+use super::params::rating::{DEPTH, LATE_TILES};
 use super::solver::{TranspositionTable, solve_with};
 use super::tree::Tree;
 
@@ -73,8 +75,7 @@ impl Search<'_> {
     }
 
     /// The same, but the network plays every sample to the end. That is slower and far noisier, and
-    /// free of what the forecasts misjudge. So that it does not share the search's faith in its reading
-    /// of the other hands either, most samples deal those uniformly.
+    /// free of what the network misjudges, in its forecasts and in its reading of the other hands.
     pub fn play_out(&self, view: &View, actions: &[Action]) -> Result<(Vec<Rating>, u64)> {
         self.sample(view, actions, Method::Play)
     }
@@ -96,6 +97,7 @@ impl Search<'_> {
         let sampler = Sampler {
             network: self.network,
             chances: WinChances::of(context.root.position()),
+            cautious_hands: (method != Method::Forecast).then(|| cautious_hands(view)),
             context,
             method,
         };
@@ -130,8 +132,10 @@ impl Search<'_> {
 enum Method {
     /// Small endgames are solved, late games are played out, and others end in a forecast.
     Forecast,
-    /// The same without forecasts.
+    /// The same without forecasts. Nobody knows how well the players play, so the network and the
+    /// search's policy take turns to play a sample.
     SolveOrPlay,
+    /// The network plays every sample.
     Play,
 }
 
@@ -171,10 +175,20 @@ impl Dealer for PairedDraws {
     }
 }
 
+/// The other hands by a formula. The network is too sure of them under a mix that it does not know.
+fn cautious_hands(view: &View) -> CardProbabilities {
+    let game = view.sorted_game();
+    let mut belief = HeuristicBelief::default();
+    game.catch_up(&mut belief);
+    CardProbabilities([belief.cautious().guess(game.position()); 4])
+}
+
 struct Sampler<'a> {
     context: SearchContext<'a>,
     network: &'a Network,
     chances: WinChances,
+    /// The guess of the other hands, where it is not the network's.
+    cautious_hands: Option<CardProbabilities>,
     method: Method,
 }
 
@@ -195,8 +209,16 @@ impl Sampler<'_> {
         }
     }
 
+    fn determinize(&self, sample: u64) -> (Context, Rng) {
+        let (mut game, rng) = self.context.determinize(sample);
+        if let Some(hands) = &self.cautious_hands {
+            hands.redeal(&mut game.position, self.context.searcher, &mut rng.fork(3));
+        }
+        (game, rng)
+    }
+
     fn after(&self, action: Action, sample: u64) -> Position {
-        let (mut after, mut rng) = self.context.determinize(sample);
+        let (mut after, mut rng) = self.determinize(sample);
         after.apply(action, &mut rng);
         after.position
     }
@@ -223,17 +245,19 @@ impl Sampler<'_> {
     }
 
     fn played_out(&self, action: Action, sample: u64) -> Ending {
-        let (mut game, rng) = self.context.determinize(sample);
-        if self.method == Method::Play && !sample.is_multiple_of(READ_HANDS_EVERY) {
-            game.position.redeal(Portable, self.context.searcher, &mut rng.fork(3));
-        }
-        game.beliefs.clear();
-        game.add_belief(Box::new(self.context.belief.clone()));
+        let (mut game, rng) = self.determinize(sample);
+        let policy: &dyn Policy = if self.method == Method::SolveOrPlay && sample % 2 == 1 {
+            self.context.policy
+        } else {
+            game.beliefs.clear();
+            game.add_belief(Box::new(self.context.belief.clone()));
+            self.network
+        };
         let mut draws = PairedDraws::new(&rng);
         game.apply(action, &mut draws);
         // Ties have a generator for each action, so that one choice does not shift all later ones.
         let mut ties = (0..).map(|ply| rng.fork(0).fork(ply));
-        game.play(&mut draws, |game, _| Some(self.network.choose(game, &mut ties.next()?)));
+        game.play(&mut draws, |game, _| Some(policy.choose(game, &mut ties.next()?)));
         Ending::exact(game.position(), self.context.searcher)
     }
 }
