@@ -6,6 +6,7 @@ import pytest
 import colorcore as cc
 from colorcore.bots import SearchBot
 from tests.games import BOX, assorted, copies, dismantling, played, played_greedily, view_of
+from tests.profiles import long
 
 GAMES = {name: game for name, game in assorted().items() if not game.is_over}
 
@@ -119,20 +120,36 @@ def test_win_chances_come_true():
     assert np.mean((chances - wins) ** 2) < 0.22
 
 
-@pytest.mark.long
-def test_a_lead_counts_for_more_where_few_points_are_at_stake():
-    rules, rows = cc.Rules(tiles=["RRG", "GGB", "BBY", "YYR", "RGB", "GBY"] * 2), []
-    for seed in range(800):
-        game, bot = cc.Game(seed=seed, rules=rules), cc.bots.NetBot(seed)
-        while not game.is_over:
-            action = bot.choose(view_of(game))
-            if len(game.history) == 5:
-                mover, chance = game.current_player, rate(game, [action], 12).win_chances[0]
+MIXES = {
+    "small": BOX[::7],
+    "medium": BOX[:24:2],
+    "large": ([tile for tile in sorted({*BOX}) if len({*tile}) == 2] * 3)[:32],
+    "lopsided": ["RRG", "RRB", "RRY", "RGB"] * 8,
+}
+
+
+@pytest.mark.parametrize("bot", [cc.bots.NetBot, cc.bots.GreedyBot])
+@pytest.mark.parametrize("mix", ["small", *map(long, ["medium", "large", "lopsided"])])
+def test_win_chances_come_true_in_each_fifth_with_another_mix(mix, bot):
+    """Within 5 points, beyond what so few games leave to luck."""
+    rules, rows = cc.Rules(tiles=MIXES[mix]), []
+    policy = "net" if bot is cc.bots.NetBot else "greedy"
+    for seed in range(300):
+        game, player = cc.Game(seed=seed, rules=rules), bot(seed)
+        for _ in range(seed % len(rules.tiles) * 3 // 2):
+            if not game.is_over:
+                game.play(player.choose(view_of(game)))
+        if not game.is_over:
+            mover, action = game.current_player, player.choose(view_of(game))
+            chance = rate(game, [action], 32, seed).win_chances[0]
             game.play(action)
-        rows.append((chance, (mover in game.winners) / len(game.winners)))
+            rows.append((chance, game.rollout(4, seed=seed, policy=policy).win_rates[mover]))
     chances, wins = np.transpose(rows)
-    for side in (chances < 0.4, chances > 0.6):
-        assert chances[side].mean() == pytest.approx(wins[side].mean(), abs=0.1)
+    fifths = np.minimum(chances * 5 // 1, 4)
+    misses = [(wins - chances)[fifths == fifth] for fifth in range(5)]
+    assert min(len(misses[0]), len(misses[4])) > 20
+    for miss in (miss for miss in misses if len(miss) > 20):
+        assert abs(miss.mean()) < 0.05 + 2 * miss.std() / len(miss) ** 0.5
 
 
 def test_a_guided_bot_rates_what_its_guide_finds():
@@ -203,22 +220,6 @@ def test_a_guided_rating_keeps_to_the_batch_size_and_does_not_depend_on_it():
     assert (max(asked), small.samples) == (3, 6)
     assert small == rate(game, game.legal_actions()[:5], 30, guide=guide)
     assert SearchBot(seconds=0.01, guide=guide).rate(view_of(game), []).moves == ()
-
-
-@pytest.mark.parametrize("bot", [cc.bots.NetBot, cc.bots.GreedyBot])
-def test_win_chances_come_true_with_five_tiles(bot):
-    rows = []
-    for seed in range(300):
-        game, player = cc.Game(seed=seed, rules=cc.Rules(tiles=BOX[::7])), bot(seed)
-        while not game.is_over:
-            action = player.choose(view_of(game))
-            if len(game.history) == seed % 3:
-                mover, chance = game.current_player, rate(game, [action], 32).win_chances[0]
-            game.play(action)
-        rows.append((chance, (mover in game.winners) / len(game.winners)))
-    chances, wins = np.transpose(rows)
-    for side in (chances < 0.5, chances >= 0.5):
-        assert chances[side].mean() == pytest.approx(wins[side].mean(), abs=0.1)
 
 
 def test_what_cannot_be_rated_is_refused():

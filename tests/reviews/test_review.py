@@ -120,19 +120,19 @@ def test_the_losses_that_stand_out_are_as_large_as_they_are_said_to_be(part):
 
 @pytest.mark.long
 def test_a_mistake_loses_what_it_is_said_to_when_it_is_played_out():
-    """Roughly, on few games: benches/reviews.py measures it."""
+    """Within half a point, beyond what so few games leave to luck."""
     rows = []
-    for seed in range(3):
+    for seed in range(4):
         game = played_greedily(99, seed)
-        found = review(game, 4000)
+        found = review(game, 16000)
         for move in found.mistakes:
             view, pair = view_of(game.at(move)), [game.history[move], found.best[move]]
             scores = view.evaluate(100, pair, seed=seed, policy="net").mean_scores
             margins = scores[:, view.player] - scores[:, 1 - view.player]
             rows.append((found.losses[move], margins[1] - margins[0]))
-    said, played_out = np.mean(rows, axis=0)
-    assert len(rows) > 10
-    assert said == pytest.approx(played_out, abs=1)
+    misses = np.diff(rows)
+    assert len(misses) > 10
+    assert abs(misses.mean()) < 0.5 + 2 * misses.std() / len(misses) ** 0.5
 
 
 def test_a_blunder_shows_even_when_the_time_is_gone():

@@ -169,13 +169,24 @@ def review(
     threads: SupportsIndex | None = None,
     progress: bool | Progress = True,
 ) -> Review:
-    """Rates each move of a game from its mover's view. The game need not be over.
+    """Judges each move of a game by what its player could know. The game need not be over.
 
-    Given a view, such as a tracker's, it judges that player's moves only.
+    Args:
+        game: A game, or a view such as a tracker's. Of a view, only its player's moves are judged.
+        seconds: The time for the whole game. It is 10 unless `simulations` is given.
+        seed: Seeds the samples.
+        simulations: A count in place of the time. The result then depends on `seed` and the game
+            alone.
+        threads: How many to use. The default is every core.
+        progress: Shows a bar on a terminal or in a notebook. A function in its place is called with
+            the part that is done, from 0 to 1, and may raise an exception to stop the review.
 
-    The budget for the whole game is `seconds` (10 if neither is given) or `simulations`, with which
-    the result depends on `seed` and the game alone. `progress` shows a bar on a terminal or in a
-    notebook; a function in its place is called with the part that is done, from 0 to 1.
+    Examples:
+        >>> game = cc.Game(seed=7)
+        >>> for _ in range(4):
+        ...     game.play(game.legal_actions()[0])
+        >>> cc.review(game, simulations=100, seed=1).movers
+        array([0, 0, 1, 1])
     """
     if not isinstance(game, (Game, View)):
         raise checks.wrong_type("game", "a Game or a View", game)

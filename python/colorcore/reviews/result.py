@@ -30,13 +30,19 @@ def view_before(game: Game | View, move: int) -> View:
 class Review(Printed, Fields):
     """Each move of `game.history`, as its player could judge it.
 
-    By move: its player is in `movers`, and `best` is the best move found, which may be itself.
-    `losses` are the points of final margin that it gave up against that one, with their standard
-    `errors`. `win_chances` are the mover's after it, and `best_win_chances` after the best.
-    `mistakes` has the indices of the moves whose loss is clear of its error, the worst first, and
-    `reasons` a sentence for each of those and "" for the others.
-
     If `game` is a view, only its player's moves are judged, and the others' numbers are NaN.
+
+    Attributes:
+        game: The game or the view that was reviewed.
+        seed: The seed that was used.
+        movers: The player of each move.
+        best: For each move the best one found, which may be itself.
+        losses: The points of final margin that each move gave up against the best one.
+        errors: The standard error of each loss.
+        win_chances: The mover's chance to win after each move.
+        best_win_chances: The same after the best move.
+        mistakes: The indices of the moves that clearly lost points, the worst first.
+        reasons: For each mistake a sentence made from the rules' facts, and `""` for other moves.
     """
 
     game: Game | View
@@ -69,7 +75,7 @@ class Review(Printed, Fields):
 
     @property
     def total_losses(self) -> NDArray[np.float64]:
-        """By player, over all their moves."""
+        """The sum of each player's losses."""
         totals = np.full(self.game.players, np.nan)
         for player in self._judged:
             totals[player] = self.losses[self.movers == player].sum()

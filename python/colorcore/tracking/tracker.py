@@ -55,16 +55,30 @@ def _listed(entry: object) -> object:
 
 @public("colorcore")
 class Tracker(Versioned):
-    """A game as the seat `player` sees it at a real table.
+    """A game at a real table, as one seat sees it.
 
-    `hand` is that seat's cards, `tiles` each player's two tiles, and `start` the start tile, which
-    lies at `0,0/0`. Enter what `needs` asks for, and read `view`. A refused entry changes nothing.
+    Enter what `needs` asks for, and read `view`. An entry that cannot be true is refused and
+    changes nothing, and the error says what was expected.
 
-        tracker = Tracker(2, 0, hand=cards, tiles=[["RRG", "GBY"], ["BBY", "RYY"]], start="RGB")
-        tracker.play("RRG@1,1/0")
-        tracker.play("GBY@-1,0/2")
-        tracker.draw("RRB", "GGY")
-        SearchBot().rate(tracker.view)  # once that seat is to move
+    Args:
+        players: How many play, 2 to 4.
+        player: Your seat. Seat 0 moves first.
+        hand: Your cards.
+        tiles: Each player's two tiles.
+        start: The start tile, which lies at `0,0/0`.
+        rules: Another removal rule, or the mix of tiles in your box.
+
+    Examples:
+        >>> hand = ["R>G:B", "R>B:G", "G>Y:R", "B>R:Y", "Y>R:G"]
+        >>> tiles = [["RRG", "GBY"], ["BBY", "RYY"]]
+        >>> tracker = cc.Tracker(2, 1, hand=hand, tiles=tiles, start="RGB")
+        >>> tracker.play("RRG@1,1/0")
+        >>> tracker.play("GBY@-1,0/1")
+        >>> tracker.needs
+        'tiles'
+        >>> tracker.draw("RRB", "GGY")
+        >>> tracker.view.current_player
+        1
     """
 
     __hash__: ClassVar[None]  # type: ignore[assignment]
@@ -139,15 +153,15 @@ class Tracker(Versioned):
         return tuple(self._told[self._set_up :])
 
     def play(self, move: MoveLike) -> None:
-        """Enters the move of whoever is to move."""
+        """Enters the move of whoever is to move. Another player may hold any unseen card."""
         self._enter("move", move)
 
     def draw(self, *tiles: Tile | str) -> None:
-        """Enters the tiles that a player has drawn at the end of their turn."""
+        """Enters the tiles that a player has drawn at the end of their turn, in any order."""
         self._enter("tiles", tiles)
 
     def deal(self, *cards: Card | str) -> None:
-        """Enters the cards that the seat is dealt for the second phase."""
+        """Enters the cards that the seat is dealt for the second phase, in any order."""
         self._enter("cards", cards)
 
     def _enter(self, kind: Need, given: object) -> None:
@@ -226,7 +240,8 @@ class Tracker(Versioned):
         """Puts a move, tiles or cards in the place of `entries[index]`, and keeps the later ones.
 
         To correct the set-up, `index` is `"hand"`, `"tiles"`, `"start"` or `"rules"`, and `entry`
-        is what the constructor takes. If a later entry no longer fits, the error names it.
+        is what the constructor takes. If a later entry no longer fits, the error names it, and
+        nothing changes.
         """
         if isinstance(index, str):
             name = checks.word("index", index, ("hand", "tiles", "start", "rules"))
