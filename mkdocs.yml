@@ -37,6 +37,7 @@ nav:
       - reference/folders.md
       - reference/programs.md
       - reference/table.md
+      - reference/reviews.md
       - reference/limits.md
   - How it works:
       - internals/architecture.md

@@ -211,7 +211,9 @@ def main() -> None:
     parser.add_argument("--games", type=int, help="default: 8, 1000 or 5000")
     parser.add_argument("--first-deal", type=int, default=FIRST_DEAL, help="0, to fit the chances")
     parser.add_argument("--chart", type=Path, help="where to draw the calibration")
-    parser.add_argument("--simulations", type=int, help="for each review; 140000 is like the default")
+    parser.add_argument(
+        "--simulations", type=int, help="for each review; 140000 is like the default"
+    )
     arguments = parser.parse_args()
     first = arguments.first_deal
     # Each with its games in a whole run, and in a check.

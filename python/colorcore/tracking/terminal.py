@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from colorcore import _native, records
 from colorcore.base import checks
-from colorcore.base.errors import ColorcoreError, NotationError, SetupError, one_line
+from colorcore.base.errors import ColorcoreError, NotationError, one_line
 from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move, Place, Remove
 from colorcore.engine.pieces import Card, Cell, Tile
