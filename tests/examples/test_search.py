@@ -1,0 +1,90 @@
+"""The searches that the guide builds: they play every kind of game, and they find what is best."""
+
+import importlib
+from pathlib import Path
+
+import pytest
+
+import colorcore as cc
+from tests.games import assorted, dismantling, played_greedily, view_of
+from tests.profiles import long
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SEARCHES = ["python", "batch", long("numba")]
+
+
+def example(name):
+    if name in ("numba", "mctx"):
+        pytest.importorskip(name)
+    return importlib.import_module(f"examples.search_{name}")
+
+
+def endings():
+    """In a row of three tiles, only one end can go if the one card is to score enough to win."""
+    for card, behind, best in [("R>B:G", 1, "x0,0"), ("B>Y:R", 3, "x4,0")]:
+        view = dismantling(cards=[[card], []], scores=[0, behind]).view(0)
+        yield view, view.action_of(best)
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_a_search_plays_every_kind_of_game(name):
+    search = example(name).search
+    for game in assorted().values():
+        while not game.is_over:
+            game.play(search(view_of(game), 8, seed=len(game.history)))
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_a_search_finds_the_turn_that_wins(name, monkeypatch):
+    module = example(name)
+    monkeypatch.setattr(module, "PROPOSER", cc.Policy.random())
+    for view, best in endings():
+        assert len(module.propose(view, 1)) > 1
+        assert module.search(view, 40, 1) == best
+
+
+@pytest.mark.long
+def test_the_compiled_search_chooses_as_the_plain_one():
+    plain, compiled = example("python").search, example("numba").search
+    for moves in range(0, 70, 3):
+        view = view_of(played_greedily(moves, seed=moves))
+        assert compiled(view, 100, moves) == plain(view, 100, moves)
+
+
+@pytest.mark.long
+def test_mctx_finds_the_turn_that_wins_and_plays_a_whole_game():
+    bot = example("mctx").MctxBot()
+    for view, best in endings():
+        assert bot.choose(view) == best
+    game = played_greedily(30)
+    while not game.is_over:
+        game.play(bot.choose(view_of(game)))
+
+
+@pytest.mark.long
+def test_a_repeated_call_of_mctx_makes_no_new_nodes():
+    module = example("mctx")
+    bot = module.MctxBot()
+    parents, slots = list(range(module.SAMPLES)), [1] * module.SAMPLES
+    first, again = (bot.expand(parents, slots)[0].tolist() for _ in range(2))
+    assert first == again
+    assert [bot.nodes[row].at(0) for row in first] == [bot.nodes[row] for row in parents]
+    assert {len(bot.nodes[row].history) for row in first} == {1}
+
+
+@pytest.mark.parametrize("name", ["python", "batch", "numba", "mctx"])
+def test_an_example_is_short(name):
+    assert len((EXAMPLES / f"search_{name}.py").read_text(encoding="utf-8").splitlines()) < 100
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["python", "batch", "numba"])
+def test_a_search_beats_the_greedy_bot(name):
+    search = example(name).search
+
+    class Searcher:
+        def choose(self, view):
+            return search(view, 100, 1)
+
+    result = cc.arena([Searcher(), cc.bots.GreedyBot()], 20, seed=1, workers=1)
+    assert result.win_rates[0] >= 0.7
