@@ -7,6 +7,7 @@ nav:
   - tutorial.md
   - Guides:
       - guides/rollouts.md
+      - guides/search.md
       - guides/training.md
       - guides/selfplay.md
       - guides/comparing.md

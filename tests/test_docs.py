@@ -22,7 +22,7 @@ FRONT = sorted(ROOT.glob("*.md"))
 SITE = sorted((ROOT / "docs").rglob("*.md"))
 PAGES = [page for page in FRONT + SITE if BLOCK.search(page.read_text(encoding="utf-8"))]
 # Their examples start workers, train, or think for a while.
-SLOW = {"comparing", "programs", "reviewing", "runs", "selfplay", "training"}
+SLOW = {"comparing", "programs", "reviewing", "runs", "search", "selfplay", "training"}
 # What the extras and the examples install.
 OPTIONAL = {
     *("PIL", "gymnasium", "matplotlib", "open_spiel", "pettingzoo", "pyspiel", "ray"),
