@@ -39,7 +39,7 @@ def expand(game: cc.Game, firsts: NDArray[np.int64]) -> list[Turn]:
     for first in firsts:
         child = game.copy()
         child.play(first)
-        if child.current_player != game.current_player:
+        if child.is_over or child.current_player != game.current_player:
             turns.append((first, NONE))
         else:
             for second in child.outcomes(features=False).actions:

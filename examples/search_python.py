@@ -31,7 +31,7 @@ def expand(game: cc.Game, firsts: list[int]) -> list[Turn]:
     for first in firsts:
         child = game.copy()
         child.play(first)
-        if child.current_player != game.current_player:
+        if child.is_over or child.current_player != game.current_player:
             turns.append((first,))
         else:
             seconds = child.outcomes(features=False).actions.tolist()

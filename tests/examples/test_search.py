@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import colorcore as cc
-from tests.games import assorted, dismantling, played_greedily, view_of
+from tests.games import ROW, assorted, dismantling, played_greedily, view_of
 from tests.profiles import long
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -20,10 +20,13 @@ def example(name):
 
 
 def endings():
-    """In a row of three tiles, only one end can go if the one card is to score enough to win."""
+    """Views in which only one action lets the player's card score enough to win."""
     for card, behind, best in [("R>B:G", 1, "x0,0"), ("B>Y:R", 3, "x4,0")]:
         view = dismantling(cards=[[card], []], scores=[0, behind]).view(0)
         yield view, view.action_of(best)
+    # Here the other choice ends the game in the middle of the turn.
+    view = dismantling(ROW[:1], cards=[["R>B:G"], []], scores=[0, 0], actions_left=1).view(0)
+    yield view, view.action_of("R>B:G")
 
 
 @pytest.mark.parametrize("name", SEARCHES)
@@ -84,7 +87,7 @@ def test_a_search_beats_the_greedy_bot(name):
 
     class Searcher:
         def choose(self, view):
-            return search(view, 100, 1)
+            return search(view, 60, 1)
 
     result = cc.arena([Searcher(), cc.bots.GreedyBot()], 20, seed=1, workers=1)
     assert result.win_rates[0] >= 0.7
