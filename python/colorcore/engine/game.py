@@ -274,7 +274,8 @@ class View(GameOrView, _native.View):
             beliefs: The chance that each player holds each of `CARDS`, (players, 24). A 1 forces a
                 card and a 0 forbids it. By default, all hands that fit are equally likely.
         """
-        return _native.sample(self, checked_beliefs(beliefs, self), checks.seed(seed))
+        table = None if beliefs is None else checked_beliefs(beliefs, self)
+        return _native.sample(self, table, checks.seed(seed))
 
     def evaluate(
         self,

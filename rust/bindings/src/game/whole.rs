@@ -112,6 +112,7 @@ impl Game {
     }
 
     /// An independent game with the same draws to come.
+    #[inline(always)]
     pub fn copy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let py = slf.py();
         let class = Self::public_class(py)?;
@@ -128,6 +129,7 @@ impl Game {
     }
 
     /// What that player can know.
+    #[inline(always)]
     pub fn view<'py>(
         slf: &Bound<'py, Self>,
         player: &Bound<'py, PyAny>,
