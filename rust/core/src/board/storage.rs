@@ -137,7 +137,7 @@ impl Board {
 
     /// A lane for each tile that was laid: its two coordinates and its face.
     #[inline(always)]
-    pub(super) fn lanes(&self) -> [Lanes; 3] {
+    pub(crate) fn lanes(&self) -> [Lanes; 3] {
         [self.a, self.b, bytemuck::cast(self.faces)]
     }
 

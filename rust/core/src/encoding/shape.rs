@@ -1,13 +1,12 @@
 //! How each colour's size can change next: by growth while building, and by loss afterwards.
 
-use arrayvec::ArrayVec;
-
 use crate::board::{Growth, Growths};
 use crate::context::Context;
 use crate::cpu::dispatch;
-use crate::pieces::{Color, MAX_TILES, Sizes, Tile};
+use crate::pieces::Tile;
 use crate::position::{Action, Decoded, Phase};
-use crate::rng::Rng;
+
+use super::losses::{NextSizes, losses};
 
 /// One hexagon. Shape is in whole numbers, so the order of a sum does not matter.
 pub(crate) const HEXAGON: i32 = 16;
@@ -46,9 +45,6 @@ impl From<[Growth; 4]> for Shape {
     }
 }
 
-/// The sizes after each legal removal.
-pub(crate) type NextSizes = ArrayVec<Sizes, MAX_TILES>;
-
 /// The shape of one position, now and after each action.
 pub(crate) struct Shapes<'a> {
     context: &'a Context,
@@ -60,7 +56,8 @@ pub(crate) struct Shapes<'a> {
 impl<'a> Shapes<'a> {
     pub fn new(context: &'a Context) -> Self {
         if context.position.phase != Phase::Build {
-            return Self { context, growths: None, now: losses(context, &next_sizes(context)) };
+            let now = losses(context, None, &mut NextSizes::new());
+            return Self { context, growths: None, now };
         }
         let growths = Growths::of(&context.position.board, &context.regions);
         Self { context, now: growths.now.into(), growths: Some(growths) }
@@ -87,42 +84,8 @@ impl<'a> Shapes<'a> {
                     .into())
             }
             (_, Some(_)) => self.now,
-            (Decoded::Remove(_), None) => {
-                let mut after = self.context.without_beliefs();
-                // A removal draws nothing, so any dealer will do.
-                after.apply(action, &mut Rng::seeded(0));
-                dispatch!(|cpu| {
-                    let sizes = after.sizes_after_removals(cpu);
-                    next.extend(after.non_placements.removals.iter().map(|tile| sizes[tile]));
-                });
-                losses(&after, next)
-            }
-            (_, None) => {
-                *next = next_sizes(self.context);
-                self.now
-            }
+            (Decoded::Remove(tile), None) => losses(self.context, Some(tile), next),
+            (_, None) => losses(self.context, None, next),
         }
     }
-}
-
-fn next_sizes(context: &Context) -> NextSizes {
-    context.tile_groups().iter().map(|removal| removal.sizes).collect()
-}
-
-/// The shape while dismantling.
-fn losses(context: &Context, next: &[Sizes]) -> Shape {
-    dispatch!(|cpu| {
-        let mut shape = Shape::default();
-        for (second, color) in shape.second.iter_mut().zip(Color::ALL) {
-            *second = HEXAGON * i32::from(context.regions.largest(cpu, color).1);
-        }
-        for &sizes in next {
-            for (color, (after, now)) in sizes.into_iter().zip(context.sizes()).enumerate() {
-                let change = HEXAGON * (i32::from(after) - i32::from(now));
-                shape.drift[color] += change;
-                shape.swing[color] = shape.swing[color].min(change);
-            }
-        }
-        Shape { drift: shape.drift.map(|sum| sum / next.len().max(1) as i32), ..shape }
-    })
 }

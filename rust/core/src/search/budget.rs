@@ -31,7 +31,7 @@ impl Budget {
 }
 
 /// About what one simulation takes, for the choices that must be made before any has run.
-const SIMULATION: Duration = Duration::from_micros(20);
+const SIMULATION: Duration = Duration::from_micros(12);
 /// A cautious guess of it, since the first ones are the slowest.
 const FIRST_PACE: Duration = Duration::from_micros(50);
 
