@@ -201,6 +201,10 @@ impl Context {
 
     /// What one legal action would do.
     pub fn outcome(&self, action: Action) -> Outcome {
+        let mut known = self.groups.get().into_iter().flatten();
+        if let Some(&group) = known.find(|group| group.action == action) {
+            return Outcome { count: 1, ..group };
+        }
         let sizes = dispatch!(|cpu| match action.decode() {
             Decoded::Lay(spot, slot, rotation) => {
                 let mut board = self.position.board;

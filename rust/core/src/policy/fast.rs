@@ -1,4 +1,4 @@
-//! The fast policy: the greedy formula picks eight actions, and a small network chooses among them.
+//! The fast policy: the greedy formula picks up to eight actions, and a small network chooses among them.
 //!
 //! Sizes alone cannot play much better than the greedy policy. Shape can, but it is costly to work out
 //! for every action. So only the candidates get their features, and they fill one block.
@@ -12,7 +12,7 @@ use crate::context::{Belief, Context, Groups, Outcome};
 use crate::cpu::{Lanes, ROWS, dispatch};
 use crate::encoding::{FeatureEncoder, HeuristicBelief, NUM_FEATURES, Shapes};
 use crate::error::Result;
-use crate::eval::Heuristic;
+use crate::eval::{Heuristic, card_threshold};
 use crate::parallel::Cost;
 use crate::position::{Action, Phase};
 use crate::rng::Rng;
@@ -20,13 +20,11 @@ use crate::rng::Rng;
 use super::mlp::Layers;
 use super::{Policy, choose_best};
 
-/// The most cards among the candidates.
-const CARDS_BUILDING: usize = 1;
-const CARDS_DISMANTLING: usize = 5;
-/// The most removals. Each costs a look at all the removals that could follow it.
-const MOST_REMOVALS: usize = 3;
-/// The most placements of one group.
-const LOOKS: u16 = 3;
+/// The most removals among the candidates, and the most cards beside them.
+const MOST_REMOVALS: usize = ROWS / 2;
+/// A candidate is within so many points of the greedy formula's best.
+const PLACEMENT_MARGIN: f32 = 0.75;
+const REMOVAL_MARGIN: f32 = 2.5;
 
 /// Plays far better than [`Greedy`](super::Greedy), at a few times its cost. `training/` tunes it.
 ///
@@ -75,12 +73,15 @@ fn candidates(context: &Context, guess: Lanes, rng: &mut Rng) -> ArrayVec<Outcom
     let mut groups = Groups::empty(context);
     groups.fill();
     let (tiles, cards) = groups.outcomes.split_at(context.tile_groups().len());
-    let mut found = best(cards, |card| card.points.into());
-    found.truncate(if building { CARDS_BUILDING } else { CARDS_DISMANTLING });
+    let mut found = best(cards, i32::MAX, |card| card.points.into());
+    found.truncate(if building { 1 } else { ROWS - MOST_REMOVALS });
+    found.retain(|card| card.points >= card_threshold(position) / 2);
     let tiles = dispatch!(|cpu| {
         let formula = Heuristic::guessing(cpu, position, guess);
+        let margin = if building { PLACEMENT_MARGIN } else { REMOVAL_MARGIN };
         best(
             tiles,
+            (margin / formula.points(1)) as i32,
             #[inline(always)]
             |one| formula.value(cpu, one.sizes),
         )
@@ -90,15 +91,19 @@ fn candidates(context: &Context, guess: Lanes, rng: &mut Rng) -> ArrayVec<Outcom
         return found;
     }
     for group in tiles {
-        let looks = (found.remaining_capacity().div_ceil(2) as u16).min(LOOKS).min(group.count);
+        let looks = (found.remaining_capacity().div_ceil(2) as u16).min(group.count);
         groups.sample(group, 0..group.count, looks, rng, &mut |one| found.push(one));
     }
     found
 }
 
-/// The [`ROWS`] outcomes with the highest values, the best first.
+/// Up to [`ROWS`] outcomes whose values are within `margin` of the highest, the best first.
 #[inline(always)]
-fn best(outcomes: &[Outcome], value: impl Fn(&Outcome) -> i32) -> ArrayVec<Outcome, ROWS> {
+fn best(
+    outcomes: &[Outcome],
+    margin: i32,
+    value: impl Fn(&Outcome) -> i32,
+) -> ArrayVec<Outcome, ROWS> {
     // A key is a value and then an index, so that an insertion needs no branch.
     let mut keys = [i64::MIN; ROWS];
     for (index, outcome) in outcomes.iter().enumerate() {
@@ -107,7 +112,9 @@ fn best(outcomes: &[Outcome], value: impl Fn(&Outcome) -> i32) -> ArrayVec<Outco
             (*kept, key) = (key.max(*kept), key.min(*kept));
         }
     }
-    keys.into_iter().take(outcomes.len()).map(|key| outcomes[usize::from(key as u16)]).collect()
+    let least = (keys[0] >> 16) - i64::from(margin);
+    let close = keys.into_iter().take(outcomes.len()).take_while(|key| key >> 16 >= least);
+    close.map(|key| outcomes[usize::from(key as u16)]).collect()
 }
 
 impl Fast {
