@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -86,8 +87,9 @@ def test_every_entry_is_saved_before_the_next_question(track, monkeypatch):
     ("text", "move"),
     [
         *((text, "RGB@1,-2/0") for text in ("rgb 1,-2 v", "RGB 1 -2 V", "rgb1, \u22122v")),
+        *((text, "RGB@1,-2/0") for text in ("rgb (1, -2) v", "rgb(1,-2)v", "RGB@(1,-2)/0")),
         *((text, "GBR@1,2/1") for text in ("gbr 1,2 ^", "gbr@1,2^", "gbr 1,2 1", "g b r@1,2 / 1")),
-        *((text, "x-1,2") for text in ("-1,2", "X \u20131 , 2", "x -1 2", "x-1.0,2")),
+        *((text, "x-1,2") for text in ("-1,2", "X \u20131 , 2", "x -1 2", "x-1.0,2", "(-1, 2)")),
         ("r > b : g", "R>B:G"),
     ],
 )
@@ -105,6 +107,10 @@ def test_three_letters_are_a_card_once_they_cannot_be_a_tile():
     assert typed.move("Rbg", building=False) == cc.parse_move("R>B:G")
     with pytest.raises(cc.NotationError, match="add v if the tile has two hexagons on top"):
         typed.move("rbg -1,2")
+    with pytest.raises(cc.NotationError, match=r"as in rbg 1,2 v; for a card, type r>b:g$"):
+        typed.move("rbg")
+    with pytest.raises(cc.NotationError, match=r"as in Rrg 1,2 v$"):
+        typed.move("Rrg")
 
 
 @pytest.mark.parametrize(
@@ -152,6 +158,32 @@ def test_a_slip_is_explained_and_changes_nothing(track):
     assert printed.endswith("Ann Lee to lay RYY or BBY> The game is in game.json.")
 
 
+def test_a_refused_tile_is_named_as_it_was_typed(track):
+    printed = track([*OPENING, "grr 7,-1 v", *TURN, "fix 1 grr -2,0 v"])
+    assert "> GRR 7,-1 v would not touch the field" in printed
+    assert "entry 2 (GBY -1,0 ^) would no longer fit: GBY -1,0 ^ would overlap" in printed
+
+
+def test_a_move_in_place_of_a_draw_is_told_what_is_due(track):
+    printed = track([*OPENING, *TURN[:2], "bby 2,-1 v"])
+    assert "no move is due; expected the 2 tiles drawn by you" in printed
+
+
+def test_a_review_names_a_better_tile_as_it_would_be_typed(track, monkeypatch):
+    def review(view):
+        found = cc.review(view, simulations=10, seed=1)
+        return replace(found, best=(cc.parse_move("GRR@2,-1/0"),), mistakes=(0,))
+
+    monkeypatch.setattr(terminal, "review", review)
+    assert re.search(r"Move 1 \(you\) .* GRR 2,-1 v", track([*OPENING, TURN[0], "review"]))
+
+
+def test_the_removal_rule_is_shown_and_changed(track):
+    printed = track([*OPENING, "removal", "removal Edge"])
+    assert re.findall(r"The removal rule is (\w+)", printed) == ["slide", "edge"]
+    assert saved().view.rules.removal == "edge"
+
+
 def test_undo_goes_back_to_the_first_question(track):
     track(["Ann me", *OPENING[1:], *["undo"] * 5, *OPENING])
     assert saved().view.player == 0
@@ -159,7 +191,7 @@ def test_undo_goes_back_to_the_first_question(track):
 
 def test_corrections(track):
     printed = track([*OPENING, *TURN, "fix tiles0 rrg gyb", "list"])
-    assert "entry 2 (GBY@-1,0/1) would no longer fit" in printed
+    assert "entry 2 (GBY -1,0 ^) would no longer fit" in printed
     assert "2+ the 2 tiles drawn by you: RRB GGY" in printed
     track(["fix tiles0 rrg gyb; 2 gyb -1,0 ^", "FIX 2+ rrb rry"])
     assert entries() == ["RRG@1,1/0", "GYB@-1,0/1", ["RRB", "RRY"]]

@@ -37,12 +37,12 @@ def _note(review: Review, move: int, name: str) -> str:
     best = escape(str(review.best[move]))
     chance = _percent(review.win_chances[move])
     loss = f"{review.losses[move]:.1f} ± {review.errors[move]:.1f} points"
-    outlook = f"{tag('bdi', escape(name))} could expect to win {chance}% of such games"
+    outlook = f"After this move, {tag('bdi', escape(name))} could expect to win {chance}% of games"
     if move in review.mistakes:
         instead = _percent(review.best_win_chances[move])
         reason = tag("span", escape(f"It {review.reasons[move]}."), **{"class": "reason"})
         verdict = f"{tag('b', 'A mistake.')} {reason} {best} was better by {loss}."
-        return f"{verdict} {outlook}, and {instead}% after the better move."
+        return f"{verdict} {outlook}, and after the better one {instead}%."
     if review.losses[move] >= 0.05:
         return f"No clear mistake. {best} may be better, by {loss}. {outlook}."
     return f"No better move was found. {outlook}."

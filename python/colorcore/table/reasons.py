@@ -137,11 +137,11 @@ def _shape_facts(view: View, played: _After, better: _After) -> Iterator[list[_F
 
     if played.phase is Phase.BUILD:
         yield facts(_After.reach, 1, "the next tile can take {color} up to {number}")
-        room = "the free hexagons beside {color}'s largest region are now {number}"
+        room = "the number of free hexagons beside {color}'s largest region is now {number}"
         yield facts(lambda after, color: _room(after.board, color), 1, room)
     else:
         yield facts(_After.reach, 1, "the next removal can take {color} down to {number}")
-        yield facts(_After.cuts, -1, "the removals that shrink {color} are now {number}")
+        yield facts(_After.cuts, -1, "the number of removals that shrink {color} is now {number}")
 
 
 def _urgency(played: _After, better: _After) -> _Fact | None:

@@ -1,5 +1,6 @@
 """A tracker in the terminal."""
 
+import re
 import shlex
 import shutil
 import textwrap
@@ -10,10 +11,11 @@ from typing import Any, cast
 
 from colorcore import _native, records
 from colorcore.base import checks
-from colorcore.base.errors import ColorcoreError, NotationError, one_line
+from colorcore.base.errors import ColorcoreError, IllegalMoveError, NotationError, one_line
+from colorcore.base.sheets import as_text
 from colorcore.engine.game import Game, View
-from colorcore.engine.moves import Move, Place, Remove
-from colorcore.engine.pieces import Card, Cell, Tile
+from colorcore.engine.moves import Move, Place, Remove, parse_move
+from colorcore.engine.pieces import TILES, Card, Cell, Tile
 from colorcore.engine.rules import Phase, Rules
 from colorcore.render.text import draw_map, draw_table
 from colorcore.reviews.judging import review
@@ -42,6 +44,9 @@ _HELP = f"""\
   mix +rgb     your box has one more RGB than was thought; "mix" shows the mix
   removal edge or slide: which tiles your table lets a player remove
   show, review, rules, help, quit"""
+
+_REMOVALS = {"slide": "be able to slide out", "edge": "border on the outside"}
+_NOTATION = re.compile(rf"(?:{'|'.join(map(str, TILES))})@-?\d{{1,3}},-?\d{{1,3}}/[0-5]")
 
 
 class _QuitError(EOFError):
@@ -86,6 +91,8 @@ class _NamedTracker(Tracker):
         if (view := state.view()) is not None:
             return typed.move(text, building=view.phase is Phase.BUILD)
         need = cast("tuple[str, ...]", state.due())[0]
+        if re.search(r"\d[\s,]+\W?\d", text):
+            raise NotationError(f"no move is due; expected {self._expected(place)}")
         try:
             return typed.tiles(text) if need == "tiles" else typed.cards(text)
         except NotationError as error:
@@ -98,7 +105,7 @@ class _NamedTracker(Tracker):
             return f"{self._expected(place)}: {spelt(entry)}"
         name = self._name(view.current_player)
         if isinstance(entry, Place):
-            return f"{name} laid {_shortly(entry)}"
+            return f"{name} laid {_both_ways(entry)}"
         if isinstance(entry, Remove):
             return f"{name} removed {entry} ({_tile_at(view, entry.cell).tile})"
         card = Card(str(entry))
@@ -122,14 +129,21 @@ def _reading_order(cell: Cell) -> Cell:
     return cell[::-1]
 
 
-def _shortly(move: Move) -> str:
-    """The move, and a placement also as it is found on the map."""
-    if not isinstance(move, Place):
-        return str(move)
+def _as_typed(move: Place) -> str:
+    """A placement by its top hexagon, as it is found on the map."""
     q, r = top = min(move.cells, key=_reading_order)
     first = move.cells.index(top)
     name = move.tile.name[first:] + move.tile.name[:first]
-    return f"{move} ({name} {q},{r} {'^' if move.turn % 2 else 'v'})"
+    return f"{name} {q},{r} {'^' if move.turn % 2 else 'v'}"
+
+
+def _both_ways(move: Move) -> str:
+    return f"{move} ({_as_typed(move)})" if isinstance(move, Place) else str(move)
+
+
+def _retyped(sentence: str) -> str:
+    """Spells the sentence's placements as they are typed, since notation names another hexagon."""
+    return _NOTATION.sub(lambda found: _as_typed(cast("Place", parse_move(found[0]))), sentence)
 
 
 class _Terminal:
@@ -154,6 +168,8 @@ class _Terminal:
     def _try(self, line: str) -> None:
         try:
             self._execute(line)
+        except IllegalMoveError as error:
+            _say(_retyped(str(error)))
         except ColorcoreError as error:
             _say(str(error))
         except OSError as error:
@@ -209,7 +225,7 @@ class _Terminal:
             case "mix", tiles:
                 self._mix(tiles)
             case "removal", reading:
-                self._change_rules(Rules(reading, self.tracker._rules.tiles))
+                self._removal(reading)
             case "show" | "review" | "hint" | "h", "" if not self.tracker.is_set_up:
                 raise ColorcoreError("the set-up comes first")
             case "show", "":
@@ -291,6 +307,12 @@ class _Terminal:
         if text.startswith("+") and "-" not in text and mix - tiles:
             _say('The tile that made room is a guess. "mix +rgb -rrg" names both.')
 
+    def _removal(self, reading: str) -> None:
+        if reading:
+            self._change_rules(Rules(reading, self.tracker._rules.tiles))
+        removal = self.tracker._rules.removal
+        _say(f"The removal rule is {removal}: a tile must {_REMOVALS[removal]}.")
+
     def _change_rules(self, rules: Rules) -> None:
         tracker = self.tracker.copy()
         tracker.replace("rules", rules)
@@ -306,14 +328,16 @@ class _Terminal:
         hint = hints.hint(view, view.key())
         if isinstance(hint.move, (Place, Remove)):
             self._show(hint.move)
-        _say(f"Try {_shortly(hint.move)}. It {why_good(view, hint.move)}.")
+        _say(f"Try {_both_ways(hint.move)}. It {why_good(view, hint.move)}.")
         print(f'You are then {hint.odds}. "ok" enters it.')
         self.hinted = hint.move
 
     def _review(self) -> None:
         found = review(self.tracker._last_view)
-        for line in found._text(files.names_of(self.tracker)).splitlines():
-            _say(line)
+        names = files.names_of(self.tracker)
+        print(as_text(*found._sheet(names)))
+        for line in found._explained(names):
+            _say(_retyped(line))
         _say(f"For a page of it: colorcore review {shlex.quote(self.path)} --html review.html")
 
 

@@ -20,6 +20,7 @@ _PLACEMENT = re.compile(
 )
 _HALF_A_PLACEMENT = re.compile(r"[rgby]{3}[\s@]*\W?\d+[\s,]+\W?\d+", re.I)
 _CELL = re.compile(r"x?\s*(\W?\d+)[\s,]+(\W?\d+)", re.I)
+_BRACKETED_CELL = re.compile(r"\(([^()]*,[^()]*)\)")
 _CARD = re.compile("^([a-z])>?([a-z]):?([a-z])$", re.I)
 _AND = re.compile(r"\s(?:and|&)\s", re.I)
 _MIX_CHANGE = re.compile(r"([-+\u2212\u2013])([^-+\u2212\u2013]*)")
@@ -36,8 +37,13 @@ def move(text: str, *, building: bool = True) -> Move:
 
     Three letters are a card once the building is over. Before that they could be a tile.
     """
-    if not building and re.fullmatch("[rgby]{3}", text, re.I):
-        return Score(*cards(text))
+    text = _BRACKETED_CELL.sub(r" \1 ", text).strip()
+    if re.fullmatch("[rgby]{3}", text, re.I):
+        if not building:
+            return Score(*cards(text))
+        card = "a card, type {}>{}:{}".format(*text)
+        tile = f"a tile, add its cell and v or ^, as in {text} 1,2 v"
+        raise NotationError(f"for {tile}" + (f"; for {card}" if len({*text.lower()}) == 3 else ""))
     if _HALF_A_PLACEMENT.fullmatch(text):
         raise NotationError("add v if the tile has two hexagons on top, or ^ if it has one")
     if found := _PLACEMENT.fullmatch(text):
