@@ -50,8 +50,8 @@ theme:
   font: false # The default fonts are loaded from another site.
   features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
   palette:
-    - { media: "(prefers-color-scheme: light)", scheme: default, primary: teal }
-    - { media: "(prefers-color-scheme: dark)", scheme: slate, primary: teal }
+    - { media: "(prefers-color-scheme: light)", scheme: default, primary: teal, accent: teal }
+    - { media: "(prefers-color-scheme: dark)", scheme: slate, primary: teal, accent: teal }
 
 markdown_extensions:
   - pymdownx.highlight

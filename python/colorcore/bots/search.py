@@ -102,11 +102,11 @@ class SearchBot(Versioned):
         batch_size: SupportsIndex = 64,
         root_noise: SupportsFloat = 0.0,
         guide: Guide | None = None,
-        grouped: bool = Constants.grouped,
-        considered: SupportsIndex = Constants.considered,
-        value_scale: SupportsFloat = Constants.value_scale,
-        visit_offset: SupportsFloat = Constants.visit_offset,
-        read_hands: bool = Constants.read_hands,
+        grouped: bool = True,
+        considered: SupportsIndex = 16,
+        value_scale: SupportsFloat = 0.1,
+        visit_offset: SupportsFloat = 50.0,
+        read_hands: bool = False,
         weights: Weights = None,
     ) -> None:
         self._seconds, self._simulations = checks.budget(seconds, simulations, _DEFAULT_SECONDS)

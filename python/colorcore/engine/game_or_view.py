@@ -125,7 +125,7 @@ class GameOrView(_native.GameOrView):
     def outcomes(self, *, grouped: bool = True, features: bool = True) -> Outcomes:
         """The legal actions in groups, with features from what the mover sees.
 
-        It costs about as much as a whole uniform game. To play many games by the features, use
+        It costs more than a whole uniform game. To play many games by the features, use
         `Policy.linear` or `Policy.mlp`.
 
         Args:

@@ -169,7 +169,7 @@ def serve(
         game: A game to go on from, which is copied.
         host: The address to listen on. Traffic is not encrypted, so use only a network that you
             trust.
-        port: The port to listen on. 0 takes any free one.
+        port: The port to listen on, 8642 by default. 0 takes any free one.
         names: A name for each seat.
         bots: More bots that the page may seat.
         hints: Whether hints are allowed. By default they are, unless there are guests.
