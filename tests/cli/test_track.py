@@ -184,6 +184,12 @@ def test_the_removal_rule_is_shown_and_changed(track):
     assert saved().view.rules.removal == "edge"
 
 
+def test_the_guide_shows_the_map_that_is_drawn(track):
+    guide = Path(__file__).parents[2] / "docs" / "guides" / "tracking.md"
+    (shown,) = re.findall("```text\n(r=.*?)```", guide.read_text("utf-8"), re.DOTALL)
+    assert " ".join(shown.split()) in track([*OPENING, *TURN])
+
+
 def test_undo_goes_back_to_the_first_question(track):
     track(["Ann me", *OPENING[1:], *["undo"] * 5, *OPENING])
     assert saved().view.player == 0
