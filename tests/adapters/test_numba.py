@@ -109,6 +109,34 @@ def test_defaults_and_integers_of_any_type():
     assert fresh.scores.tolist() != other.scores.tolist()
 
 
+def test_a_variable_may_have_been_none():
+    @numba.njit
+    def play_highest(game, limit):
+        best = child = None
+        for action in range(limit):
+            if action in game.actions:
+                best = action
+                child = game.copy()
+        seeded = game.view(0).sample(best), game.rollout(1, max_actions=best).done[0]
+        game.play(best)
+        return child.view(0), seeded
+
+    game = played(5)
+    view = game.view(0)
+    assert play_highest(game, 2) == (view, (view.sample(1), False))
+    assert game.history[-1] == view_of(played(5)).move_of(1)
+    before = game.copy()
+    with pytest.raises(TypeError, match="None"):
+        play_highest(game, 0)
+    assert game == before
+
+
+def test_in_finds_the_legal_actions():
+    legal = numba.njit(lambda game: [one for one in range(-2, 4670) if one in game.actions])
+    for game in played(5), played(50), played(99):
+        assert legal(game) == game.legal_actions()
+
+
 def test_a_copy_is_what_it_is_in_python():
     class Noted(cc.Game):
         pass
@@ -274,6 +302,7 @@ GLOBAL = played(0)
         (lambda game: game.rollout(1, seed=0.5), "seed must be an integer or None"),
         (lambda game: game.outcomes(features=0), "features must be True or False"),
         (lambda game: game.view(0).play(0), "Unknown attribute 'play'"),
+        (lambda game: game is game.copy(), "compare their keys"),
         (lambda game: GLOBAL.is_over, "pass it as an argument"),
     ],
 )

@@ -88,10 +88,15 @@ _NAME = "a name", (types.UnicodeType, types.StringLiteral)
 
 
 def _check(wanted: tuple[str, tuple[type, ...]], **arguments: Any) -> None:
-    """The C functions trust these types. An argument that was left out is its default value."""
+    """The C functions trust these types. An argument that was left out is its default value.
+
+    An integer may be optional, as after `best = None`. Where one is needed, `int()` refuses `None`.
+    """
     words, kinds = wanted
     for name, given in arguments.items():
-        if isinstance(given, types.Type) and not isinstance(given, (types.Omitted, *kinds)):
+        optional = isinstance(given, types.Optional) and types.Integer in kinds
+        kind = given.type if optional else given
+        if isinstance(kind, types.Type) and not isinstance(kind, (types.Omitted, *kinds)):
             raise TypingError(f"in compiled code, {name} must be {words}, not {given}")
 
 
@@ -148,7 +153,7 @@ def rollout(
     _check(_INTEGER_OR_NONE, seed=seed, threads=threads, max_actions=max_actions)
     _check(_NAME, policy=policy)
     return lambda position, games, seed=None, policy="random", threads=None, max_actions=None: (
-        _rollout(position, games, seed, policy, threads, max_actions)
+        _rollout(position, int(games), seed, policy, threads, max_actions)
     )
 
 
@@ -160,13 +165,13 @@ def copy(game: Any) -> Callable[..., Any]:
 @overload_method(GameType, "play")
 def play(game: Any, move: Any) -> Callable[..., Any]:
     _check(_INTEGER, move=move)
-    return lambda game, move: _play(game, move)
+    return lambda game, move: _play(game, int(move))
 
 
 @overload_method(GameType, "view")
 def view(game: Any, player: Any) -> Callable[..., Any]:
     _check(_INTEGER, player=player)
-    return lambda game, player: _view(game, player)
+    return lambda game, player: _view(game, int(player))
 
 
 @register_rewrite("after-inference")
@@ -174,8 +179,9 @@ class _RenameView(Rewrite):
     """Numba refuses the name `view` on all but NumPy's values. Once typed, any name will do."""
 
     def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        games = game_type, types.Optional(game_type)
         for member in block.find_exprs("getattr"):
-            if member.attr == "view" and typemap[member.value.name] == game_type:
+            if member.attr == "view" and typemap[member.value.name] in games:
                 member.attr = "player_view"
         return False
 
@@ -196,7 +202,15 @@ def action_at(actions: Any, index: Any) -> Callable[..., Any] | None:
     if actions != actions_type:
         return None
     _check(_INTEGER, index=index)
-    return lambda actions, index: _action_at(actions, index)
+    return lambda actions, index: _action_at(actions, int(index))
+
+
+@overload(operator.contains)
+def has_action(actions: Any, action: Any) -> Callable[..., Any] | None:
+    if actions != actions_type:
+        return None
+    _check(_INTEGER, action=action)
+    return lambda actions, action: int(action) in _list_actions(actions)
 
 
 @extending.lower_builtin("getiter", ActionsType)

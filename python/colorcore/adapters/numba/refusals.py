@@ -1,9 +1,10 @@
 """What Numba may not compile, each with its reason."""
 
+import operator
 from typing import Any
 
 from numba.core.errors import TypingError
-from numba.core.imputils import lower_constant
+from numba.core.imputils import lower_builtin, lower_constant
 from numba.core.rewrites import Rewrite, register_rewrite
 
 from colorcore.adapters.numba.table import GameOrViewType, actions_type, game_type, view_type
@@ -33,3 +34,9 @@ class _RefuseThreads(Rewrite):
 @lower_constant(GameOrViewType)
 def _refuse_constant(context: Any, builder: Any, kind: Any, value: Any) -> None:
     raise TypingError("compiled code cannot read a global Game or View: pass it as an argument")
+
+
+@lower_builtin(operator.is_, GameOrViewType, GameOrViewType)
+def _refuse_identity(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    """Numba's own `is` would always be false."""
+    raise TypingError("compiled code cannot compare a Game or a View with `is`: compare their keys")

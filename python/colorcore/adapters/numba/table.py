@@ -132,14 +132,23 @@ def _from_arrays(context: Any, builder: Any, kinds: Sequence[Any], written: Any)
     return arrays
 
 
+def _widened(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """An integer of any type, or `None`, in 128 bits."""
+    if isinstance(kind, types.NoneType):
+        return _NONE
+    if isinstance(kind, types.Optional):
+        optional = context.make_helper(builder, kind, value)
+        number = _widened(context, builder, kind.type, optional.data)
+        return builder.select(cgutils.as_bool_bit(builder, optional.valid), number, _NONE)
+    return builder.sext(value, _INTEGER) if kind.signed else builder.zext(value, _INTEGER)
+
+
 def _pointer_to(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     """An argument, as the table's functions take it."""
     if isinstance(kind, GameOrViewType):
         return builder.extract_value(value, 1)
-    if isinstance(kind, types.Integer):
-        value = builder.sext(value, _INTEGER) if kind.signed else builder.zext(value, _INTEGER)
-    elif isinstance(kind, types.NoneType):
-        value = _NONE
+    if isinstance(kind, (types.Integer, types.NoneType, types.Optional)):
+        value = _widened(context, builder, kind, value)
     elif isinstance(kind, types.Boolean):
         value = builder.zext(value, _BYTE)
     elif isinstance(kind, types.UnicodeType):
