@@ -13,6 +13,9 @@ use crate::rules::Rules;
 
 /// Every tile laid and removed, and every card played.
 pub(crate) const MAX_ACTIONS: usize = 2 * MAX_TILES + Card::COUNT;
+/// The most beliefs that [`History::ensure_belief`] lets a game keep. Four policies and the features
+/// need five at most.
+const MAX_BELIEFS: usize = 8;
 
 /// A position made by hand, before its cards are handed out.
 #[derive(Debug, PartialEq, Eq)]
@@ -173,6 +176,10 @@ impl History {
             }
             context.beliefs.swap_remove(index);
             skipped = None;
+        }
+        // A batch may meet one network after another, as in training.
+        if context.beliefs.len() >= MAX_BELIEFS {
+            context.beliefs.remove(0);
         }
         let mut belief = dyn_clone::clone_box(initial);
         self.catch_up(&mut *belief, skipped, context.position.phase);

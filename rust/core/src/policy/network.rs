@@ -59,6 +59,19 @@ mod tests {
     }
 
     #[test]
+    fn a_game_does_not_keep_the_belief_of_every_network_that_it_has_met() {
+        let game = played(2, 3, &Greedy, 22);
+        let view = movers_view(&game);
+        let mut context = game.context(None);
+        for _ in 0..20 {
+            let copy = Network::from_bytes(&Network::SHIPPED.to_bytes()).unwrap();
+            game.history.ensure_belief(&mut context, &*copy.belief().unwrap());
+            assert_eq!(Ok(copy.choose(&context, &mut rng(1))), copy.choose_for(&view, 1));
+        }
+        assert!(context.beliefs::<NetBelief>().count() <= 8);
+    }
+
+    #[test]
     fn two_networks_in_one_context_each_read_their_own_belief() {
         let game = played(2, 3, &Greedy, 22);
         let copy = Network::from_bytes(&Network::SHIPPED.to_bytes()).unwrap();
