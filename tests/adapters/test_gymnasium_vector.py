@@ -90,6 +90,26 @@ def test_each_row_is_a_series_of_games(players, reward):
     assert illegal > 2
 
 
+@pytest.mark.parametrize("vectorization_mode", ["vector_entry_point", "sync"])
+def test_an_opponent_may_be_a_policy(vectorization_mode):
+    weights = np.random.default_rng(1).normal(size=cc.NUM_FEATURES)
+    opponents = [cc.Policy.linear(weights), "fast"]
+    envs = make(1, vectorization_mode=vectorization_mode, players=3, seat=2, opponents=opponents)
+    envs.reset(seed=1)
+    game = envs.envs[0].unwrapped._game if vectorization_mode == "sync" else envs._seated.batch[0]
+    for count in 0, 1:
+        before = game.at(count)
+        found = before.outcomes()
+        scores = found.features @ weights
+        assert before.action_of(game.history[count]) in found.actions[scores > scores.max() - 1e-3]
+
+
+def test_the_opponents_may_come_in_an_array():
+    names = ["fast", "greedy"]
+    first, second = (make(players=3, opponents=given) for given in (names, np.array(names)))
+    assert data_equivalence(first.reset(seed=1), second.reset(seed=1))
+
+
 def test_native_opponents_play_their_own_seats():
     envs = make(32, players=3, opponents=[cc.bots.GreedyBot(), "random"])
     envs.reset(seed=1)

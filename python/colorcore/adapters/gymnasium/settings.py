@@ -54,7 +54,8 @@ class Settings:
         self.reward = checks.word("reward", reward, ("win", "points", "lead"))
         self.copy = checks.flag("copy", copy)
         others = self.players - 1
-        if isinstance(opponents, str) or not isinstance(opponents, Sequence):
+        # An array has a method `choose`, so it would pass for a bot.
+        if isinstance(opponents, str) or not isinstance(opponents, (Sequence, np.ndarray)):
             opponents = [opponents] * others
         if len(opponents) != others:
             raise SetupError(
