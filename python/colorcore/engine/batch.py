@@ -261,7 +261,8 @@ class GameBatch(Versioned):
             count = int(offsets[-1])
             arrays.check_memory(f"a preview of {count} actions", 18 * count)
             ids = arrays.empty((count,), np.int64)
-            sizes, points = arrays.empty((count, 4), np.int16), arrays.empty((count,), np.int16)
+            sizes = arrays.empty((count, 4), np.int16)
+            points = arrays.empty((count,), np.int16)
             self._games.preview(offsets, ids, sizes, points)
         return BatchPreview(ids, sizes, points, offsets)
 
@@ -319,7 +320,8 @@ class GameBatch(Versioned):
     ) -> Step:
         """With `opponents`, they answer, and a game that ends stays until it is reset."""
         seats = (self._size, self._players)
-        rewards, scores = arrays.empty(seats, np.float32), arrays.empty(seats, np.int32)
+        rewards = arrays.empty(seats, np.float32)
+        scores = arrays.empty(seats, np.int32)
         done = np.zeros(self._size, np.bool_)
         with self._lock:
             self._games.step(ids, picked, opponents, self._policy_calls, (rewards, scores, done))

@@ -2,7 +2,9 @@
 
 use numpy::ndarray::{self, IntoDimension};
 use numpy::{Element, IntoPyArray, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods, ToPyArray};
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyType};
 
 use crate::errors::refuse;
 
@@ -29,6 +31,18 @@ pub fn rows<T, const N: usize>(entries: &mut [T]) -> &mut [[T; N]] {
 /// The one row of `N` that `entries` must be.
 pub fn row<T, const N: usize>(entries: &mut [T]) -> PyResult<&mut [T; N]> {
     entries.try_into().map_err(|_| refuse("out has the wrong size"))
+}
+
+/// An instance of a dataclass of arrays, and the dict for its fields. Calling the class would take
+/// longer than a short rollout, or than finding the groups of one game.
+#[inline]
+pub fn empty_result<'py>(
+    class: &Bound<'py, PyType>,
+) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyDict>)> {
+    let py = class.py();
+    let result = class.call_method1(intern!(py, "__new__"), (class,))?;
+    let fields = result.getattr(intern!(py, "__dict__"))?.cast_into()?;
+    Ok((result, fields))
 }
 
 /// An array of these entries.

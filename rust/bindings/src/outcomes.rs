@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyType};
 
-use crate::arrays::{Array, row, rows, shaped, write};
+use crate::arrays::{Array, empty_result, row, rows, shaped, write};
 use crate::errors::raise;
 use crate::game::{Game, Source};
 
@@ -97,16 +97,13 @@ impl OutcomeColumns {
     }
 
     /// An instance of the dataclass `class`, and its attributes.
-    ///
-    /// Calling the class would take longer than finding the groups of one game.
     fn into_instance<'py>(
         self,
         class: &Bound<'py, PyType>,
     ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyDict>)> {
         let py = class.py();
         let rows = self.actions.len();
-        let found = class.call_method1(intern!(py, "__new__"), (class,))?;
-        let fields = found.getattr(intern!(py, "__dict__"))?.cast_into::<PyDict>()?;
+        let (found, fields) = empty_result(class)?;
         fields.set_item(intern!(py, "actions"), self.actions.into_pyarray(py))?;
         fields.set_item(intern!(py, "sizes"), shaped(py, self.sizes, [rows, 4]))?;
         fields.set_item(intern!(py, "points"), self.points.into_pyarray(py))?;

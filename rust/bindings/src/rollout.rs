@@ -11,9 +11,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyInt, PyString, PyType};
+use pyo3::types::{PyInt, PyString, PyType};
 
-use crate::arrays::shaped;
+use crate::arrays::{empty_result, shaped};
 use crate::batch::Batch;
 use crate::errors::{check_memory, interruptible, raise};
 use crate::game::{Game, Request, Source, View};
@@ -122,8 +122,7 @@ fn run<T: Send>(
     interruptible(py, threads, |workers| work(Rollouts { seed, policies, max_actions, workers }))
 }
 
-/// A `colorcore.Rollouts` with arrays of these shapes. Calling the class would take longer than a
-/// short rollout.
+/// A `colorcore.Rollouts` with arrays of these shapes.
 fn result(
     py: Python<'_>,
     record: Record,
@@ -133,8 +132,7 @@ fn result(
 ) -> PyResult<Bound<'_, PyAny>> {
     static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let class = CLASS.import(py, "colorcore.engine.results", "Rollouts")?;
-    let result = class.call_method1(intern!(py, "__new__"), (class,))?;
-    let fields = result.getattr(intern!(py, "__dict__"))?.cast_into::<PyDict>()?;
+    let (result, fields) = empty_result(class)?;
     fields.set_item(intern!(py, "scores"), shaped(py, record.scores, by_game_and_player))?;
     fields.set_item(intern!(py, "lengths"), shaped(py, record.lengths, by_game))?;
     fields.set_item(intern!(py, "win_rates"), shaped(py, record.win_rates, by_player))?;
