@@ -120,11 +120,12 @@ def test_a_policy_may_be_a_file_and_each_seat_may_have_its_own(rollout, tmp_path
     ("policies", "words"),
     [
         (["best"], "--policy must be random, greedy, fast, net or a policy's file"),
-        (["none.npz"], "none.npz"),
+        (["fast,net"], "--policy must be random, greedy, fast, net or a policy's file"),
+        (["none.npz"], "no file 'none.npz'"),
         ([__file__], "not a policy's file"),
         (["fast"] * 3, "each of 2 seats, not 3"),
     ],
-    ids=["name", "missing", "other", "count"],
+    ids=["name", "commas", "missing", "other", "count"],
 )
 def test_a_wrong_policy_is_named(policies, words, capsys):
     assert cli.main(["rollout", "--policy", *policies]) == 1

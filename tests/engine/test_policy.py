@@ -219,6 +219,8 @@ def layers(*widths):
     [
         (lambda: cc.Policy("fast"), TypeError, "comes from"),
         (lambda: cc.Policy.linear({"point": 1}), cc.SetupError, "'point' is not one of"),
+        (lambda: cc.Policy.linear({"bag": np.nan}), cc.SetupError, "weight of bag.*it is nan"),
+        (lambda: cc.Policy.linear({"bag": "1"}), TypeError, "weight of bag must be numbers"),
         (lambda: cc.Policy.mlp([object()]), TypeError, r"layer 0 must be a pair"),
         (lambda: cc.Policy.mlp([([WEIGHTS], [np.nan])]), cc.SetupError, r"0's bias.*\[0\] is nan"),
         (lambda: cc.Policy.linear(WEIGHTS[1:]), cc.SetupError, r"shape \(82,\), not \(81,\)"),

@@ -3,7 +3,6 @@
 import json
 import time
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -42,10 +41,11 @@ def _policy(given: str) -> tuple[str, Policy]:
     """A name wins over a file of that name, which can be given as `./NAME`."""
     if (name := given.strip().lower()) in NAMED:
         return name, NAMED[name]
-    if given.isidentifier() and not Path(given).exists():
+    try:
+        return given, Policy.load(given)
+    except FileNotFoundError:
         known = f"{', '.join(NAMED)} or a policy's file"
-        raise SetupError(f"--policy must be {known}, not {checks.shown(given)}")
-    return given, Policy.load(given)
+        raise SetupError(f"--policy must be {known}, and there is no file {given!r}") from None
 
 
 def _play(arguments: Namespace) -> dict[str, Any]:
@@ -56,7 +56,9 @@ def _play(arguments: Namespace) -> dict[str, Any]:
     players = checks.players(arguments.players)
     seats = policies if len(policies) > 1 else policies[0]
     settings = rollout_arguments.options(players, arguments.seed, seats, arguments.threads)
-    wins, scores, actions = np.zeros(players), np.zeros(players), 0.0
+    wins = np.zeros(players)
+    scores = np.zeros(players)
+    actions = 0.0
     chunk = max(_CHUNK_COST // max(core.cost for core in settings[1]), 200)
     start = time.perf_counter()
     with games_bar(games) as progress:

@@ -13,7 +13,7 @@ from colorcore.base.errors import SetupError
 from colorcore.base.identity import Identity
 from colorcore.base.pickling import State, Versioned
 from colorcore.base.public import public
-from colorcore.engine.policy_spec import NAMES, TUNED, PolicySpec
+from colorcore.engine.policy_spec import NAMES, TUNED, PolicySpec, packed
 from colorcore.engine.weights import Weights, network_from, stored
 
 
@@ -26,15 +26,18 @@ def _finite(name: str, given: object, shape: tuple[int, ...] | None) -> NDArray[
     numbers = arrays.floats(name, given, shape, np.float32)
     if len(wrong := np.argwhere(~np.isfinite(numbers))):
         place = tuple(wrong[0].tolist())
-        raise SetupError(f"{name} must be finite in float32, but {[*place]} is {numbers[place]}")
+        entry = [*place] or "it"
+        raise SetupError(f"{name} must be finite in float32, but {entry} is {numbers[place]}")
     return numbers
 
 
-def _in_columns(weights: Mapping[str, SupportsFloat]) -> list[SupportsFloat]:
-    for name in weights:
+def _in_columns(weights: Mapping[str, SupportsFloat]) -> NDArray[np.float32]:
+    columns = np.zeros(_native.NUM_FEATURES, np.float32)
+    for name, weight in weights.items():
         if name not in _native.FEATURE_NAMES:
             raise SetupError(f"{checks.shown(name)} is not one of FEATURE_NAMES")
-    return [weights.get(name, 0) for name in _native.FEATURE_NAMES]
+        columns[_native.FEATURE_NAMES.index(name)] = _finite(f"the weight of {name}", weight, ())
+    return columns
 
 
 def _layer(number: int, layer: object, inputs: int) -> list[NDArray[np.float32]]:
@@ -44,7 +47,7 @@ def _layer(number: int, layer: object, inputs: int) -> list[NDArray[np.float32]]
         raise checks.wrong_type(name, "a pair (weight, bias)", layer)
     pair = checks.items(name, layer, ordered=True)
     if len(pair) != 2:
-        raise SetupError(f"{name} must be a pair (weight, bias), not {len(pair)} things")
+        raise SetupError(f"{name} must be a pair (weight, bias), but has the length {len(pair)}")
     weight = _finite(f"{name}'s weight", pair[0], None)
     if weight.shape[1:] != (inputs,):
         wanted = f"the shape (outputs, {inputs})"
@@ -116,10 +119,8 @@ class Policy(Versioned):
         `looks`, the policy also scores that many other placements, mostly of the best groups.
         """
         given = _in_columns(weights) if isinstance(weights, Mapping) else weights
-        numbers = _finite("weights", given, (_native.NUM_FEATURES,))
-        return cls._of(
-            PolicySpec("linear", (), PolicySpec.packed(numbers), checks.index("looks", looks))
-        )
+        numbers = packed(_finite("weights", given, (_native.NUM_FEATURES,)))
+        return cls._of(PolicySpec("linear", (), numbers, checks.index("looks", looks)))
 
     @classmethod
     def mlp(cls, layers: Iterable[tuple[Any, Any]], *, looks: SupportsIndex = 0) -> Self:
@@ -131,12 +132,12 @@ class Policy(Versioned):
         ReLU lies between the layers, and the last has one output. There can be up to 8 layers of up
         to 512 units.
         """
-        widths, parts = [_native.NUM_FEATURES], [np.zeros(0, np.float32)]
+        widths = [_native.NUM_FEATURES]
+        numbers = b""
         for number, layer in enumerate(checks.items("layers", layers, ordered=True)):
             weight, bias = _layer(number, layer, widths[-1])
             widths.append(len(bias))
-            parts += weight.ravel(), bias
-        numbers = PolicySpec.packed(np.concatenate(parts))
+            numbers += packed(weight) + packed(bias)
         return cls._of(PolicySpec("mlp", tuple(widths), numbers, checks.index("looks", looks)))
 
     def exploring(self, *, epsilon: SupportsFloat = 0.0, temperature: SupportsFloat = 0.0) -> Self:
@@ -145,8 +146,9 @@ class Policy(Versioned):
         Otherwise it draws from a softmax of its scores divided by `temperature`. At a temperature
         of 0 it plays the best. Both numbers replace those of an earlier call.
         """
-        chance, heat = checks.real("epsilon", epsilon, 1), checks.real("temperature", temperature)
-        return self._of(self._spec._replace(epsilon=chance, temperature=heat))
+        epsilon = checks.real("epsilon", epsilon, 1)
+        temperature = checks.real("temperature", temperature)
+        return self._of(self._spec._replace(epsilon=epsilon, temperature=temperature))
 
     @property
     def parameters(self) -> NDArray[np.float32]:
@@ -161,7 +163,7 @@ class Policy(Versioned):
         if not self._spec.parameters:
             raise SetupError(f"a {self._spec.kind} policy has no parameters")
         numbers = _finite("parameters", array, self.parameters.shape)
-        return self._of(self._spec._replace(parameters=PolicySpec.packed(numbers)))
+        return self._of(self._spec._replace(parameters=packed(numbers)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes one `.npz` file, and adds no suffix. If that fails, an older file stays whole."""

@@ -10,8 +10,15 @@ from colorcore.base import checks
 from colorcore.base.errors import SetupError
 from colorcore.engine.weights import network_settings, unstored
 
+
+def packed(numbers: NDArray[Any]) -> bytes:
+    """Adding 0 turns -0 into 0, so that equal numbers are equal bytes."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        return (numbers.astype(np.float32) + np.float32(0)).astype("<f4").tobytes()
+
+
 NAMES = _native.Policy.names()
-TUNED = _native.Policy.tuned_parameters().astype("<f4").tobytes()
+TUNED = packed(_native.Policy.tuned_parameters())
 
 # The fields that each kind of policy has, besides those for exploring.
 _FIELDS = {
@@ -32,12 +39,6 @@ class PolicySpec(NamedTuple):
     network: bytes | None = None
     epsilon: float = 0.0
     temperature: float = 0.0
-
-    @staticmethod
-    def packed(numbers: NDArray[Any]) -> bytes:
-        """Adding 0 turns -0 into 0, so that equal numbers are equal bytes."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            return (numbers.astype(np.float32) + np.float32(0)).astype("<f4").tobytes()
 
     def numbers(self) -> NDArray[np.float32]:
         return np.frombuffer(self.parameters, "<f4").astype(np.float32)

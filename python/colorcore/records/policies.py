@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from colorcore.base import checks
 from colorcore.base.errors import RecordError, explain
-from colorcore.engine.policy_spec import PolicySpec
+from colorcore.engine.policy_spec import PolicySpec, packed
 from colorcore.records.files import replacing
 
 FORMAT = "colorcore-policy"
@@ -77,7 +77,7 @@ def read(path: str) -> PolicySpec:
     return PolicySpec(
         kind=array("kind", "U", 0).item(),
         widths=tuple(checks.items("widths", array("widths", "iu", 1).tolist())),
-        parameters=PolicySpec.packed(array("parameters", "f", 1)),
+        parameters=packed(array("parameters", "f", 1)),
         looks=array("looks", "iu", 0).item(),
         network=array("network", "u", 1).tobytes() or None,
         epsilon=array("epsilon", "fiu", 0).item(),

@@ -153,8 +153,11 @@ impl HandDistribution {
 fn allowed(position: &Position, viewer: usize, beliefs: &[ByCard]) -> Result<[Cards; 4]> {
     let players = position.players();
     ensure!(beliefs.len() == players, "beliefs need a row for each of the {players} players");
-    if let Some(wrong) = beliefs.as_flattened().iter().find(|one| !(0.0..=1.0).contains(*one)) {
-        ensure!(false, "beliefs must be from 0 to 1, not {wrong}");
+    for (player, row) in beliefs.iter().enumerate() {
+        for (card, chance) in row.iter().enumerate() {
+            let valid = (0.0..=1.0).contains(chance);
+            ensure!(valid, "beliefs must be from 0 to 1, not {chance} at [{player}, {card}]");
+        }
     }
     let at_least = |player: usize, least: f64| -> Cards {
         Cards::ALL.iter().filter(|card| beliefs[player][card.index()] >= least).collect()
@@ -313,6 +316,14 @@ mod tests {
                 assert!((f64::from(count) - 1000.0 * wanted).abs() <= spread, "{count} {wanted}");
             }
         }
+    }
+
+    #[test]
+    fn a_number_that_is_no_chance_is_named_with_its_place() {
+        let view = played(2, 1, &crate::policy::Greedy, 0).view(0).unwrap();
+        let mut beliefs = [[0.5; Card::COUNT]; 2];
+        beliefs[1][7] = f64::NAN;
+        assert_refused(HandDistribution::new(&view, &beliefs).map(|_| ()), "not NaN at [1, 7]");
     }
 
     #[test]
