@@ -103,4 +103,7 @@ pub mod rating {
     pub const DEPTH: super::Depth = super::depth(6, 2);
     /// With no more tiles than this left, the game is played to its end.
     pub const LATE_TILES: usize = 12;
+    /// When actions are played out, one sample in so many deals the hands uniformly. A player's
+    /// moves may say less of their cards than any guess assumes.
+    pub const UNIFORM_EVERY: u64 = 3;
 }

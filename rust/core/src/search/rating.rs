@@ -6,7 +6,7 @@
 use std::time::Instant;
 
 use crate::context::Context;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Portable};
 use crate::encoding::HeuristicBelief;
 use crate::error::Result;
 use crate::eval::{CardProbabilities, WinChances};
@@ -22,7 +22,7 @@ use crate::rng::{Rng, Stream};
 use super::Search;
 use super::budget::TimeManager;
 use super::context::SearchContext;
-use super::params::rating::{DEPTH, LATE_TILES};
+use super::params::rating::{DEPTH, LATE_TILES, UNIFORM_EVERY};
 use super::solver::{TranspositionTable, solve_with};
 use super::tree::Tree;
 
@@ -211,8 +211,11 @@ impl Sampler<'_> {
 
     fn determinize(&self, sample: u64) -> (Context, Rng) {
         let (mut game, rng) = self.context.determinize(sample);
-        if let Some(hands) = &self.cautious_hands {
-            hands.redeal(&mut game.position, self.context.searcher, &mut rng.fork(3));
+        let searcher = self.context.searcher;
+        if self.method == Method::Play && sample.is_multiple_of(UNIFORM_EVERY) {
+            game.position.redeal(Portable, searcher, &mut rng.fork(3));
+        } else if let Some(hands) = &self.cautious_hands {
+            hands.redeal(&mut game.position, searcher, &mut rng.fork(3));
         }
         (game, rng)
     }
