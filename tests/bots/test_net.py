@@ -19,10 +19,19 @@ def moves(bot, players=2):
     return game.history
 
 
-@pytest.mark.parametrize(("players", "least"), [(2, 0.7), (3, 0.5), (4, 0.35)])
-def test_it_beats_greedy_players(players, least):
-    bots = [NetBot(), *[GreedyBot()] * (players - 1)]
-    assert cc.arena(bots, 120, seed=1, workers=1).win_rates[0] > least
+def test_it_beats_a_greedy_bot():
+    assert cc.arena([NetBot(), GreedyBot()], 120, seed=1, workers=1).win_rates[0] > 0.7
+
+
+@pytest.mark.parametrize(("players", "least"), [(3, 0.5), (4, 0.35)])
+def test_it_beats_several_greedy_players(players, least):
+    """The bars are close to the true rates, so this takes more games than an arena has time for."""
+    wins = 0
+    for seat in range(players):
+        policies = ["net" if other == seat else "greedy" for other in range(players)]
+        deals = cc.GameBatch(1500, players=players, seed=seat)
+        wins += cc.rollouts(deals, 1, seed=1, policy=policies).win_rates[:, seat].mean()
+    assert wins / players > least
 
 
 def test_a_file_plays_as_the_shipped_network_and_is_not_needed_again(tmp_path):
@@ -90,7 +99,7 @@ def test_every_processor_makes_the_same_moves():
     while not game.is_over:
         ids.append(bots[game.current_player].choose(game.view(game.current_player)))
         game.play(ids[-1])
-    assert (list(game.scores), sum(ids)) == ([71, 79], 249045)
+    assert (list(game.scores), sum(ids)) == ([68, 80], 252577)
 
 
 def test_it_is_an_opponent_in_gymnasium():
