@@ -1,6 +1,9 @@
 """The searches that the guide builds: they play every kind of game, and they find what is best."""
 
 import importlib
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -14,7 +17,7 @@ SEARCHES = ["python", "batch", long("numba")]
 
 
 def example(name):
-    if name in ("numba", "mctx"):
+    if name == "numba":
         pytest.importorskip(name)
     return importlib.import_module(f"examples.search_{name}")
 
@@ -54,8 +57,7 @@ def test_the_compiled_search_chooses_as_the_plain_one():
         assert compiled(view, 100, moves) == plain(view, 100, moves)
 
 
-@pytest.mark.long
-def test_mctx_finds_the_turn_that_wins_and_plays_a_whole_game():
+def mctx_finds_the_turn_that_wins_and_plays_a_whole_game():
     bot = example("mctx").MctxBot()
     for view, best in endings():
         assert bot.choose(view) == best
@@ -64,8 +66,7 @@ def test_mctx_finds_the_turn_that_wins_and_plays_a_whole_game():
         game.play(bot.choose(view_of(game)))
 
 
-@pytest.mark.long
-def test_a_repeated_call_of_mctx_makes_no_new_nodes():
+def a_repeated_call_of_mctx_makes_no_new_nodes():
     module = example("mctx")
     bot = module.MctxBot()
     parents, slots = list(range(module.SAMPLES)), [1] * module.SAMPLES
@@ -73,6 +74,15 @@ def test_a_repeated_call_of_mctx_makes_no_new_nodes():
     assert first == again
     assert [bot.nodes[row].at(0) for row in first] == [bot.nodes[row] for row in parents]
     assert {len(bot.nodes[row].history) for row in first} == {1}
+
+
+@pytest.mark.long
+@pytest.mark.skipif(not find_spec("mctx"), reason="needs mctx")
+def test_mctx():
+    """In a new process, since one that has started JAX must not fork, and other tests do."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        process.submit(mctx_finds_the_turn_that_wins_and_plays_a_whole_game).result()
+        process.submit(a_repeated_call_of_mctx_makes_no_new_nodes).result()
 
 
 @pytest.mark.parametrize("name", ["python", "batch", "numba", "mctx"])

@@ -18,7 +18,7 @@ def test_the_committed_diagrams_are_current():
 def test_the_docs_show_every_picture_and_no_missing_one():
     pages = "".join(page.read_text("utf-8") for page in diagrams.IMAGES.parent.rglob("*.md"))
     shown = set(re.findall(r"\((?:\.\./)*images/([\w.-]+)\)", pages))
-    others = {"calibration.png", "speed.png", "table.png"}
+    others = {"calibration.png", "policies.png", "speed.png", "table.png"}
     assert shown == {*diagrams.diagrams(), *others}
     assert all((diagrams.IMAGES / name).is_file() for name in others)
 
