@@ -99,7 +99,7 @@ def test_every_processor_makes_the_same_moves():
     while not game.is_over:
         ids.append(bots[game.current_player].choose(game.view(game.current_player)))
         game.play(ids[-1])
-    assert (list(game.scores), sum(ids)) == ([68, 80], 252577)
+    assert (list(game.scores), sum(ids)) == ([74, 89], 254718)
 
 
 def test_it_is_an_opponent_in_gymnasium():

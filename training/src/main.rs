@@ -25,10 +25,10 @@ With --refine it begins with those weights, and learns from the search too.
 Stop it at any time: the same command goes on from there.
 
 With --fast it tunes the fast policy in a few minutes, and writes its numbers to FILE.";
-/// What the shipped network had.
+/// What the shipped network had before it was refined.
 const GAMES: u64 = 560_000;
 /// What the shipped fast policy had.
-const FAST_GAMES: u64 = 100_000;
+const FAST_GAMES: u64 = 300_000;
 /// The games between two reports.
 const REPORT: u64 = 10_000;
 const TRIALS: u64 = 4000;

@@ -10,7 +10,7 @@ use crate::rng::Rng;
 use super::Policy;
 
 /// How many placements it rates beyond one of each group.
-const LOOKS: usize = 26;
+const LOOKS: usize = 16;
 
 impl Network {
     fn guess(&self, context: &Context) -> CardProbabilities {
