@@ -96,8 +96,6 @@ def players(value: object) -> int:
 
 def seed(value: object) -> int:
     """The seed, or for `None` a fresh one of 53 bits, which a JSON reader's doubles keep whole."""
-    if type(value) is int and 0 <= value <= MAX_SEED:  # A search asks for every sample.
-        return value
     if value is None:
         return int.from_bytes(os.urandom(8)) >> 11
     return integer("seed", value, 0, MAX_SEED)

@@ -275,7 +275,7 @@ class View(GameOrView, _native.View):
                 card and a 0 forbids it. By default, all hands that fit are equally likely.
         """
         table = None if beliefs is None else checked_beliefs(beliefs, self)
-        return _native.sample(self, table, checks.seed(seed))
+        return _native.sample(self, table, seed)
 
     def evaluate(
         self,

@@ -43,13 +43,19 @@ pub fn start_of(source: Source, beliefs: Beliefs) -> PyResult<RolloutStart> {
     }
 }
 
+/// A search asks for every sample, so a plain seed skips Python's check.
 #[pyfunction]
 pub fn sample<'py>(
-    py: Python<'py>,
     view: &View,
     beliefs: Beliefs,
-    seed: u64,
+    seed: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, Game>> {
+    static CHECK: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let py = seed.py();
+    let seed = match plain_number(seed) {
+        Some(seed) => seed,
+        None => CHECK.import(py, "colorcore.base.checks", "seed")?.call1((seed,))?.extract()?,
+    };
     if beliefs.is_none() {
         return Game::wrap(py, view.core().sample(seed));
     }
@@ -173,14 +179,18 @@ pub fn short_rollout<'py>(
     threads: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Option<Bound<'py, PyAny>>> {
     let py = games.py();
-    let number = |given: &Bound<'py, PyAny>| given.cast_exact::<PyInt>().ok()?.extract().ok();
     let count = |given| {
-        number(given).and_then(|n: u64| n.try_into().ok()).filter(|n| (1..=FEW).contains(n))
+        plain_number(given).and_then(|n| n.try_into().ok()).filter(|n| (1..=FEW).contains(n))
     };
     let plain = || {
         let policy = named(policy.cast_exact::<PyString>().ok()?.to_str().ok()?)?;
         let threads = threads.map_or(Some(None), |given| count(given).map(Some))?;
-        Some((count(games)?, seed.map_or_else(|| Some(fresh_seed()), number)?, policy, threads))
+        Some((
+            count(games)?,
+            seed.map_or_else(|| Some(fresh_seed()), plain_number)?,
+            policy,
+            threads,
+        ))
     };
     let Some((games, seed, policy, threads)) = plain() else { return Ok(None) };
     let starts = &[start_of(source, None)?];
@@ -196,6 +206,10 @@ pub fn short_rollout<'py>(
         interruptible(py, threads, play)?
     };
     result(py, record, [games, players], games, players).map(Some)
+}
+
+fn plain_number(given: &Bound<'_, PyAny>) -> Option<u64> {
+    given.cast_exact::<PyInt>().ok()?.extract().ok()
 }
 
 /// Far quicker than asking the system. The clock keeps the children of a fork apart.

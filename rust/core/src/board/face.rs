@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use wide::u32x4;
 
 use crate::bits::{bounded, each};
+use crate::cpu::{Cpu, Lanes};
 use crate::pieces::{Color, Tile};
 
 /// Two bits for the colour at each place, as the tables number them, and then the orientation.
@@ -91,6 +92,13 @@ impl Face {
     /// The colour of the hexagon at one of the three places.
     pub const fn color(self, place: usize) -> Color {
         Color::ALL[self.0 as usize >> (2 * place) & 3]
+    }
+
+    /// -1 in the lanes of those `faces` that have this colour at this place.
+    #[inline(always)]
+    pub fn have(cpu: impl Cpu, faces: Lanes, place: usize, color: Color) -> Lanes {
+        let bits = cpu.and(faces, cpu.splat(3 << (2 * place)));
+        cpu.equal(bits, cpu.splat((color as i8) << (2 * place)))
     }
 
     pub const fn orientation(self) -> usize {

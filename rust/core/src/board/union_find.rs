@@ -123,6 +123,11 @@ impl Regions {
         self.region_sizes[color as usize].0[tile] as u8
     }
 
+    /// The same for every tile.
+    pub fn sizes_by_tile(&self, color: Color) -> Lanes {
+        self.region_sizes[color as usize]
+    }
+
     /// For each colour, the root of each of its regions.
     #[inline(always)]
     pub fn roots(&self, cpu: impl Cpu) -> [TileSet; 4] {

@@ -142,30 +142,22 @@ pub(crate) fn write_observation<T: Entry>(
     });
 }
 
-/// A lane for each tile. `array::from_fn` would not be inlined into the kernel.
-#[inline(always)]
-fn by_tile(lane: impl Fn(usize) -> u8) -> Lanes {
-    let mut lanes = Lanes::default();
-    each!(tile in MAX_TILES => { lanes.0[tile] = lane(tile) as i8 });
-    lanes
-}
-
 /// For each tile, the last eight columns of its row in 32nds, a byte each. They are worked out for all tiles at once.
 #[inline(always)]
 fn last_columns(cpu: impl Cpu, position: &Position, regions: &Regions) -> [u64; MAX_TILES] {
     let board = &position.board;
     let spots = if position.phase == Phase::Build { u32::MAX } else { 0 };
     let mut columns = [Lanes::default(); 6];
-    for place in 0..3 {
-        let colors = by_tile(|tile| board.face(tile).color(place) as u8);
-        let mut sizes = Lanes::default();
-        for color in Color::ALL {
-            let own = by_tile(|tile| regions.size(tile, color));
-            sizes = cpu.select(cpu.equal(colors, cpu.splat(color as i8)), own, sizes);
+    let [_, _, faces] = board.lanes();
+    for color in Color::ALL {
+        let sizes = regions.sizes_by_tile(color);
+        let largest = cpu.equal(sizes, cpu.splat(regions.sizes[color as usize] as i8));
+        for place in 0..3 {
+            let here = Face::have(cpu, faces, place, color);
+            columns[place] = cpu.select(here, cpu.add(sizes, sizes), columns[place]);
+            columns[3 + place] =
+                cpu.select(here, cpu.and(largest, cpu.splat(32)), columns[3 + place]);
         }
-        let largest = cpu.equal(sizes, cpu.look_up(regions.sizes, colors));
-        columns[place] = cpu.add(sizes, sizes);
-        columns[3 + place] = cpu.and(largest, cpu.splat(32));
     }
     let mut rows = [0; MAX_TILES];
     for (tile, row) in rows.iter_mut().enumerate() {
