@@ -310,6 +310,9 @@ mod tests {
                     );
                 }
                 assert_eq!(chance.game().position().key(), game.position().key());
+                let is_draw = |event: &&Event| matches!(event, Event::Draw { .. });
+                let draws = chance.events().iter().filter(is_draw).count();
+                assert_eq!(draws, game.tiles_drawn() + game.cards_dealt());
                 last_key = Some(game.position().key());
                 assert_eq!(chance.probabilities().count(), 0);
             }
@@ -350,6 +353,7 @@ mod tests {
     fn each_draw_has_an_id() {
         assert!((0..44).all(|id| Draw::from_id(id).unwrap().id() as i64 == id));
         assert_eq!(Draw::from_id(20), Ok(Draw::Card(one("R>G:B"))));
+        assert_eq!(Draw::from_id(20).unwrap().to_string(), "R>G:B");
         assert_refused(Draw::from_id(44), "no draw");
         assert_refused(Draw::from_id(-1), "no draw");
     }

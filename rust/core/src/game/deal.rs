@@ -73,3 +73,45 @@ where
     items.copy_from_slice(given);
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn a_game_keeps_its_rules_to_the_end() {
+        let rules = Rules::new(Removal::Edge, Some(&many("RRG GGB BBY RYY RGB RGB"))).unwrap();
+        let mut game = Game::new(2, rules, &Deal::seeded(1)).unwrap();
+        while game.position().phase() != Phase::Over {
+            assert_eq!(*game.rules(), rules);
+            assert_eq!(game.position().removal, Removal::Edge);
+            play_randomly(&mut game, &mut rng(1));
+        }
+    }
+
+    #[test]
+    fn a_deck_with_a_card_twice_is_refused() {
+        let mut deck: Vec<_> = Cards::ALL.iter().collect();
+        deck[1] = deck[0];
+        let deal = Deal { deck: Some(deck), ..Deal::default() };
+        assert_refused(Game::new(2, Rules::default(), &deal), "must hold 1 of R>G:B, not 2");
+    }
+
+    #[test]
+    fn a_game_made_by_hand_deals_whole_second_hands() {
+        let mut game = begin(&building());
+        let mut before = *game.position();
+        while game.position().phase() == Phase::Build {
+            before = *game.position();
+            game.play(before.legal_actions()[0]).unwrap();
+        }
+        for player in 0..2 {
+            let dealt = game.position().cards(player) - before.cards(player);
+            assert_eq!(dealt.len(), 5);
+            assert_eq!(
+                game.history.deck[game.history.hand(player, 1)].iter().copied().collect::<Cards>(),
+                dealt
+            );
+        }
+    }
+}

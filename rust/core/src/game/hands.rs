@@ -327,6 +327,33 @@ mod tests {
     }
 
     #[test]
+    fn beliefs_that_no_hand_fits_are_refused_with_the_cause() {
+        let view = begin(&building()).view(0).unwrap();
+        let refused = |others, card: &str, cause| {
+            let mut beliefs = [[others; Card::COUNT]; 2];
+            beliefs[1][one::<Card>(card).index()] = if others > 0.0 { 1.0 } else { 0.5 };
+            assert_refused(HandDistribution::new(&view, &beliefs).map(|_| ()), cause);
+        };
+        refused(0.5, "B>Y:R", "it has been played");
+        refused(0.5, "R>B:G", "the view's player holds it");
+        refused(0.0, "R>B:G", "allow 0 of the unseen ones");
+    }
+
+    #[test]
+    fn a_row_that_does_not_add_up_has_all_its_odds_scaled_alike() {
+        let view = played(2, 1, &Greedy, 0).view(0).unwrap();
+        let unseen = view.sorted_game().position().unseen(0);
+        let odds = |chance: f64| chance / (1.0 - chance);
+        for most in [0.1, 0.9] {
+            let row: ByCard = std::array::from_fn(|card| most * (card + 4) as f64 / 27.0);
+            let found = HandDistribution::new(&view, &[row; 2]).unwrap().frequencies()[1];
+            let factor = |card: Card| odds(found[card.index()]) / odds(row[card.index()]);
+            let factors: Vec<_> = unseen.iter().map(factor).collect();
+            assert!(factors.iter().all(|one| (one / factors[0] - 1.0).abs() < 0.03), "{factors:?}");
+        }
+    }
+
+    #[test]
     fn even_beliefs_of_any_size_give_even_hands() {
         for (view, value) in views().zip([1e-300, 0.01, 0.5, 0.999_999].into_iter().cycle()) {
             let position = view.sorted_game().position();

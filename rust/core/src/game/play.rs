@@ -203,11 +203,11 @@ mod tests {
 
     #[test]
     fn a_game_gives_its_positions_legal_set_however_seldom_it_is_asked_and_after_an_undo() {
-        for seed in 0..6 {
+        for seed in 0..40 {
             let mut game = whole_game(seed).next().unwrap();
             let mut rng = rng(seed);
             while game.position().phase() != Phase::Over {
-                if rng.below(4) > 0 {
+                if rng.below(4) > seed as u32 % 3 {
                     let legal = game.legal();
                     let listed: Vec<_> =
                         (0..legal.len()).filter_map(|index| legal.get(index)).collect();

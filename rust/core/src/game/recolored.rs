@@ -122,3 +122,48 @@ impl View {
         self.sorted_game().recolored(names).view(self.player()).expect("the player is the same")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_renamed_game_has_the_renamed_position() {
+        let mut by_hand = begin(&building());
+        (0..30).for_each(|seed| play_randomly(&mut by_hand, &mut rng(seed)));
+        let dealt = (0..3).map(|seed| whole_game(seed).nth(45).unwrap());
+        for game in dealt.chain([by_hand]) {
+            for names in Recoloring::all() {
+                let renamed = game.recolored(names);
+                let [old, new] = [&game, &renamed].map(Game::position);
+                let mut sizes = old.board().sizes();
+                names.by_color(&mut sizes);
+                assert_eq!((new.board().sizes(), new.scores()), (sizes, old.scores()));
+                let rename = |cards: Cards| cards.iter().map(|card| names.card(card)).collect();
+                assert_eq!(new.cards, old.cards.map(rename));
+                assert_eq!(new.played, rename(old.played));
+            }
+        }
+    }
+
+    #[test]
+    fn a_field_made_by_hand_shifts_only_to_stay_within_the_limit() {
+        for (far, turn) in [0, Board::LIMIT, -Board::LIMIT]
+            .into_iter()
+            .flat_map(|far| (0..6).map(move |turn| (far, turn)))
+        {
+            let cell = Cell { q: far, r: far };
+            let laid = Placement { tile: one("RGB"), cell, turn };
+            let game = begin(&Layout { board: vec![laid], ..dismantling(EXAMPLE) });
+            for names in Recoloring::all() {
+                let Cell { q, r } = laid.cells()[names.first_hexagon(laid.tile)];
+                let [q, r] = [q, r].map(|n| n.clamp(-Board::LIMIT, Board::LIMIT));
+                assert_eq!(
+                    game.recolored(names).position().board().placement(0).cell,
+                    Cell { q, r }
+                );
+            }
+        }
+    }
+}

@@ -143,3 +143,45 @@ impl Game {
         stack(&mut self.history.deck[dealt..], unseen, chooser);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use crate::testing::*;
+
+    /// The next tile and the next card.
+    fn next_draws(game: &Game) -> (Tile, Card) {
+        (game.bag()[game.tiles_drawn()], game.deck()[game.cards_dealt()])
+    }
+
+    #[test]
+    fn any_tile_and_any_card_that_is_left_may_come_next() {
+        let game = played(2, 1, &Greedy, 4);
+        let view = game.view(0).unwrap();
+        let hands = game.position().cards;
+        let with_hands = |seed| {
+            let mut other = view.sorted_game().clone();
+            other.replace_hands(0, hands, &mut rng(seed));
+            assert_eq!(other.position().cards, hands);
+            assert_eq!(other.view(0).unwrap(), view);
+            other
+        };
+        let sampled: Vec<_> = (0..300).map(|seed| view.sample(seed)).collect();
+        let given: Vec<_> = (0..300).map(with_hands).collect();
+        for (games, left) in [(sampled, game.position().unseen(0)), (given, game.position().deck)] {
+            let (tiles, cards): (HashSet<_>, Vec<_>) = games.iter().map(next_draws).unzip();
+            assert_eq!(tiles, game.position().bag.tiles().iter().copied().collect());
+            assert_eq!(cards.into_iter().collect::<Cards>(), left);
+        }
+    }
+
+    #[test]
+    fn the_draws_to_come_can_be_given() {
+        let mut game = played(2, 1, &Greedy, 4);
+        let tiles: Vec<_> = game.bag()[game.tiles_drawn()..].iter().rev().copied().collect();
+        let cards: Vec<_> = game.deck()[game.cards_dealt()..].iter().rev().copied().collect();
+        game.replace_draws(&tiles, &cards);
+        assert!(game.bag().ends_with(&tiles) && game.deck().ends_with(&cards));
+    }
+}

@@ -84,6 +84,7 @@ mod tests {
                     position.board().placements().any(|laid| Some(laid) == step.placement)
                 };
                 assert_eq!(lies_in(before) != lies_in(after), step.placement.is_some());
+                assert_eq!(step.placement.is_none(), matches!(step.play, Move::Score(_)));
             }
         }
     }

@@ -211,6 +211,7 @@ mod tests {
         let action = game.position().legal_actions()[0];
         assert_eq!(game.view(0).unwrap().check(action), Ok(()));
         assert_eq!(game.view(1).unwrap().check(action), Err(Reason::NotYourTurn));
+        assert_refused(game.view(1).unwrap().check_all(&[action]), "another player is to move");
         assert_refused(game.view(2), "no player 2");
         let over = whole_game(0).find(|game| game.position().phase() == Phase::Over).unwrap();
         assert_eq!(over.view(0).unwrap().check_turn(), Err(Reason::GameOver));
