@@ -21,9 +21,9 @@ const MAX_LOG_ODDS: f32 = 7.0;
 const SCORED_BONUS_BUILDING: f32 = 0.14;
 const SCORED_BONUS_DISMANTLING: f32 = 0.05;
 /// A simulation overrates a builder by these log odds, because it lets them know the other hand.
-const BIAS: f32 = 0.27;
+const BIAS: f32 = 0.36;
 /// Many points at stake are a sign of opponents who block less than the network expects.
-const BIAS_PER_POINT: f32 = 0.014;
+const BIAS_PER_POINT: f32 = 0.024;
 /// One forecast knows nothing of the luck that a mean over simulations takes in, so its scale is wider.
 const GLANCE_FACTOR: f32 = 1.0;
 const GLANCE_OFFSET: f32 = 1.0;
