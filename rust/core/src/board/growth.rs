@@ -170,3 +170,21 @@ impl Frontier {
         Growth(i32::from_be_bytes([0, room, join, second]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn the_second_region_is_the_next_largest() {
+        for position in positions(3).filter(|position| position.phase() == Phase::Build) {
+            let board = position.board();
+            let growths = Growths::of(board, &Regions::of(Portable, board));
+            for (growth, color) in growths.now.into_iter().zip(Color::ALL) {
+                let second = board.regions(color).get(1).map_or(0, Vec::len);
+                assert_eq!(growth.second(), second as i32);
+            }
+        }
+    }
+}

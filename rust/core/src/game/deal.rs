@@ -83,7 +83,7 @@ mod tests {
         let rules = Rules::new(Removal::Edge, Some(&many("RRG GGB BBY RYY RGB RGB"))).unwrap();
         let mut game = Game::new(2, rules, &Deal::seeded(1)).unwrap();
         while game.position().phase() != Phase::Over {
-            assert_eq!(*game.rules(), rules);
+            assert_eq!([game.rules(), game.history.rules()], [&rules; 2]);
             assert_eq!(game.position().removal, Removal::Edge);
             play_randomly(&mut game, &mut rng(1));
         }

@@ -354,6 +354,17 @@ mod tests {
     }
 
     #[test]
+    fn balancing_goes_on_until_the_rows_and_the_columns_add_up() {
+        let steep = |power: i32| std::array::from_fn(|card| (card as f64 + 1.0).powi(power));
+        let mut rows = [steep(3), steep(-2), steep(0)];
+        let sums = [4, 5, 15];
+        balance(&mut rows, sums);
+        for (row, wanted) in rows.iter().zip(sums) {
+            assert!((row.iter().sum::<f64>() - wanted as f64).abs() < 0.01);
+        }
+    }
+
+    #[test]
     fn even_beliefs_of_any_size_give_even_hands() {
         for (view, value) in views().zip([1e-300, 0.01, 0.5, 0.999_999].into_iter().cycle()) {
             let position = view.sorted_game().position();
