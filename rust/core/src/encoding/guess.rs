@@ -11,6 +11,7 @@ use wide::f32x8;
 
 use crate::context::{Belief, Context};
 use crate::cpu::{Cpu, Lanes, dispatch};
+use crate::game::Game;
 use crate::pieces::{Card, Cards, Sizes};
 use crate::position::{Action, Phase, Position};
 
@@ -72,6 +73,13 @@ impl HeuristicBelief {
     /// The one that a context keeps up.
     pub fn of(context: &Context) -> &Self {
         context.beliefs().next().expect("the caller has it followed")
+    }
+
+    /// The one that has seen a game's actions so far.
+    pub fn after(game: &Game) -> Self {
+        let mut belief = Self::default();
+        game.catch_up(&mut belief);
+        belief
     }
 
     /// The same evidence, with half the faith in tile actions and twice that in cards passed over.

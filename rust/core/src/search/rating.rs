@@ -178,9 +178,7 @@ impl Dealer for PairedDraws {
 /// The other hands by a formula. The network is too sure of them under a mix that it does not know.
 fn cautious_hands(view: &View) -> CardProbabilities {
     let game = view.sorted_game();
-    let mut belief = HeuristicBelief::default();
-    game.catch_up(&mut belief);
-    CardProbabilities([belief.cautious().guess(game.position()); 4])
+    CardProbabilities([HeuristicBelief::after(game).cautious().guess(game.position()); 4])
 }
 
 struct Sampler<'a> {

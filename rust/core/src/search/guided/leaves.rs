@@ -35,11 +35,7 @@ impl RootView {
     }
 
     fn belief(&self) -> &HeuristicBelief {
-        self.belief.get_or_init(|| {
-            let mut belief = HeuristicBelief::default();
-            self.view.sorted_game().catch_up(&mut belief);
-            belief
-        })
+        self.belief.get_or_init(|| HeuristicBelief::after(self.view.sorted_game()))
     }
 }
 
