@@ -35,7 +35,7 @@ def _move(given: object, move_of: Callable[[SupportsIndex], Move] | None) -> Mov
     return move_of(checks.index("a key of marks that is no move", given))
 
 
-def _removed(board: Board, move: Remove) -> Place:
+def removed_tile(board: Board, move: Remove) -> Place:
     for laid in board.placements:
         if move.cell in laid.cells:
             return laid
@@ -97,7 +97,7 @@ class Marks:
                 case Place():
                     tiles.append(TileMark(move, True, words))
                 case Remove():
-                    tiles.append(TileMark(_removed(board, move), False, words))
+                    tiles.append(TileMark(removed_tile(board, move), False, words))
                 case Score():
                     cards[move.card] = words
         free = board._free_cells() if coordinates and building else frozenset()

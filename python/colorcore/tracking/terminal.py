@@ -17,6 +17,7 @@ from colorcore.engine.game import Game, View
 from colorcore.engine.moves import Move, Place, Remove, parse_move
 from colorcore.engine.pieces import TILES, Card, Cell, Tile
 from colorcore.engine.rules import Phase, Rules
+from colorcore.render.marks import removed_tile
 from colorcore.render.text import draw_map, draw_table
 from colorcore.reviews.judging import review
 from colorcore.table import ansi, hints, menu
@@ -107,7 +108,7 @@ class _NamedTracker(Tracker):
         if isinstance(entry, Place):
             return f"{name} laid {_both_ways(entry)}"
         if isinstance(entry, Remove):
-            return f"{name} removed {entry} ({_tile_at(view, entry.cell).tile})"
+            return f"{name} removed {entry} ({removed_tile(view.board, entry).tile})"
         card = Card(str(entry))
         return f"{name} played {card} for {points_at((card,), view.board.largest_regions())[card]}"
 
@@ -119,10 +120,6 @@ def _say(words: str) -> None:
 
 def _input(prompt: str) -> str:
     return typed.cleaned(input(prompt))
-
-
-def _tile_at(view: View, cell: Cell) -> Place:
-    return next(laid for laid in view.board.placements if cell in laid.cells)
 
 
 def _reading_order(cell: Cell) -> Cell:
@@ -195,7 +192,7 @@ class _Terminal:
             placements = (*placements, hinted)
             marked = hinted
         elif isinstance(hinted, Remove):
-            marked = _tile_at(view, hinted.cell)
+            marked = removed_tile(view.board, hinted)
         # A tile is typed by its top hexagon, so the free cells that can be one are enough.
         free = [min(spot, key=_reading_order) for spot in view.board.spots()]
         free = free if view.phase is Phase.BUILD else []
